@@ -1,0 +1,130 @@
+//! Writes `.brep` text, version 1, which every release of OpenCASCADE reads.
+
+use super::write_geometry::Text;
+use kernel_adapter::geometry::Trace;
+use kernel_adapter::topology::{Index, Part, Shell};
+use kernel_adapter::{Edge, Face, Shape};
+
+/// The shapes of a file, leaves first. A reference counts back from the last, so their number must be known first.
+struct Records<'a> {
+    index: &'a Index,
+    text: Text,
+    total: usize,
+    written: usize,
+}
+
+impl Records<'_> {
+    /// Ends a record with its flags and children, and gives its position.
+    fn finish(&mut self, flags: &str, children: impl IntoIterator<Item = (usize, bool)>) -> usize {
+        self.text.word("\n").word(flags).word("\n");
+        for (position, forward) in children {
+            self.text.word(if forward { "+" } else { "-" }).wholes(&[self.total - position, 0]);
+        }
+        self.text.word("*\n");
+        self.written += 1;
+        self.written - 1
+    }
+
+    fn container(&mut self, kind: &str, flags: &str, children: Vec<(usize, bool)>) -> (usize, bool) {
+        self.text.word(kind).word("\n");
+        (self.finish(flags, children), true)
+    }
+
+    fn edge(&self, edge: &Edge) -> usize {
+        self.index.vertices.len() + self.index.edge_numbers[&edge.id()]
+    }
+
+    fn shell(&mut self, shell: &Shell, flags: &str, faces: &[usize]) -> (usize, bool) {
+        let children = shell.iter().map(|face| (faces[self.index.face_numbers[&face.id()]], !face.is_reversed())).collect();
+        self.container("Sh", flags, children)
+    }
+
+    fn part(&mut self, part: &Part, faces: &[usize]) -> (usize, bool) {
+        match part {
+            Part::Solid(shells) => {
+                let shells = shells.iter().map(|shell| self.shell(shell, "0101100", faces)).collect();
+                self.container("So", "0100000", shells)
+            }
+            Part::Shell(shell) => self.shell(shell, "0101000", faces),
+            Part::Face(face) => (faces[self.index.face_numbers[&face.id()]], !face.is_reversed()),
+            Part::Wire(edges) => self.container("Wi", "0101000", edges.iter().map(|(edge, forward)| (self.edge(edge), *forward)).collect()),
+            Part::Edge(edge) => (self.edge(edge), true),
+            Part::Vertex(vertex) => (self.index.vertex_numbers[&vertex.id()], true),
+        }
+    }
+
+    fn face(&mut self, number: usize, face: &Face) -> usize {
+        let wire = |each: &kernel_adapter::topology::Loop| {
+            let edges = each.listed().map(|coedge| (self.edge(coedge.edge), coedge.forward)).collect();
+            self.container("Wi", "0101100", edges)
+        };
+        let wires: Vec<(usize, bool)> = face.loops().iter().map(wire).collect();
+        self.text.word("Fa\n0 1e-07 ").wholes(&[number + 1, 0]).word("\n");
+        self.finish("0101000", wires)
+    }
+}
+
+/// For each edge, its uses on faces that need a trace written: the face, and the traces forwards and reversed.
+/// OpenCASCADE works out those on planes for itself.
+fn traces(index: &Index) -> Vec<Vec<(usize, [Option<&Trace>; 2])>> {
+    let mut uses: Vec<Vec<(usize, [Option<&Trace>; 2])>> = vec![Vec::new(); index.edges.len()];
+    for (number, face) in index.faces.iter().enumerate() {
+        for coedge in face.coedges().filter(|coedge| !face.surface().is_plane() || coedge.edge.is_degenerate()) {
+            let of_edge = &mut uses[index.edge_numbers[&coedge.edge.id()]];
+            let mut entry = of_edge.pop_if(|last| last.0 == number).unwrap_or((number, [None; 2]));
+            entry.1[usize::from(!coedge.forward)] = Some(coedge.trace);
+            of_edge.push(entry);
+        }
+    }
+    uses
+}
+
+/// The shape as OpenCASCADE `.brep` text, in which every face, edge and vertex has the same index.
+pub fn write_brep(shape: &Shape) -> Vec<u8> {
+    let (index, parts) = (shape.index(), shape.parts());
+    let containers = |part: &Part| match part {
+        Part::Solid(shells) => 1 + shells.len(),
+        Part::Shell(_) | Part::Wire(_) => 1,
+        _ => 0,
+    };
+    let faces: usize = index.faces.iter().map(|face| 1 + face.loops().len()).sum();
+    let total = index.vertices.len() + index.edges.len() + faces + parts.iter().map(containers).sum::<usize>() + usize::from(parts.len() != 1);
+    let mut records = Records { index, text: Text::default(), total, written: 0 };
+    for vertex in &index.vertices {
+        records.text.word("Ve\n").numbers(&[vertex.tolerance()]).word("\n").points(false, &[vertex.point()]).word("\n0 0\n");
+        records.finish("0101101", []);
+    }
+    let (mut flat, mut spatial) = ((0, Text::default()), (0, Text::default()));
+    for (edge, uses) in index.edges.iter().zip(traces(index)) {
+        let (range, text) = (edge.path().range(), &mut records.text);
+        text.word("Ed\n").numbers(&[edge.tolerance()]).wholes(&[1, 1, edge.is_degenerate().into()]).word("\n");
+        if !edge.is_degenerate() {
+            spatial.0 += 1;
+            spatial.1.curve(edge.path().curve(), false, range);
+            text.wholes(&[1, spatial.0, 0]).numbers(&range).word("\n");
+        }
+        for (face, traces) in uses {
+            let first = flat.0 + 1;
+            for trace in traces.into_iter().flatten() {
+                flat.0 += 1;
+                flat.1.curve(trace.curve(), true, range);
+            }
+            if flat.0 == first { text.wholes(&[2, first]) } else { text.wholes(&[3, first, flat.0]).word("CN ") };
+            text.wholes(&[face + 1, 0]).numbers(&range).word("\n");
+        }
+        text.word("0\n");
+        records.finish("0101000", edge.listing().map(|end| (index.vertex_numbers[&edge.vertices()[end].id()], end == 0)));
+    }
+    let faces: Vec<usize> = index.faces.iter().enumerate().map(|(number, face)| records.face(number, face)).collect();
+    let roots: Vec<(usize, bool)> = parts.iter().map(|part| records.part(part, &faces)).collect();
+    let root = if let [only] = roots[..] { only } else { records.container("Co", "1100000", roots) };
+
+    let mut file = Text::default();
+    file.word("DBRep_DrawableShape\n\nCASCADE Topology V1, (c) Matra-Datavision\nLocations 0\n");
+    file.word(&format!("Curve2ds {}\n", flat.0)).word(&flat.1.0).word(&format!("Curves {}\n", spatial.0)).word(&spatial.1.0);
+    file.word(&format!("Polygon3D 0\nPolygonOnTriangulations 0\nSurfaces {}\n", index.faces.len()));
+    index.faces.iter().for_each(|face| _ = file.surface(face.surface()));
+    file.word(&format!("Triangulations 0\n\nTShapes {total}\n")).word(&records.text.0);
+    file.word(&format!("\n{}{} 0\n", if root.1 { '+' } else { '-' }, total - root.0));
+    file.0.into_bytes()
+}

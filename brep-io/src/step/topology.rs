@@ -1,0 +1,112 @@
+//! STEP solids, shells, faces, edges and vertices.
+
+use super::entities::{Entities, list, logical};
+use kernel_adapter::topology::{EdgeId, FaceId, Loop, Part, Shell, VertexId, enclosed_volume};
+use kernel_adapter::{Edge, Face, Shape, Vertex};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// Writes one solid or shell. Nothing is shared between two of them, even where they touch.
+struct Writer<'a> {
+    entities: &'a mut Entities,
+    vertices: FxHashMap<VertexId, usize>,
+    edges: FxHashMap<EdgeId, usize>,
+}
+
+impl<'a> Writer<'a> {
+    fn new(entities: &'a mut Entities) -> Self {
+        Self { entities, vertices: FxHashMap::default(), edges: FxHashMap::default() }
+    }
+
+    fn vertex(&mut self, vertex: &Vertex) -> usize {
+        *self.vertices.entry(vertex.id()).or_insert_with(|| {
+            let point = self.entities.point(vertex.point());
+            self.entities.add(format!("VERTEX_POINT('',#{point})"))
+        })
+    }
+
+    fn edge(&mut self, edge: &Edge) -> usize {
+        let [start, end] = edge.vertices().each_ref().map(|vertex| self.vertex(vertex));
+        *self.edges.entry(edge.id()).or_insert_with(|| {
+            let curve = self.entities.curve(edge.path().curve(), edge.path().range());
+            self.entities.add(format!("EDGE_CURVE('',#{start},#{end},#{curve},.T.)"))
+        })
+    }
+
+    /// STEP has no degenerate edges. A loop of nothing but a seam, as on a whole sphere, is given by a vertex.
+    fn closed_loop(&mut self, each: &Loop, alone: bool) -> usize {
+        let coedges: Vec<_> = each.coedges().filter(|coedge| !coedge.edge.is_degenerate()).collect();
+        if coedges.is_empty() || (alone && coedges.len() == 2 && coedges[0].seam) {
+            let vertex = self.vertex(each.coedge(0).ends()[0]);
+            return self.entities.add(format!("VERTEX_LOOP('',#{vertex})"));
+        }
+        let edges = list(coedges.iter().map(|coedge| {
+            let edge = self.edge(coedge.edge);
+            self.entities.add(format!("ORIENTED_EDGE('',*,*,#{edge},{})", logical(coedge.forward)))
+        }));
+        self.entities.add(format!("EDGE_LOOP('',{edges})"))
+    }
+
+    fn face(&mut self, face: &Face) -> usize {
+        let whole_sphere = face.loops().len() == 1 && face.surface_type() == kernel_adapter::SurfaceType::Sphere;
+        let bounds = list(face.loops().iter().map(|each| {
+            let (id, kind) = (self.closed_loop(each, whole_sphere), if each.is(&face.outer().1) { "FACE_OUTER_BOUND" } else { "FACE_BOUND" });
+            self.entities.add(format!("{kind}('',#{id},{})", logical(!face.is_reversed())))
+        }));
+        let (surface, same) = self.entities.surface(face.surface(), &face.rect());
+        self.entities.add(format!("ADVANCED_FACE('',{bounds},#{surface},{})", logical(same != face.is_reversed())))
+    }
+
+    fn shell(&mut self, kind: &str, faces: impl Iterator<Item = Face>) -> usize {
+        let faces = list(faces.map(|face| self.face(&face)));
+        self.entities.add(format!("{kind}('',{faces})"))
+    }
+
+    /// A void is written facing outward, and used reversed.
+    fn solid(&mut self, shells: &[Shell]) -> usize {
+        let outer = shells.iter().position(|shell| shells.len() == 1 || enclosed_volume(shell) > 0.0).unwrap_or(0);
+        let id = self.shell("CLOSED_SHELL", shells[outer].iter().cloned());
+        let voids = list((0..shells.len()).filter(|&i| i != outer).map(|i| {
+            let void = self.shell("CLOSED_SHELL", shells[i].iter().map(|face| face.flipped(true)));
+            self.entities.add(format!("ORIENTED_CLOSED_SHELL('',*,#{void},.F.)"))
+        }));
+        self.entities.add(if shells.len() == 1 { format!("MANIFOLD_SOLID_BREP('',#{id})") } else { format!("BREP_WITH_VOIDS('',#{id},{voids})") })
+    }
+}
+
+impl Entities {
+    fn loose_edge(&mut self, edge: &Edge) -> usize {
+        let (curve, [start, end]) = (self.curve(edge.path().curve(), edge.path().range()), edge.path().ends().map(|end| self.point(end)));
+        if edge.vertices()[0].id() == edge.vertices()[1].id() {
+            return curve;
+        }
+        self.add(format!("TRIMMED_CURVE('',#{curve},(#{start}),(#{end}),.T.,.CARTESIAN.)"))
+    }
+
+    /// A shape's solids, its other faces, and its edges and points that bound nothing: each kind that it has, with the
+    /// representation that holds it.
+    pub fn items(&mut self, shape: &Shape) -> Vec<(&'static str, Vec<usize>)> {
+        let solids: Vec<usize> = shape.shells_by_solid().map(|shells| Writer::new(self).solid(shells)).collect();
+        let mut written: FxHashSet<FaceId> = shape.shells_by_solid().flatten().flat_map(Shell::iter).map(Face::id).collect();
+        let mut sheets = Vec::new();
+        for part in shape.parts() {
+            let faces: Vec<Face> = part.faces().filter(|face| written.insert(face.id())).cloned().collect();
+            if !faces.is_empty() {
+                let shell = Writer::new(self).shell("OPEN_SHELL", faces.into_iter());
+                sheets.push(self.add(format!("SHELL_BASED_SURFACE_MODEL('',(#{shell}))")));
+            }
+        }
+        let loose = shape.edges().iter().zip(&shape.index().faces_at).filter(|(edge, faces)| faces.is_empty() && !edge.is_degenerate());
+        let mut curves: Vec<usize> = loose.map(|(edge, _)| self.loose_edge(edge)).collect();
+        let ends: FxHashSet<VertexId> = shape.edges().iter().flat_map(Edge::vertices).map(Vertex::id).collect();
+        let points = shape.parts().iter().filter_map(|part| if let Part::Vertex(vertex) = part { Some(vertex) } else { None });
+        curves.extend(points.filter(|vertex| !ends.contains(&vertex.id())).map(|vertex| self.point(vertex.point())));
+        let wires = (!curves.is_empty()).then(|| self.add(format!("GEOMETRIC_CURVE_SET('',{})", list(curves))));
+        let mut groups = vec![
+            ("ADVANCED_BREP_SHAPE_REPRESENTATION", solids),
+            ("MANIFOLD_SURFACE_SHAPE_REPRESENTATION", sheets),
+            ("GEOMETRICALLY_BOUNDED_WIREFRAME_SHAPE_REPRESENTATION", wires.into_iter().collect()),
+        ];
+        groups.retain(|group| !group.1.is_empty());
+        groups
+    }
+}

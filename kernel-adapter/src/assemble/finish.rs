@@ -1,0 +1,183 @@
+//! Turns drafts into checked faces. Whatever did not change is the input's own entity.
+
+use super::join::join_links;
+use super::seams::open_up;
+use super::{Draft, Graph, Half, Ring, Side};
+use crate::check::check_loops;
+use crate::geometry::{Outline, Surface};
+use crate::math::*;
+use crate::tolerance::{LINEAR, MOST_GROWTH, SAMPLING_MARGIN};
+use crate::topology::{Edge, Face, Loop, Vertex};
+use crate::{Error, Result};
+use rustc_hash::FxHashSet;
+
+/// The faces made of drafts, in their order, and the vertex or edge of each node or link that they use.
+pub struct Assembly {
+    pub faces: Vec<Face>,
+    pub vertices: Vec<Option<Vertex>>,
+    pub edges: Vec<Option<Edge>>,
+}
+
+/// A draft's rings, and the halves that they were laid out for.
+type Layout = Option<(Vec<Half>, Vec<Ring>)>;
+
+/// The tolerance that a link and its two nodes need for one use of it.
+type Need = (usize, f64, [f64; 2]);
+
+fn needs(graph: &Graph, surface: &Surface, rings: &[Ring]) -> Vec<Need> {
+    let sides = rings.iter().flat_map(|ring| ring.sides.iter().zip(&ring.outline.sides));
+    let need = |half: &Half, trace: &crate::geometry::Trace| {
+        let link = &graph.links[half.link];
+        let at_end = |end: usize| {
+            let node = graph.nodes[link.ends[end]].point;
+            node.distance(link.path.ends()[end]).max(node.distance(surface.point(trace.ends()[end])))
+        };
+        (half.link, trace.gap(surface, &link.path).0, [at_end(0), at_end(1)])
+    };
+    sides.filter_map(|(side, (trace, _))| if let Side::Half(half) = side { Some(need(half, trace)) } else { None }).collect()
+}
+
+/// Widens tolerances to cover the gaps that were measured. What is frozen stays as it is, for the check to judge.
+fn cover(graph: &mut Graph, (id, gap, at_ends): Need, most: f64) -> Result<()> {
+    let widest = at_ends.into_iter().fold(gap, f64::max);
+    if widest.is_nan() || widest > most {
+        return Err(Error::unresolved(format!("an edge misses its face by {widest:.2e}"), graph.links[id].path.along(0.5).0));
+    }
+    let kept = graph.original(id).is_some();
+    let link = &mut graph.links[id];
+    if !link.frozen && gap * if kept { 1.0 } else { SAMPLING_MARGIN } > link.tolerance {
+        (link.tolerance, link.original) = (gap * SAMPLING_MARGIN, None);
+    }
+    let least = if kept && link.original.is_some() { 0.0 } else { link.tolerance };
+    for (node, gap) in link.ends.into_iter().zip(at_ends) {
+        let node = &mut graph.nodes[node];
+        let needed = least.max(gap * if node.original.is_some() { 1.0 } else { 1.05 });
+        if !node.frozen && needed > node.tolerance && !(kept && gap <= link.tolerance && least == 0.0) {
+            (node.tolerance, node.original) = (needed.max(1.05 * gap), None);
+        }
+    }
+    Ok(())
+}
+
+/// Lays out every draft that has changed, until that changes no other.
+fn settle(graph: &mut Graph, drafts: &mut [Draft]) -> Result<Vec<Layout>> {
+    let widest = graph.nodes.iter().map(|node| node.tolerance).chain(graph.links.iter().map(|link| link.tolerance));
+    let most = MOST_GROWTH * widest.fold(2.0 * LINEAR, f64::max);
+    let mut layouts: Vec<Layout> = vec![None; drafts.len()];
+    let mut pinned = FxHashSet::default();
+    for round in 0..=drafts.len() + 1 {
+        let mut held = pinned.clone();
+        for draft in drafts.iter_mut() {
+            draft.halves = graph.current(&draft.halves);
+            held.extend(graph.original_face(draft).iter().flat_map(|_| &draft.seam_nodes));
+        }
+        let known = graph.links.len();
+        if round == 0 {
+            join_links(graph, drafts, &held);
+            pinned.extend(drafts.iter().filter(|d| graph.original_face(d).is_some()).flat_map(|d| d.seam_nodes.clone()));
+        }
+        let mut fresh = Vec::new();
+        for (i, (draft, layout)) in drafts.iter_mut().zip(&mut layouts).enumerate() {
+            draft.halves = graph.current(&draft.halves);
+            if layout.is_none() && graph.original_face(draft).is_none() && !draft.surface.is_plane() {
+                draft.original = None;
+                draft.aim_poles(graph);
+                let rings = open_up(graph, draft, &mut pinned)?;
+                *layout = Some((draft.halves.clone(), rings));
+                fresh.push(i);
+            }
+        }
+        if graph.links.len() > known {
+            drafts.iter_mut().for_each(|draft| draft.halves = graph.current(&draft.halves));
+            held.extend(&pinned);
+            join_links(graph, drafts, &held);
+        }
+        let mut waiting = false;
+        for (i, (draft, layout)) in drafts.iter_mut().zip(&mut layouts).enumerate() {
+            let stale = layout.as_ref().map_or_else(|| graph.original_face(draft).is_none(), |laid| laid.0 != draft.halves);
+            if stale && layout.is_none() && !draft.surface.is_plane() {
+                waiting = true;
+            } else if stale {
+                draft.original = None;
+                *layout = Some((draft.halves.clone(), draft.rings(graph)?));
+                fresh.push(i);
+            }
+        }
+        if fresh.is_empty() && !waiting {
+            return Ok(layouts);
+        }
+        fresh.sort_unstable();
+        fresh.dedup();
+        let measure = |&i: &usize| layouts[i].as_ref().map_or(Vec::new(), |laid| needs(graph, &drafts[i].surface, &laid.1));
+        map_all(&fresh, 24, measure).into_iter().flatten().try_for_each(|need| cover(graph, need, most))?;
+    }
+    Err(Error::unresolved("the faces could not be brought to agree", graph.nodes[0].point))
+}
+
+/// Moves rings by whole periods: the outer one to where its surface starts, the others into it.
+fn gather(surface: &Surface, rings: &[Ring], outer: usize) -> Vec<Outline> {
+    let rect = rings[outer].outline.rect;
+    let shift = Vec2::from([0, 1].map(|axis| {
+        let Some(period) = super::rings::open_period(surface, axis) else { return 0.0 };
+        let start = if let Surface::Freeform(freeform) = surface { freeform.form().domain(axis)[0] } else { 0.0 };
+        let place = if surface.has_fixed_seam(axis) { lerp(rect.0[axis], 0.5) } else { rect.0[axis][0] + 1e-7 * period };
+        -((place - start) / period).floor() * period
+    }));
+    let border = rings[outer].outline.shifted(shift);
+    let inside = |ring: &Ring| {
+        let uv = ring.outline.sides[0].0.along(0.371);
+        let closed = (0..2).any(|axis| surface.period(axis).is_some());
+        ring.outline.shifted(closed.then(|| border.enclosed(surface, uv)).flatten().map_or(Vec2::zero(), |lift| lift - uv))
+    };
+    rings.iter().enumerate().map(|(i, ring)| if i == outer { border.clone() } else { inside(ring) }).collect()
+}
+
+fn face(graph: &Graph, made: &Assembly, draft: &Draft, rings: &[Ring]) -> Result<Face> {
+    let place = || graph.along(draft.halves[0], 0.5).0;
+    let outer = (0..rings.len()).find(|&i| rings[i].area > 0.0).filter(|_| !rings.iter().any(Ring::wraps));
+    let outer = outer.ok_or_else(|| Error::unresolved("a face has no outer loop", place()))?;
+    let mut fresh = Vec::with_capacity(rings.len());
+    for (ring, outline) in rings.iter().zip(gather(&draft.surface, rings, outer)) {
+        let edge = |(side, (trace, _)): (&Side, &(crate::geometry::Trace, bool))| match *side {
+            Side::Half(half) => made.edges[half.link].clone(),
+            Side::Pole(node) => made.vertices[node].clone().map(|at| Edge::degenerate(at, trace.range(), graph.nodes[node].tolerance)),
+        };
+        let edges = ring.sides.iter().zip(&outline.sides).map(edge).collect::<Option<_>>();
+        fresh.push(Loop::new(edges.ok_or_else(|| Error::unresolved("a face lost an edge", place()))?, outline, None));
+    }
+    fresh[..=outer].rotate_right(1);
+    let (border, holes) = (fresh[0].clone(), draft.holes.iter().chain(&fresh[1..]).cloned());
+    let (loops, at) = match &draft.base {
+        Some((base, seen)) => {
+            let at = base.outer().0;
+            let changes = seen.iter().map(|&i| (i, (i == at).then(|| border.clone())));
+            (base.loops().edited(changes, holes.collect()), at - seen.partition_point(|&i| i < at))
+        }
+        None => ([border.clone()].into_iter().chain(holes).collect(), 0),
+    };
+    let face = Face::with_outer(draft.surface.clone(), loops, (at, border), draft.reversed);
+    check_loops(&face, &fresh).map(|()| face)
+}
+
+/// Makes and checks the faces of `drafts`. Whether they close up is for the caller to check.
+pub fn assemble(graph: &mut Graph, drafts: &mut [Draft]) -> Result<Assembly> {
+    let layouts = settle(graph, drafts)?;
+    let mut made = Assembly { faces: Vec::new(), vertices: vec![None; graph.nodes.len()], edges: vec![None; graph.links.len()] };
+    for half in drafts.iter().flat_map(|draft| &draft.halves) {
+        let link = &graph.links[half.link];
+        let ends = link.ends.map(|id| {
+            let node = &graph.nodes[id];
+            let new = || node.original.clone().unwrap_or_else(|| Vertex::new(node.point, node.tolerance));
+            made.vertices[id].get_or_insert_with(new).clone()
+        });
+        let new = || graph.original(half.link).cloned().unwrap_or_else(|| Edge::new(link.path.clone(), ends, link.tolerance));
+        made.edges[half.link].get_or_insert_with(new);
+    }
+    let jobs: Vec<(&Draft, &Layout)> = drafts.iter().zip(&layouts).collect();
+    let faces = map_all(&jobs, 24, |(draft, layout)| match (layout, &draft.original) {
+        (None, Some((face, _))) => Ok(face.flipped(face.is_reversed() != draft.reversed)),
+        _ => face(graph, &made, draft, layout.as_ref().map_or(&[], |laid| &laid.1)),
+    });
+    made.faces = faces.into_iter().collect::<Result<_>>()?;
+    Ok(made)
+}

@@ -1,0 +1,20 @@
+//! Makes faces from a graph of vertices and edges, for every operation that builds topology.
+//!
+//! An operation only says which edges bound each face, and on which side. It knows nothing of seams, poles or the order
+//! of loops: those are worked out here, once the face's true border is known, so a seam never splits a face.
+
+mod finish;
+mod graph;
+mod join;
+mod regions;
+mod rings;
+mod seams;
+mod solids;
+mod walk;
+
+pub use finish::{Assembly, assemble};
+pub use graph::{Draft, Graph, Half, Link};
+pub use regions::{inner_points, regions};
+pub use rings::{Ring, Side};
+pub use solids::{contains, shells, solids};
+pub use walk::loops;

@@ -1,0 +1,207 @@
+//! Lays loops out in the parameter plane, and finds what a parameter line meets of them.
+
+use super::{Draft, Graph, Half, walk};
+use crate::geometry::{Crossing, Outline, Pole, Surface, Trace};
+use crate::math::*;
+use crate::{Error, Result};
+
+/// What one side of a ring stands for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Side {
+    Half(Half),
+    /// The way along a pole, at this node.
+    Pole(usize),
+}
+
+/// A loop in the parameter plane. One that goes round a closed surface ends a period from where it starts.
+#[derive(Clone)]
+pub struct Ring {
+    pub sides: Vec<Side>,
+    pub outline: Outline,
+    /// Its signed area, or 0 if it wraps.
+    pub area: f64,
+}
+
+impl Ring {
+    pub fn wraps(&self) -> bool {
+        !self.outline.wrap.is_zero()
+    }
+
+    pub fn halves(&self) -> impl Iterator<Item = Half> {
+        self.sides.iter().filter_map(|side| if let Side::Half(half) = side { Some(*half) } else { None })
+    }
+
+    /// The node at which a side ends.
+    pub fn end_node(&self, graph: &Graph, side: usize) -> usize {
+        match self.sides[side] {
+            Side::Half(half) => graph.ends(half)[1],
+            Side::Pole(node) => node,
+        }
+    }
+}
+
+/// The period along `axis`, unless poles close the surface off before it repeats.
+pub fn open_period(surface: &Surface, axis: usize) -> Option<f64> {
+    surface.period(axis).filter(|_| surface.poles().iter().all(|pole| pole.axis != axis))
+}
+
+/// The whole periods that bring `from` nearest `to`.
+fn periods_between(surface: &Surface, from: Vec2, to: Vec2) -> Vec2 {
+    [0, 1].map(|axis| surface.period(axis).map_or(0.0, |p| ((to - from)[axis] / p).round() * p)).into()
+}
+
+/// The shift of the next trace after the turn at a pole, which is made with the surface on the left.
+fn round_pole(surface: &Surface, pole: &Pole, last: &(Trace, bool), next: &(Trace, bool), turns_back: bool) -> Vec2 {
+    let (axis, sense) = (1 - pole.axis, sign((pole.axis == 1) != pole.high));
+    // A little way out, where two edges that leave in one direction have parted.
+    let from = last.0.along(if last.1 { 0.97 } else { 0.03 });
+    let to = next.0.along(if next.1 { 0.03 } else { 0.97 });
+    let mut target = from;
+    if let Some(period) = surface.period(axis) {
+        target[axis] += sense * if turns_back { period } else { ((to - from)[axis] * sense).rem_euclid(period) };
+    }
+    periods_between(surface, to, target)
+}
+
+impl Draft {
+    fn trace(&mut self, graph: &Graph, id: usize) -> Result<Trace> {
+        if let Some(known) = self.traces.get(&id) {
+            return Ok(known.clone());
+        }
+        let link = &graph.links[id];
+        let range = link.path.range();
+        let spans = |trace: &&Trace| trace.range()[0] <= range[0] && range[1] <= trace.range()[1];
+        let gap = link.ends.iter().map(|&node| graph.nodes[node].tolerance).fold(link.tolerance, f64::max);
+        let inherited = self.traces.get(&link.root).filter(spans).map(|trace| trace.part(range));
+        let trace = inherited.or_else(|| Trace::project(&self.surface, &link.path, link.tolerance, gap));
+        let trace = trace.ok_or_else(|| Error::unresolved("an edge could not be laid on its face", link.path.along(0.5).0))?;
+        self.traces.insert(id, trace.clone());
+        Ok(trace)
+    }
+
+    fn ring(&mut self, graph: &Graph, halves: &[Half]) -> Result<Ring> {
+        let mut traces: Vec<(Trace, bool)> = Vec::with_capacity(halves.len());
+        let (mut sides, mut wrap) = (Vec::with_capacity(halves.len()), Vec2::zero());
+        let poles = self.surface.poles();
+        for i in 0..=halves.len() {
+            let half = halves[i % halves.len()];
+            let next = if i < halves.len() { (self.trace(graph, half.link)?, half.forward) } else { traces[0].clone() };
+            let (node, start) = (graph.ends(half)[0], next.0.ends()[usize::from(!half.forward)]);
+            let mut shift = Vec2::zero();
+            if let Some(last) = traces.last() {
+                let end = last.0.ends()[usize::from(last.1)];
+                let at_node = |pole: &&Pole| pole.point.distance(graph.nodes[node].point) <= 10.0 * graph.reach(node);
+                let nearer = |a: &&Pole, b: &&Pole| (a.value - end[a.axis]).abs().total_cmp(&(b.value - end[b.axis]).abs());
+                shift = periods_between(&self.surface, start, end);
+                if let Some(pole) = poles.iter().filter(at_node).min_by(nearer) {
+                    shift = round_pole(&self.surface, pole, last, &next, halves[i - 1] == half.flipped(true));
+                    let length = (start + shift).distance(end);
+                    if length > 1e-7 {
+                        traces.push((Trace::straight(end, start + shift, [0.0, length]), true));
+                        sides.push(Side::Pole(node));
+                    }
+                }
+            } else if let [low, high] = &poles[..] {
+                // Between two poles only one period is the surface.
+                let mut middle = next.0.along(0.5);
+                middle[low.axis] = (low.value + high.value) / 2.0;
+                shift = periods_between(&self.surface, next.0.along(0.5), middle);
+            }
+            if i < halves.len() {
+                traces.push((next.0.shifted(shift), half.forward));
+                sides.push(Side::Half(half));
+            } else {
+                wrap = shift;
+            }
+        }
+        let outline = Outline::new(traces, wrap);
+        Ok(Ring { sides, area: if wrap.is_zero() { outline.area() } else { 0.0 }, outline })
+    }
+
+    /// Its border as rings.
+    pub fn rings(&mut self, graph: &Graph) -> Result<Vec<Ring>> {
+        walk::loops(graph, &self.surface, &self.halves)?.iter().map(|halves| self.ring(graph, halves)).collect()
+    }
+
+    /// Turns a sphere so that its poles are clear of the edges, which spares degenerate edges and strained traces.
+    /// The axis of a circular edge is best: it makes that edge a parameter line.
+    pub fn aim_poles(&mut self, graph: &Graph) {
+        const CLEAR: f64 = 0.25;
+        let Surface::Sphere { frame, radius } = self.surface else { return };
+        let paths = || self.halves.iter().map(|half| &graph.links[half.link].path);
+        let clearance = |axis: Vec3| {
+            let poles = [radius, -radius].map(|out| frame.origin + axis * out);
+            paths().flat_map(|path| poles.map(|pole| path.nearest(pole).1 / radius)).fold(CLEAR, f64::min)
+        };
+        let circles = paths().filter_map(|path| match path.curve() {
+            crate::geometry::Curve::Circle { frame, .. } => Some(frame.z),
+            _ => None,
+        });
+        let mut best = (-1.0, frame.z);
+        for axis in circles.take(3).chain([frame.z]).chain((0..24).map(|i| spread_direction(i, 48))) {
+            let found = clearance(axis);
+            best = if found > 1.5 * best.0 { (found, axis) } else { best };
+            if best.0 >= CLEAR / 1.5 {
+                break;
+            }
+        }
+        if best.1.cross(frame.z).magnitude() > 1e-12 {
+            let turned = Frame::new(frame.origin, best.1);
+            self.surface = Surface::Sphere { frame: Frame { y: turned.y * frame.hand(), ..turned }, radius };
+            self.traces.clear();
+        }
+    }
+}
+
+/// A stretch of a parameter line that is in the material. An end with no crossing is at a pole.
+#[derive(Clone, Copy)]
+pub struct Interval {
+    pub range: Range,
+    /// The ring at each end, and how it is crossed.
+    pub ends: [Option<(usize, Crossing)>; 2],
+}
+
+/// The stretches of material along the line on which parameter `axis` is `value`, if it crosses any of `rings`.
+pub fn intervals(surface: &Surface, rings: &[&Ring], axis: usize, value: f64) -> Vec<Interval> {
+    const SAME: f64 = 1e-9;
+    let (along, period) = (1 - axis, open_period(surface, 1 - axis));
+    let of_ring = |i: usize| rings[i].outline.crossings(surface, axis, value).map(move |crossing| (i, crossing));
+    let place = |crossing: &Crossing| period.map_or(crossing.uv[along], |p| crossing.uv[along].rem_euclid(p));
+    let mut all: Vec<(usize, Crossing)> = (0..rings.len()).flat_map(of_ring).collect();
+    all.sort_by(|a, b| place(&a.1).total_cmp(&place(&b.1)));
+    let pole = |high: bool| surface.poles().iter().find(|p| p.axis == along && p.high == high).map(|p| p.value);
+    let mut found = Vec::new();
+    for (i, enter) in all.iter().enumerate().filter(|(_, crossing)| crossing.1.enters) {
+        let from = place(&enter.1);
+        let again = all.iter().filter_map(|crossing| Some((place(&crossing.1) + period?, crossing)));
+        let mut later = all[i + 1..].iter().map(|crossing| (place(&crossing.1), crossing)).chain(again);
+        // An edge with material on both sides is left and entered at one place.
+        match later.find(|(at, crossing)| !crossing.1.enters && *at > from + SAME) {
+            Some((to, leave)) => found.push(Interval { range: [from, to], ends: [Some(*enter), Some(*leave)] }),
+            None => found.extend(pole(true).map(|to| Interval { range: [from, to], ends: [Some(*enter), None] })),
+        }
+    }
+    let first = all.iter().take_while(|c| place(&c.1) <= place(&all[0].1) + SAME).find(|c| !c.1.enters);
+    if let Some((leave, from)) = first.zip(pole(false)) {
+        found.insert(0, Interval { range: [from, place(&leave.1)], ends: [None, Some(*leave)] });
+    }
+    found
+}
+
+/// Values of parameter `axis` midway between the places where rings turn or have a vertex, the widest gap first.
+pub fn clear_lines(surface: &Surface, rings: &[&Ring], axis: usize) -> Vec<f64> {
+    let period = open_period(surface, axis);
+    let nodes = rings.iter().flat_map(|ring| &ring.outline.sides).flat_map(|side| side.0.nodes());
+    let mut places: Vec<f64> = nodes.map(|node| period.map_or(node.1[axis], |p| node.1[axis].rem_euclid(p))).collect();
+    places.sort_by(f64::total_cmp);
+    places.extend(places.first().zip(period).map(|(first, period)| first + period));
+    let mut gaps: Vec<Range> = places.windows(2).map(|pair| [pair[0], pair[1]]).filter(|gap| gap[1] - gap[0] > 1e-12).collect();
+    // Rounded, so that of gaps that are equal but for noise the first wins.
+    gaps.sort_by(|a, b| ((b[1] - b[0]) as f32).total_cmp(&((a[1] - a[0]) as f32)));
+    gaps.into_iter().map(|gap| lerp(gap, 0.5)).collect()
+}
+
+/// The parameters at `along` on the line where parameter `axis` is `value`.
+pub fn on_line(axis: usize, value: f64, along: f64) -> Vec2 {
+    if axis == 0 { Vec2::new(value, along) } else { Vec2::new(along, value) }
+}

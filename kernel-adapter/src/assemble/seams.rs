@@ -1,0 +1,225 @@
+//! Cuts a face that goes round a closed surface open, so that it lies flat in the parameter plane.
+//!
+//! A seam runs along a parameter line from one wrapping ring or pole to the other, through holes if it must. Of the
+//! lines tried, the one that splits the fewest edges wins.
+
+use super::rings::{Interval, clear_lines, intervals, on_line, open_period};
+use super::{Draft, Graph, Half, Ring, Side};
+use crate::geometry::Surface;
+use crate::math::*;
+use crate::{Error, Result};
+use rustc_hash::FxHashSet;
+use std::collections::VecDeque;
+
+/// A line is looked at this share of a period to either side, to see what it does at a vertex.
+const ASIDE: f64 = 1e-6;
+
+#[derive(Clone, Copy)]
+enum Anchor {
+    Node(usize),
+    /// A new node, at this parameter of a link.
+    Cut(usize, f64),
+    /// A pole, or any point of a surface with no edges yet.
+    Free,
+}
+
+struct Plan {
+    line: f64,
+    seams: Vec<(Range, [Anchor; 2])>,
+    cost: f64,
+}
+
+struct Planner<'a> {
+    graph: &'a Graph,
+    surface: &'a Surface,
+    rings: Vec<&'a Ring>,
+    axis: usize,
+    period: f64,
+    /// The nodes that other seams end at.
+    pinned: &'a FxHashSet<usize>,
+}
+
+impl Planner<'_> {
+    /// Where one end of a stretch of the line is, and what ending a seam there costs, given the same end on the lines
+    /// to either side.
+    fn anchor(&self, line: f64, beside: [&Interval; 2], end: usize) -> Option<(Anchor, f64, f64)> {
+        let middle = (beside[0].range[end] + beside[1].range[end]) / 2.0;
+        let (Some((ring, a)), Some((other, b))) = (beside[0].ends[end], beside[1].ends[end]) else {
+            return (beside[0].ends[end].is_none() && beside[1].ends[end].is_none()).then_some((Anchor::Free, middle, 0.0));
+        };
+        let (ring, along) = ((ring == other).then_some(self.rings[ring])?, 1 - self.axis);
+        let place = |uv: Vec2| self.surface.nearest_turn(uv, on_line(self.axis, line, middle));
+        for side in [a.side, b.side] {
+            let (node, uv) = (ring.end_node(self.graph, side), place(ring.outline.start((side + 1) % ring.sides.len())));
+            let miss = self.surface.point(on_line(self.axis, line, uv[along])).distance(self.graph.nodes[node].point);
+            let spread = (beside[0].range[end] - beside[1].range[end]).abs() + 200.0 * ASIDE * (beside[0].range[1] - beside[0].range[0]);
+            let here = (uv[self.axis] - line).abs() < ASIDE * self.period && (uv[along] - middle).abs() <= spread;
+            if here && miss <= self.graph.nodes[node].tolerance {
+                return Some((Anchor::Node(node), uv[along], if self.pinned.contains(&node) { 0.0 } else { 0.01 }));
+            }
+        }
+        let (trace, _) = &ring.outline.sides[(a.side == b.side).then_some(a.side)?];
+        let half = match ring.sides[a.side] {
+            Side::Pole(node) => return Some((Anchor::Node(node), middle, 0.5)),
+            Side::Half(half) => half,
+        };
+        let link = &self.graph.links[half.link];
+        let t = trace.solve((a.t, a.uv), (b.t, b.uv), self.axis, nearest_turn(line, a.uv[self.axis], self.period));
+        let point = link.path.curve().point(t);
+        let clear = |node: &usize| self.graph.nodes[*node].point.distance(point) > 20.0 * self.graph.reach(*node);
+        let between = (a.uv - b.uv)[self.axis].abs() < 4.0 * ASIDE * self.period;
+        // The one vertex of a closed edge can move instead, unless another seam holds it.
+        let moves = link.ends[0] == link.ends[1] && !self.pinned.contains(&link.ends[0]);
+        let found = (Anchor::Cut(half.link, t), place(trace.at(t).0)[along], if moves { 0.3 } else { 1.0 });
+        (between && !link.frozen && link.ends.iter().all(clear)).then_some(found)
+    }
+
+    /// The fewest stretches that join the two wrapping rings or poles, or else that go once round the surface.
+    fn chain(&self, line: f64, stretches: &[Interval]) -> Option<Vec<usize>> {
+        // A place is a ring, or a pole, in one copy of the parameter plane.
+        let place = |stretch: &Interval, end: usize| match stretch.ends[end] {
+            None => (self.rings.len() + end, [0, 0]),
+            Some((ring, crossing)) => {
+                let apart = on_line(self.axis, line, stretch.range[end]) - crossing.uv;
+                (ring, [0, 1].map(|axis| self.surface.period(axis).map_or(0, |p| (apart[axis] / p).round() as i32)))
+            }
+        };
+        let terminal = |ring: usize| self.rings.get(ring).is_none_or(|ring| ring.wraps());
+        let mut ends = stretches.iter().flat_map(|stretch| [place(stretch, 0).0, place(stretch, 1).0]);
+        let start = ends.find(|&ring| terminal(ring)).unwrap_or(place(stretches.first()?, 0).0);
+        let (mut queue, mut seen) = (VecDeque::from([(start, [0, 0], Vec::new())]), FxHashSet::default());
+        while let Some((ring, copy, mut taken)) = queue.pop_front().filter(|_| seen.len() < 4096) {
+            if if terminal(start) { terminal(ring) && ring != start } else { ring == start && copy != [0, 0] } {
+                taken.sort_unstable();
+                taken.dedup();
+                return Some(taken);
+            }
+            for (i, end) in (0..stretches.len()).flat_map(|i| [(i, 0), (i, 1)]) {
+                let (from, to) = (place(&stretches[i], end), place(&stretches[i], 1 - end));
+                let next = if terminal(start) { copy } else { [0, 1].map(|axis| copy[axis] + to.1[axis] - from.1[axis]) };
+                if from.0 == ring && seen.insert((to.0, next)) {
+                    queue.push_back((to.0, next, [&taken[..], &[i]].concat()));
+                }
+            }
+        }
+        None
+    }
+
+    fn plan(&self, line: f64) -> Option<Plan> {
+        let [below, above] = [-ASIDE, ASIDE].map(|aside| intervals(self.surface, &self.rings, self.axis, line + aside * self.period));
+        if below.is_empty() && above.is_empty() && !self.rings.iter().any(|ring| ring.wraps()) {
+            let range = match (&self.surface.poles()[..], self.surface) {
+                ([low, high], _) => [low.value, high.value],
+                (_, Surface::Freeform(freeform)) => freeform.window().0[1 - self.axis],
+                _ => [0.0, open_period(self.surface, 1 - self.axis)?],
+            };
+            return Some(Plan { line, seams: vec![(range, [Anchor::Free; 2])], cost: 0.0 });
+        }
+        // A line that grazes an edge or runs along one meets different things on its two sides.
+        let alike = |(a, b): (&Interval, &Interval)| {
+            let ends = |stretch: &Interval| stretch.range.map(|at| self.surface.point(on_line(self.axis, line, at)));
+            let size = self.surface.at(on_line(self.axis, line, lerp(a.range, 0.5)))[1 + self.axis].magnitude();
+            (0..2).all(|end| ends(a)[end].distance(ends(b)[end]) < 100.0 * ASIDE * self.period * size)
+        };
+        let twin = |stretch: &Interval| above.iter().find(|other| alike((stretch, other)));
+        if below.len() != above.len() {
+            return None;
+        }
+        let mut plan = Plan { line, seams: Vec::new(), cost: -0.05 };
+        for i in self.chain(line, &below)? {
+            let mut other = *twin(&below[i])?;
+            let turn = open_period(self.surface, 1 - self.axis).map_or(0.0, |p| nearest_turn(other.range[0], below[i].range[0], p) - other.range[0]);
+            other.range = other.range.map(|at| at + turn);
+            let (from, to) = (self.anchor(line, [&below[i], &other], 0)?, self.anchor(line, [&below[i], &other], 1)?);
+            let length = self.surface.at(on_line(self.axis, line, (from.1 + to.1) / 2.0))[2 - self.axis].magnitude() * (to.1 - from.1);
+            plan.cost += 0.05 + from.2 + to.2 + if length < 1e-3 { 10.0 } else { 0.0 };
+            plan.seams.push(([from.1, to.1], [from.0, to.0]));
+        }
+        Some(plan)
+    }
+
+    fn best(&self) -> Option<Plan> {
+        let mut corners: Vec<(bool, f64)> = Vec::new();
+        for ring in self.rings.iter().filter(|ring| ring.wraps()) {
+            let corner = |side: usize| {
+                let uv = ring.outline.start((side + 1) % ring.sides.len());
+                (!self.pinned.contains(&ring.end_node(self.graph, side)), uv[self.axis])
+            };
+            corners.extend((0..ring.sides.len()).map(corner));
+        }
+        corners.sort_by_key(|corner| corner.0);
+        let start = if let Surface::Freeform(freeform) = self.surface { freeform.window().0[self.axis][0] } else { 0.0 };
+        let gaps = std::iter::once(()).flat_map(|()| clear_lines(self.surface, &self.rings, self.axis).into_iter().take(12));
+        let lines = corners.iter().map(|corner| corner.1).take(12).chain([start]).chain(gaps);
+        let mut best: Option<Plan> = None;
+        for plan in lines.take(if self.surface.has_fixed_seam(self.axis) { 1 + corners.len() } else { 32 }).filter_map(|line| self.plan(line)) {
+            let in_place = (nearest_turn(plan.line, start, self.period) - start).abs() < 1e-9;
+            if (in_place || !self.surface.has_fixed_seam(self.axis)) && best.as_ref().is_none_or(|best| plan.cost < best.cost - 1e-9) {
+                best = Some(plan);
+            }
+            if best.as_ref().is_some_and(|best| best.cost < 0.03) {
+                break;
+            }
+        }
+        best
+    }
+}
+
+fn sew(graph: &mut Graph, draft: &mut Draft, axis: usize, plan: Plan, pinned: &mut FxHashSet<usize>) -> Option<()> {
+    let mut cuts: Vec<(usize, f64, usize)> = Vec::new();
+    for (range, anchors) in plan.seams {
+        let path = draft.surface.iso(axis, plan.line, range)?;
+        let ends = [0, 1].map(|end| match anchors[end] {
+            Anchor::Node(node) => node,
+            Anchor::Cut(link, t) => {
+                // Both sides of an earlier seam are cut at one place.
+                let (point, tolerance) = (graph.links[link].path.curve().point(t), graph.links[link].tolerance);
+                let known = cuts.iter().find(|cut| cut.0 == link && graph.nodes[cut.2].point.distance(point) < graph.reach(cut.2));
+                known.map(|cut| cut.2).unwrap_or_else(|| {
+                    cuts.push((link, t, graph.add_node(point, tolerance)));
+                    graph.nodes.len() - 1
+                })
+            }
+            Anchor::Free => {
+                let point = path.ends()[end];
+                let known = draft.seam_nodes.iter().find(|&&node| graph.nodes[node].point.distance(point) <= graph.reach(node));
+                known.copied().unwrap_or_else(|| {
+                    draft.seam_nodes.push(graph.add_node(point, 0.0));
+                    graph.nodes.len() - 1
+                })
+            }
+        });
+        pinned.extend(ends);
+        let link = graph.add_link(path, ends);
+        let [from, to] = range.map(|at| on_line(axis, plan.line, at));
+        draft.traces.insert(link, crate::geometry::Trace::straight(from, to, range));
+        draft.halves.extend(Half::both(link));
+    }
+    cuts.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+    for of_link in cuts.chunk_by(|a, b| a.0 == b.0) {
+        graph.links[of_link[0].0].ends.into_iter().for_each(|node| graph.nodes[node].spare = true);
+        graph.cut(of_link[0].0, &of_link.iter().map(|cut| (cut.1, cut.2)).collect::<Vec<_>>());
+    }
+    draft.halves = graph.current(&draft.halves);
+    Some(())
+}
+
+/// Adds the seams that a draft needs, and gives its rings.
+pub fn open_up(graph: &mut Graph, draft: &mut Draft, pinned: &mut FxHashSet<usize>) -> Result<Vec<Ring>> {
+    for round in 0.. {
+        let rings = draft.rings(graph)?;
+        let wrapping = rings.iter().find(|ring| ring.wraps());
+        if wrapping.is_none() && rings.iter().any(|ring| ring.area > 0.0) {
+            return Ok(rings);
+        }
+        let axis = wrapping.map_or(0, |ring| usize::from(ring.outline.wrap.x == 0.0));
+        let plan = draft.surface.period(axis).filter(|_| round < 2).and_then(|period| {
+            Planner { graph, surface: &draft.surface, rings: rings.iter().collect(), axis, period, pinned }.best()
+        });
+        if plan.and_then(|plan| sew(graph, draft, axis, plan, pinned)).is_none() {
+            break;
+        }
+    }
+    let place = draft.halves.first().map_or(draft.surface.point(Vec2::zero()), |&half| graph.along(half, 0.5).0);
+    Err(Error::unresolved("a face has no outer loop, and no seam gives it one", place))
+}

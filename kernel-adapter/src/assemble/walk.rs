@@ -1,0 +1,111 @@
+//! Strings halves into loops. It works in space, so seams and periods play no part.
+
+use super::{Graph, Half};
+use crate::geometry::{Path, Surface};
+use crate::math::roots::root;
+use crate::math::*;
+use crate::{Error, Result};
+
+/// Edges that leave a vertex within this angle are compared farther out, where curvature has parted them.
+const CLOSE: f64 = 0.1;
+
+/// One end of a half, at a node.
+#[derive(Clone, Copy)]
+struct Spoke {
+    half: usize,
+    leaves: bool,
+    /// The link, and which of its ends this is.
+    end: (usize, bool),
+    angle: f64,
+}
+
+/// The normal of the plane in which edges at a point of `surface` are ordered: at an apex, the mean of those round it.
+fn view(surface: &Surface, point: Vec3, reach: f64) -> Vec3 {
+    let Some(pole) = surface.pole_at(point, reach) else { return surface.level(point).normal };
+    let (round, depth) = match surface {
+        Surface::Freeform(freeform) => (freeform.window().0[1 - pole.axis], 1e-3 * freeform.window().width(pole.axis)),
+        _ => ([0.0, TAU], 1e-3),
+    };
+    let inside = pole.value - depth * sign(pole.high);
+    let uv = |t: f64| if pole.axis == 1 { Vec2::new(t, inside) } else { Vec2::new(inside, t) };
+    unit(steps(round, 8).skip(1).map(|t| surface.normal(uv(t))).sum())
+}
+
+/// The way from one end of a path to its first point that is `distance` from there.
+fn offshoot(path: &Path, at_end: bool, distance: f64) -> Vec3 {
+    let (nodes, start) = (path.nodes(), path.ends()[usize::from(at_end)]);
+    let node = |i: usize| nodes[if at_end { nodes.len() - 1 - i } else { i }];
+    let beyond = |point: Vec3| point.distance(start) - distance;
+    let Some(i) = (1..nodes.len()).find(|&i| beyond(node(i).1) >= 0.0) else { return path.along(0.5).0 - start };
+    let [a, b] = [node(i - 1), node(i)].map(|(t, point)| (t, beyond(point)));
+    path.curve().point(root(|t| beyond(path.curve().point(t)), a, b)) - start
+}
+
+/// Sorts spokes anticlockwise by where they are at one distance from the node. Edges do not cross, so any distance that
+/// all of them reach will do, and the farthest tells tangent ones apart best.
+fn sort(graph: &Graph, frame: &Frame, flat: f64, spokes: &mut [Spoke], whole: bool) {
+    let path = |spoke: &Spoke| &graph.links[spoke.end.0].path;
+    let distance = spokes.iter().map(|spoke| 0.25 * path(spoke).bounds().diagonal()).fold(flat, f64::min);
+    let middle = spokes[0].angle;
+    for spoke in spokes.iter_mut() {
+        let way = frame.local_vector(offshoot(path(spoke), spoke.end.1, distance));
+        spoke.angle = nearest_turn(way.y.atan2(way.x), middle, TAU);
+    }
+    // An edge that is used both ways has material on both sides: the arriving half comes first.
+    spokes.sort_by(|a, b| a.angle.total_cmp(&b.angle).then(a.end.cmp(&b.end)).then(a.leaves.cmp(&b.leaves)));
+    if whole {
+        let gap = |i: usize| spokes[i].angle - if i == 0 { spokes[spokes.len() - 1].angle - TAU } else { spokes[i - 1].angle };
+        let widest = (0..spokes.len()).max_by(|&a, &b| gap(a).total_cmp(&gap(b))).unwrap_or(0);
+        spokes[..widest].iter_mut().for_each(|spoke| spoke.angle += TAU);
+        spokes.rotate_left(widest);
+    }
+    let count = spokes.len();
+    for bunch in spokes.chunk_by_mut(|a, b| b.angle - a.angle < CLOSE) {
+        if bunch.len() < count && bunch.iter().any(|spoke| spoke.end != bunch[0].end) {
+            sort(graph, frame, flat, bunch, false);
+        }
+    }
+}
+
+/// The closed loops that `halves` form. At a vertex each loop takes the sharpest turn to the left, so that it stays
+/// with one corner of material.
+pub fn loops(graph: &Graph, surface: &Surface, halves: &[Half]) -> Result<Vec<Vec<Half>>> {
+    let mut ends: Vec<(usize, Spoke)> = Vec::with_capacity(2 * halves.len());
+    for (i, &half) in halves.iter().enumerate() {
+        let spoke = |leaves: bool| Spoke { half: i, leaves, end: (half.link, leaves != half.forward), angle: 0.0 };
+        ends.extend(graph.ends(half).into_iter().zip([spoke(true), spoke(false)]));
+    }
+    ends.sort_by_key(|end| end.0);
+    let (mut next, mut spokes) = (vec![usize::MAX; halves.len()], Vec::new());
+    for at_node in ends.chunk_by(|a, b| a.0 == b.0) {
+        let (point, reach) = (graph.nodes[at_node[0].0].point, 10.0 * graph.reach(at_node[0].0));
+        spokes.clear();
+        spokes.extend(at_node.iter().map(|end| end.1));
+        if spokes.len() > 2 {
+            let flat = match surface {
+                Surface::Cone { .. } if surface.pole_at(point, reach).is_some() => f64::INFINITY,
+                Surface::Torus { minor, .. } if surface.pole_at(point, reach).is_some() => 0.1 * minor,
+                _ => 0.3 * surface.flat_reach(point),
+            };
+            sort(graph, &Frame::new(point, view(surface, point, reach)), flat, &mut spokes, true);
+        }
+        for (i, spoke) in spokes.iter().enumerate() {
+            let before = spokes[(i + spokes.len() - 1) % spokes.len()];
+            if before.leaves == spoke.leaves {
+                return Err(Error::unresolved("the edges at a vertex do not close round a face", point));
+            } else if before.leaves {
+                next[spoke.half] = before.half;
+            }
+        }
+    }
+    let mut loops = Vec::new();
+    for first in 0..halves.len() {
+        let (mut at, mut found) = (first, Vec::new());
+        while next[at] != usize::MAX {
+            found.push(halves[at]);
+            at = std::mem::replace(&mut next[at], usize::MAX);
+        }
+        loops.extend((!found.is_empty()).then_some(found));
+    }
+    Ok(loops)
+}

@@ -1,0 +1,141 @@
+//! Joins the kept regions along their links: each edge gets two faces, and neighbours on one surface become one face.
+
+use super::coincide::interchangeable;
+use super::split::Region;
+use super::table::Table;
+use crate::assemble::{Draft, Graph, Half};
+use crate::geometry::{Outline, Probe, Surface, Trace};
+use crate::math::sets::Sets;
+use crate::math::*;
+use crate::tolerance::fuzz;
+use crate::topology::Loop;
+use crate::{Error, Result};
+use smallvec::SmallVec;
+
+/// One region's use of a link.
+#[derive(Clone, Copy)]
+struct Use {
+    region: usize,
+    /// Its position among the region's halves.
+    at: usize,
+    /// Whether the link runs with the face on its left, seen from outside.
+    along: bool,
+}
+
+/// Pairs the faces round a link so that each pair has material between them.
+fn pair_up(graph: &Graph, regions: &[Region], link: usize, uses: &[Use]) -> Result<Vec<[Use; 2]>> {
+    let (point, tangent) = graph.along(Half::new(link, true), 0.47);
+    let frame = Frame::new(point, tangent);
+    let draft = |used: &Use| &regions[used.region].draft;
+    // Faces may be tangent here, so each is followed a little way, to where curvature has parted them.
+    let step = 0.05 * uses.iter().map(|used| draft(used).surface.flat_reach(point)).fold(1e3, f64::min);
+    let angle = |used: &Use| {
+        let mut probe = Probe::new(&draft(used).surface);
+        let ahead = point + probe.level(point).normal.cross(tangent) * step * sign(draft(used).halves[used.at].forward);
+        let level = probe.level(ahead);
+        frame.angle_of(ahead - level.normal * level.height)
+    };
+    let mut round: Vec<(f64, Use)> = uses.iter().map(|used| (angle(used), *used)).collect();
+    round.sort_by(|a, b| a.0.total_cmp(&b.0));
+    // Material lies anticlockwise of a face that runs against the link.
+    let shift = usize::from(round[0].1.along);
+    round.rotate_left(shift);
+    let pair = |two: &[(f64, Use)]| (!two[0].1.along && two[1].1.along).then_some([two[0].1, two[1].1]);
+    round.chunks_exact(2).map(pair).collect::<Option<_>>().ok_or_else(|| Error::unresolved("the faces round an edge overlap", point))
+}
+
+/// A hole of a plane face, on another plane that is the same up to its frame.
+fn relaid(hole: &Loop, surface: &Surface, flip: bool) -> Option<Loop> {
+    let mut coedges: Vec<_> = hole.coedges().collect();
+    if flip {
+        coedges.reverse();
+    }
+    let side = |c: &crate::topology::Coedge| Some((Trace::project(surface, c.edge.path(), c.edge.tolerance(), c.edge.reach())?, c.forward != flip));
+    let outline = Outline::new(coedges.iter().map(side).collect::<Option<_>>()?, Vec2::zero());
+    Some(Loop::new(coedges.iter().map(|coedge| coedge.edge.clone()).collect(), outline, None))
+}
+
+fn absorb(into: &mut Draft, mut other: Draft) {
+    let flip = into.reversed != other.reversed;
+    into.holes.extend(other.take_holes().iter().filter_map(|hole| relaid(hole, &into.surface, flip)));
+    into.halves.extend(other.halves.iter().map(|half| half.flipped(flip)));
+    into.seam_nodes.extend(other.seam_nodes);
+    into.origins.extend(other.origins);
+    if into.surface == other.surface {
+        into.traces.extend(other.traces);
+    }
+}
+
+impl Table<'_> {
+    fn continues(&self, graph: &Graph, link: usize, a: &Region, b: &Region) -> bool {
+        let point = graph.links[link].path.along(0.5).0;
+        let outward = |region: &Region| region.draft.surface.level(point).normal * sign(!region.draft.reversed);
+        let (first, second) = (self.faces[a.face].face, self.faces[b.face].face);
+        first.surface_type() == second.surface_type()
+            && outward(a).dot(outward(b)) > 0.999
+            && interchangeable(first, second, 0.5 * fuzz(point))
+    }
+
+    /// The faces of the result, each with the active face whose place it takes.
+    pub fn sew(&self, graph: &mut Graph, mut regions: Vec<Region>) -> Result<Vec<Region>> {
+        const DROPPED: usize = usize::MAX;
+        let mut uses: Vec<SmallVec<[Use; 2]>> = vec![SmallVec::new(); graph.links.len()];
+        for (region, Region { draft, .. }) in regions.iter().enumerate() {
+            for (at, half) in draft.halves.iter().enumerate() {
+                uses[half.link].push(Use { region, at, along: half.forward != draft.reversed });
+            }
+        }
+        for (link, uses) in graph.links.iter().zip(&uses).filter(|(link, _)| !link.frozen) {
+            if 2 * uses.iter().filter(|used| used.along).count() != uses.len() {
+                return Err(Error::unresolved("the result would be open along an edge", link.path.along(0.5).0));
+            }
+        }
+        let shared: Vec<usize> = (0..uses.len()).filter(|&link| self.shared[link] && !uses[link].is_empty()).collect();
+        let (mut sets, mut dropped) = (Sets::new(regions.len()), Vec::new());
+        let mut waiting = shared.clone();
+        // Where more than two faces meet, merging some may show that others are one face, touched along the link.
+        for _ in 0..8 {
+            let before = dropped.len();
+            for &link in &waiting {
+                let here = &mut uses[link];
+                let mut pairs = here.iter().filter(|a| a.along).flat_map(|a| here.iter().filter(|b| !b.along).map(move |b| [*a, *b]));
+                let mut gone = pairs.find(|[a, b]| sets.find(a.region) == sets.find(b.region));
+                if gone.is_none() && !here.is_empty() {
+                    let pairs = if let [a, b] = here[..] { vec![[a, b]] } else { pair_up(graph, &regions, link, here)? };
+                    gone = pairs.into_iter().find(|[a, b]| self.continues(graph, link, &regions[a.region], &regions[b.region]));
+                }
+                let on_fixed_seam = |used: &Use| graph.links[link].fixed_seam && (0..2).any(|axis| regions[used.region].draft.surface.has_fixed_seam(axis));
+                if let Some(pair) = gone.filter(|pair| !on_fixed_seam(&pair[0])) {
+                    sets.join(pair[0].region, pair[1].region);
+                    here.retain(|used| pair.iter().all(|gone| (gone.region, gone.at) != (used.region, used.at)));
+                    dropped.extend(pair);
+                    graph.links[link].ends.into_iter().for_each(|node| graph.nodes[node].spare = true);
+                }
+            }
+            waiting.retain(|&link| uses[link].len() > 2 || (uses[link].len() == 2 && dropped[before..].iter().any(|d: &Use| regions[d.region].draft.halves[d.at].link == link)));
+            if dropped.len() == before {
+                break;
+            }
+        }
+        for link in shared.into_iter().filter(|&link| uses[link].len() > 2) {
+            for pair in pair_up(graph, &regions, link, &uses[link])?.into_iter().skip(1) {
+                let copy = graph.add_part(link, graph.links[link].path.range(), graph.links[link].ends);
+                pair.iter().for_each(|used| regions[used.region].draft.halves[used.at].link = copy);
+            }
+        }
+        dropped.iter().for_each(|used| regions[used.region].draft.halves[used.at].link = DROPPED);
+        let mut regions: Vec<Option<Region>> = regions.into_iter().map(Some).collect();
+        let merged = sets.groups().into_iter().map(|group| {
+            let mut members: Vec<Region> = group.into_iter().filter_map(|i| regions[i].take()).collect();
+            let keeper = members.iter().position(|region| region.draft.base.is_some()).unwrap_or(0);
+            let mut region = members.remove(keeper);
+            for other in members {
+                region.draft.original = None;
+                absorb(&mut region.draft, other.draft);
+            }
+            region.draft.halves.retain(|half| half.link != DROPPED);
+            region
+        });
+        Ok(merged.collect())
+    }
+}

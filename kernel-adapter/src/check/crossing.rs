@@ -1,0 +1,67 @@
+//! Finds where the loops of a face cross.
+
+use crate::geometry::Surface;
+use crate::math::search::BoxIndex;
+use crate::math::*;
+use crate::topology::{Coedge, Loop};
+
+/// A nearly straight stretch of a trace along which neither parameter turns back.
+struct Stretch<'a> {
+    coedge: Coedge<'a>,
+    range: Range,
+    rect: Rect,
+}
+
+fn stretches(coedge: Coedge<'_>) -> impl Iterator<Item = Stretch<'_>> {
+    let count = if coedge.trace.curve().is_analytic() { 1 } else { 3 };
+    coedge.trace.nodes().windows(2).flat_map(move |pair| {
+        (0..count).map(move |i| {
+            let range = [i, i + 1].map(|i| lerp([pair[0].0, pair[1].0], f64::from(i) / f64::from(count)));
+            let ends = if count == 1 { [pair[0].1, pair[1].1] } else { range.map(|t| coedge.trace.at(t).0) };
+            Stretch { coedge, range, rect: Rect::of(ends) }
+        })
+    })
+}
+
+/// Where Newton's method, started a share of the way along `a`, finds the two stretches to cross clearly.
+fn cross(surface: &Surface, a: &Stretch, b: &Stretch, share: f64) -> Option<Vec3> {
+    let (mut s, mut t) = (lerp(a.range, share), lerp(b.range, 0.5));
+    for _ in 0..10 {
+        let ((p, dp), (q, dq)) = (a.coedge.trace.at(s), b.coedge.trace.at(t));
+        let (miss, turn) = (q - p, dp.perp_dot(dq));
+        if turn == 0.0 {
+            return None;
+        }
+        if miss.magnitude() < 1e-11 * (1.0 + p.magnitude()) {
+            let [point, du, dv] = surface.at(p);
+            let sine = unit(du * dp.x + dv * dp.y).cross(unit(du * dq.x + dv * dq.y)).magnitude();
+            // Edges meet at their ends, and ones with gaps may overshoot there; so may a pair that touches.
+            let reach = 3.0 * a.coedge.edge.reach().max(b.coedge.edge.reach()) / sine;
+            let mut ends = [a, b].into_iter().flat_map(|stretch| stretch.coedge.edge.vertices());
+            return (sine > 2e-3 && ends.all(|vertex| vertex.point().distance(point) > reach)).then_some(point);
+        }
+        let next = [(s + miss.perp_dot(dq) / turn, a.range), (t + miss.perp_dot(dp) / turn, b.range)];
+        let [next_s, next_t] = next.map(|(value, range)| value.max(range[0]).min(range[1]));
+        if (next_s, next_t) == (s, t) {
+            return None;
+        }
+        (s, t) = (next_s, next_t);
+    }
+    None
+}
+
+/// A point at which two edges of `loops` cross, or one crosses itself.
+pub fn find_crossing(surface: &Surface, loops: &[Loop]) -> Option<Vec3> {
+    let coedges = loops.iter().flat_map(Loop::coedges).filter(|coedge| !coedge.edge.is_degenerate());
+    let all: Vec<Stretch> = coedges.flat_map(stretches).collect();
+    BoxIndex::new(all.iter().map(|stretch| stretch.rect.flat())).pairs().find_map(|(i, j)| {
+        let (a, b) = (&all[i], &all[j]);
+        let simple = a.coedge.trace.curve().is_analytic() || j == i + 1;
+        if a.coedge.edge.id() == b.coedge.edge.id() && simple {
+            return None;
+        }
+        let straight = a.coedge.trace.curve().is_line() && b.coedge.trace.curve().is_line();
+        let starts: &[f64] = if straight { &[0.5] } else { &[0.2, 0.8] };
+        starts.iter().find_map(|&share| cross(surface, a, b, share))
+    })
+}

@@ -1,0 +1,233 @@
+//! Unbounded curves. One in a parameter plane is the same type, with z = 0.
+
+use super::Spline;
+use crate::math::roots::root;
+use crate::math::*;
+use std::sync::Arc;
+
+/// Every kind of curve that a `.brep` file can hold. Conics lie in the xy plane of their frame.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Curve {
+    /// The direction is a unit vector, except in a parameter plane and on a degenerate edge.
+    Line { origin: Vec3, direction: Vec3 },
+    Circle { frame: Frame, radius: f64 },
+    Ellipse { frame: Frame, major: f64, minor: f64 },
+    Parabola { frame: Frame, focal: f64 },
+    Hyperbola { frame: Frame, major: f64, minor: f64 },
+    Spline(Arc<Spline>),
+    Offset(Arc<OffsetCurve>),
+}
+
+/// `basis`, moved by `distance` along its tangent crossed with `direction`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct OffsetCurve {
+    pub basis: Curve,
+    pub distance: f64,
+    pub direction: Vec3,
+}
+
+impl OffsetCurve {
+    fn at(&self, t: f64) -> (Vec3, Vec3) {
+        const STEP: f64 = 1e-6;
+        let offset = |t: f64| unit(self.basis.at(t).1.cross(self.direction)) * self.distance;
+        let (point, slope) = self.basis.at(t);
+        (point + offset(t), slope + (offset(t + STEP) - offset(t - STEP)) / (2.0 * STEP))
+    }
+}
+
+impl From<Spline> for Curve {
+    fn from(spline: Spline) -> Self {
+        Self::Spline(Arc::new(spline))
+    }
+}
+
+impl Curve {
+    /// The circle from `a` through `b` to `c`, with `a` at angle 0, unless they are in a line.
+    pub fn circle_through(a: Vec3, b: Vec3, c: Vec3) -> Option<Self> {
+        let (ab, ac) = (b - a, c - a);
+        let normal = ab.cross(ac);
+        (normal.magnitude() > 1e-7 * ab.magnitude() * ac.magnitude()).then(|| {
+            let to_center = (ac * ab.magnitude2() - ab * ac.magnitude2()).cross(normal) / (2.0 * normal.magnitude2());
+            Self::Circle { frame: Frame::with_x(a + to_center, unit(normal), -to_center), radius: to_center.magnitude() }
+        })
+    }
+
+    /// The point at `t` and the derivative there.
+    pub fn at(&self, t: f64) -> (Vec3, Vec3) {
+        let conic = |frame: &Frame, x, y, dx, dy| (frame.origin + frame.flat(x, y), frame.flat(dx, dy));
+        match self {
+            Self::Line { origin, direction } => (origin + direction * t, *direction),
+            Self::Circle { frame, radius: a @ b } | Self::Ellipse { frame, major: a, minor: b } => {
+                let (sin, cos) = t.sin_cos();
+                conic(frame, a * cos, b * sin, -a * sin, b * cos)
+            }
+            Self::Parabola { frame, focal } => conic(frame, t * t / (4.0 * focal), t, t / (2.0 * focal), 1.0),
+            Self::Hyperbola { frame, major, minor } => {
+                let (sinh, cosh) = (t.sinh(), t.cosh());
+                conic(frame, major * cosh, minor * sinh, major * sinh, minor * cosh)
+            }
+            Self::Spline(spline) => spline.at(t),
+            Self::Offset(offset) => offset.at(t),
+        }
+    }
+
+    pub fn point(&self, t: f64) -> Vec3 {
+        self.at(t).0
+    }
+
+    pub fn is_line(&self) -> bool {
+        matches!(self, Self::Line { .. })
+    }
+
+    /// Whether it is a line or a conic.
+    pub fn is_analytic(&self) -> bool {
+        !matches!(self, Self::Spline(_) | Self::Offset(_))
+    }
+
+    pub fn period(&self) -> Option<f64> {
+        match self {
+            Self::Circle { .. } | Self::Ellipse { .. } => Some(TAU),
+            Self::Spline(spline) => spline.knots.period(),
+            Self::Offset(offset) => offset.basis.period(),
+            _ => None,
+        }
+    }
+
+    /// The parameters over which it is defined: one period of a periodic curve.
+    pub fn domain(&self) -> Range {
+        match self {
+            Self::Circle { .. } | Self::Ellipse { .. } => [0.0, TAU],
+            Self::Spline(spline) => spline.knots.domain(),
+            Self::Offset(offset) => offset.basis.domain(),
+            _ => [f64::NEG_INFINITY, f64::INFINITY],
+        }
+    }
+
+    /// Cuts `range` into pieces on each of which the curve is smooth and close to a polynomial of low degree.
+    pub fn breaks(&self, range: Range) -> Vec<f64> {
+        let every = |step: f64| steps(range, (((range[1] - range[0]) / step - 1e-9).ceil() as usize).clamp(1, 512)).collect();
+        match self {
+            Self::Line { .. } => range.to_vec(),
+            Self::Circle { .. } => every(FRAC_PI_2),
+            Self::Ellipse { major, minor, .. } => every((minor / major).clamp(0.05, 0.8)),
+            Self::Parabola { focal, .. } => every(focal.abs().max((range[1] - range[0]) / 32.0)),
+            Self::Hyperbola { .. } => every(0.5),
+            Self::Spline(spline) => spline.knots.breaks(range),
+            Self::Offset(offset) => offset.basis.breaks(range),
+        }
+    }
+
+    /// Parameters and points along `range`, so close that the curve turns by at most `turn` radians between two.
+    pub fn samples(&self, range: Range, turn: f64) -> Vec<(f64, Vec3)> {
+        let even = |count: usize| steps(range, count).map(|t| (t, self.point(t))).collect();
+        match self {
+            Self::Line { .. } => even(1),
+            Self::Circle { .. } => even((((range[1] - range[0]) / turn - 1e-9).ceil() as usize).clamp(1, 1 << 16)),
+            _ => {
+                let mut last = (range[0], self.at(range[0]));
+                let mut samples = vec![(last.0, last.1.0)];
+                for t in self.breaks(range).into_iter().skip(1) {
+                    let next = (t, self.at(t));
+                    self.refine(last, next, turn, 8, &mut samples);
+                    last = next;
+                }
+                samples
+            }
+        }
+    }
+
+    fn refine(&self, a: (f64, (Vec3, Vec3)), b: (f64, (Vec3, Vec3)), turn: f64, depth: u8, out: &mut Vec<(f64, Vec3)>) {
+        let t = (a.0 + b.0) / 2.0;
+        let middle = (t, self.at(t));
+        // Chords are compared with the tangent in the middle only: at a knot the tangent may jump.
+        let bend = [middle.1.0 - a.1.0, b.1.0 - middle.1.0].map(|chord| angle_between(chord, middle.1.1));
+        if depth > 0 && 2.0 * (bend[0] + bend[1]) > turn && a.1.0.distance(middle.1.0) > 1e-7 {
+            self.refine(a, middle, turn, depth - 1, out);
+            self.refine(middle, b, turn, depth - 1, out);
+        } else {
+            out.push((b.0, b.1.0));
+        }
+    }
+
+    /// The parameters inside `range`, rising, at which one of the first `axes` coordinates turns back.
+    pub fn turning_points(&self, range: Range, axes: usize) -> Vec<f64> {
+        let mut found = Vec::new();
+        match self {
+            Self::Line { .. } => {}
+            Self::Circle { frame, radius: a @ b } | Self::Ellipse { frame, major: a, minor: b } => {
+                for axis in (0..axes).filter(|&axis| frame.x[axis].abs() + frame.y[axis].abs() > 1e-14) {
+                    let angle = (b * frame.y[axis]).atan2(a * frame.x[axis]);
+                    let first = range[0] + (angle - range[0]).rem_euclid(PI);
+                    found.extend((0..8).map(|k| first + f64::from(k) * PI).take_while(|&t| t < range[1]));
+                }
+            }
+            _ => {
+                let samples = self.samples(range, 0.4);
+                let halves = samples.windows(2).flat_map(|pair| [(pair[0].0 + pair[1].0) / 2.0, pair[1].0]);
+                let mut last = (range[0], self.at(range[0]).1);
+                for t in halves {
+                    let slope = self.at(t).1;
+                    for axis in 0..axes {
+                        let (a, b) = (last.1[axis], slope[axis]);
+                        if (a < 0.0) != (b < 0.0) && (a - b).abs() > 1e-11 * slope.magnitude() {
+                            found.push(root(|t| self.at(t).1[axis], (last.0, a), (t, b)));
+                        }
+                    }
+                    last = (t, slope);
+                }
+            }
+        }
+        let slack = 1e-10 * (range[1] - range[0]);
+        found.retain(|&t| t > range[0] + slack && t < range[1] - slack);
+        found.sort_by(f64::total_cmp);
+        found
+    }
+
+    /// Its image under a map of points and of directions that multiplies lengths by `scale`.
+    fn mapped(&self, point: &dyn Fn(Vec3) -> Vec3, turn: &dyn Fn(Vec3) -> Vec3, scale: f64, hand: f64) -> Self {
+        let map = |frame: &Frame| {
+            let frame = frame.mapped(point, turn);
+            Frame { z: frame.z * hand, ..frame }
+        };
+        match self {
+            Self::Line { origin, direction } => Self::Line { origin: point(*origin), direction: turn(*direction) },
+            Self::Circle { frame, radius } => Self::Circle { frame: map(frame), radius: radius * scale },
+            Self::Ellipse { frame, major, minor } => {
+                Self::Ellipse { frame: map(frame), major: major * scale, minor: minor * scale }
+            }
+            Self::Parabola { frame, focal } => Self::Parabola { frame: map(frame), focal: focal * scale },
+            Self::Hyperbola { frame, major, minor } => {
+                Self::Hyperbola { frame: map(frame), major: major * scale, minor: minor * scale }
+            }
+            Self::Spline(spline) => spline.mapped(point).into(),
+            Self::Offset(offset) => Self::Offset(Arc::new(OffsetCurve {
+                basis: offset.basis.mapped(point, turn, scale, hand),
+                distance: offset.distance * scale,
+                direction: turn(offset.direction) * hand,
+            })),
+        }
+    }
+
+    /// Its image, whose parameter is [`Curve::stretch`] times this one's.
+    pub fn transformed(&self, by: &Transform) -> Self {
+        self.mapped(&|p| by.point(p), &|d| by.direction(d), by.scale(), sign(!by.mirrors()))
+    }
+
+    /// The factor by which the parameter grows when lengths grow by `scale`.
+    pub fn stretch(&self, scale: f64) -> f64 {
+        match self {
+            Self::Line { .. } | Self::Parabola { .. } => scale,
+            Self::Offset(offset) => offset.basis.stretch(scale),
+            _ => 1.0,
+        }
+    }
+
+    /// The same curve in the coordinates of the plane that it lies in.
+    pub fn flattened(&self, plane: &Frame) -> Self {
+        let flat = |p: Vec3| Vec3::new(p.x, p.y, 0.0);
+        match self {
+            Self::Offset(_) => self.mapped(&|p| flat(plane.local(p)), &|d| plane.local_vector(d), 1.0, plane.hand()),
+            _ => self.mapped(&|p| flat(plane.local(p)), &|d| flat(plane.local_vector(d)), 1.0, 1.0),
+        }
+    }
+}

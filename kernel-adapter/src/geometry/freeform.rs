@@ -1,0 +1,320 @@
+//! Surfaces with no closed form for the nearest point: swept, spline and offset.
+
+use super::{Curve, Pole, SplineSurface, Surface};
+use crate::math::roots::least_squares;
+use crate::math::*;
+use crate::tolerance::{LINEAR, noise};
+use rstar::RTree;
+use rstar::primitives::GeomWithData;
+use std::sync::{Arc, OnceLock};
+
+/// How a freeform surface is defined.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Form {
+    /// u runs along the curve, v along the unit direction.
+    Extrusion { curve: Curve, direction: Vec3 },
+    /// u is the angle about the axis, v runs along the curve.
+    Revolution { curve: Curve, origin: Vec3, axis: Vec3 },
+    Spline(SplineSurface),
+    /// `basis`, moved along its normal.
+    Offset { basis: Surface, distance: f64 },
+}
+
+impl Form {
+    fn at(&self, uv: Vec2) -> [Vec3; 3] {
+        match self {
+            Self::Extrusion { curve, direction } => {
+                let (point, slope) = curve.at(uv.x);
+                [point + direction * uv.y, slope, *direction]
+            }
+            Self::Revolution { curve, origin, axis } => {
+                let ((point, slope), (sin, cos)) = (curve.at(uv.y), uv.x.sin_cos());
+                let turn = |v: Vec3| v + across(v, *axis) * (cos - 1.0) + axis.cross(v) * sin;
+                let arm = turn(point - origin);
+                [origin + arm, axis.cross(arm), turn(slope)]
+            }
+            Self::Spline(spline) => spline.at(uv),
+            Self::Offset { basis, distance } => {
+                const STEP: f64 = 1e-6;
+                let [point, du, dv] = basis.at(uv);
+                let bend = |d: Vec2| (basis.normal(uv + d * STEP) - basis.normal(uv - d * STEP)) * (distance / 2.0 / STEP);
+                [point + basis.normal(uv) * *distance, du + bend(Vec2::unit_x()), dv + bend(Vec2::unit_y())]
+            }
+        }
+    }
+
+    /// The range of parameter `axis` over which it is defined: one period, if it repeats.
+    pub fn domain(&self, axis: usize) -> Range {
+        match (self, axis) {
+            (Self::Extrusion { curve, .. }, 0) | (Self::Revolution { curve, .. }, 1) => curve.domain(),
+            (Self::Spline(spline), _) => spline.knots[axis].domain(),
+            (Self::Offset { basis: Surface::Freeform(basis), .. }, _) => basis.form.domain(axis),
+            _ if self.repeats(axis) => [0.0, TAU],
+            _ => [f64::NEG_INFINITY, f64::INFINITY],
+        }
+    }
+
+    /// Whether parameter `axis` may run on for ever round a closed surface.
+    pub fn repeats(&self, axis: usize) -> bool {
+        match (self, axis) {
+            (Self::Extrusion { curve, .. }, 0) | (Self::Revolution { curve, .. }, 1) => curve.period().is_some(),
+            (Self::Extrusion { .. }, _) => false,
+            (Self::Revolution { .. }, _) => true,
+            (Self::Spline(spline), _) => spline.knots[axis].is_periodic(),
+            (Self::Offset { basis, .. }, _) => basis.period(axis).is_some() && !basis.has_fixed_seam(axis),
+        }
+    }
+
+    pub(super) fn angle_breaks(range: Range) -> Vec<f64> {
+        steps(range, (((range[1] - range[0]) / FRAC_PI_2 - 1e-9).ceil() as usize).clamp(1, 4096)).collect()
+    }
+
+    pub(super) fn breaks(&self, axis: usize, range: Range) -> Vec<f64> {
+        match (self, axis) {
+            (Self::Extrusion { curve, .. }, 0) | (Self::Revolution { curve, .. }, 1) => curve.breaks(range),
+            (Self::Extrusion { .. }, _) => range.to_vec(),
+            (Self::Revolution { .. }, _) => Self::angle_breaks(range),
+            (Self::Spline(spline), _) => spline.knots[axis].breaks(range),
+            (Self::Offset { basis, .. }, _) => basis.breaks(axis, range),
+        }
+    }
+}
+
+/// A freeform surface, with what is worked out once about it.
+#[derive(Debug)]
+pub struct Freeform {
+    form: Form,
+    /// The finite part of the parameter plane that faces use.
+    window: Rect,
+    borders: OnceLock<Borders>,
+    grid: OnceLock<Grid>,
+}
+
+#[derive(Debug)]
+struct Borders {
+    periods: [Option<f64>; 2],
+    poles: Vec<Pole>,
+    /// How far a search may go: a little past the domain, since an edge with a gap can lie just off the surface.
+    limits: [Range; 2],
+}
+
+/// Points all over the window, from which searches start.
+#[derive(Debug)]
+struct Grid {
+    lines: [Vec<f64>; 2],
+    tree: RTree<GeomWithData<[f64; 3], [usize; 2]>>,
+    widest_cell: f64,
+    flat_reach: f64,
+}
+
+impl PartialEq for Freeform {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other) || self.form == other.form
+    }
+}
+
+impl Freeform {
+    /// The surface, for faces that lie in `used`.
+    pub fn surface(form: Form, used: Rect) -> Surface {
+        let window = Rect([0, 1].map(|axis| match (&form, axis, form.domain(axis)) {
+            (Form::Revolution { .. }, 1, _) => used.0[1],
+            (.., domain) if (domain[1] - domain[0]).is_finite() => domain,
+            _ => used.0[axis],
+        }));
+        Surface::Freeform(Arc::new(Self { form, window, borders: OnceLock::new(), grid: OnceLock::new() }))
+    }
+
+    pub fn form(&self) -> &Form {
+        &self.form
+    }
+
+    pub fn window(&self) -> Rect {
+        self.window
+    }
+
+    pub(super) fn at(&self, mut uv: Vec2) -> [Vec3; 3] {
+        for (axis, period) in self.borders().periods.iter().enumerate() {
+            let [from, to] = self.window.0[axis];
+            if let Some(period) = period.filter(|_| uv[axis] < from - 1e-9 || uv[axis] > to + 1e-9) {
+                uv[axis] = from + (uv[axis] - from).rem_euclid(period);
+            }
+        }
+        self.form.at(uv)
+    }
+
+    pub(super) fn normal(&self, uv: Vec2) -> Vec3 {
+        let regular = |nudge: f64| {
+            let [_, du, dv] = self.at(uv + (self.window.at(0.5, 0.5) - uv) * nudge);
+            let [du, dv] = [du * self.window.width(0), dv * self.window.width(1)];
+            (du.cross(dv).magnitude() > 1e-9 * (du.magnitude2() + dv.magnitude2())).then(|| unit(du.cross(dv)))
+        };
+        [0.0, 1e-6, 1e-3].into_iter().find_map(regular).unwrap_or(Vec3::unit_z())
+    }
+
+    pub(super) fn period(&self, axis: usize) -> Option<f64> {
+        self.borders().periods[axis]
+    }
+
+    pub(super) fn poles(&self) -> &[Pole] {
+        &self.borders().poles
+    }
+
+    pub(super) fn flat_reach(&self) -> f64 {
+        self.grid().flat_reach
+    }
+
+    /// Values of each parameter between which the surface bends little.
+    pub fn grid_lines(&self) -> &[Vec<f64>; 2] {
+        &self.grid().lines
+    }
+
+    fn point_at(&self, axis: usize, value: f64, other: f64) -> [Vec3; 3] {
+        self.form.at(if axis == 0 { Vec2::new(value, other) } else { Vec2::new(other, value) })
+    }
+
+    fn borders(&self) -> &Borders {
+        self.borders.get_or_init(|| {
+            let mut borders = Borders { periods: [None; 2], poles: Vec::new(), limits: self.window.0 };
+            for axis in 0..2 {
+                let (range, domain) = (self.window.0[axis], self.form.domain(axis));
+                let side = |value| steps(self.window.0[1 - axis], 7).map(move |t| self.point_at(axis, value, t)[0]);
+                let breaks = self.form.breaks(axis, range);
+                let spans = [breaks[1] - breaks[0], breaks[breaks.len() - 1] - breaks[breaks.len() - 2]];
+                let mut has_pole = false;
+                for end in 0..2 {
+                    let (value, high, sides) = (range[end], end == 1, Bounds::of(side(range[end])));
+                    let margin = (spans[end] / 4.0).min(0.02 * (range[1] - range[0])) * sign(high);
+                    let open = self.form.repeats(axis) || domain[end].is_infinite();
+                    borders.limits[axis][end] = if open { f64::INFINITY * sign(high) } else { domain[end] + margin };
+                    if sides.diagonal() < 20.0 * LINEAR {
+                        borders.poles.push(Pole { axis, value, high, point: sides.center() });
+                        borders.limits[axis][end] = value;
+                        has_pole = true;
+                    }
+                }
+                let meets = || side(range[0]).zip(side(range[1])).all(|(a, b)| a.distance(b) < 100.0 * LINEAR);
+                if self.form.repeats(axis) {
+                    borders.periods[axis] = Some(domain[1] - domain[0]);
+                } else if !has_pole && meets() {
+                    borders.periods[axis] = Some(range[1] - range[0]);
+                    borders.limits[axis] = [f64::NEG_INFINITY, f64::INFINITY];
+                }
+            }
+            borders
+        })
+    }
+
+    /// Grid lines across `axis`, and the least radius to which the surface bends between them.
+    fn lines(&self, axis: usize) -> (Vec<f64>, f64) {
+        let others: Vec<f64> = steps(self.window.0[1 - axis], 4).collect();
+        let (mut lines, mut reach) = (vec![self.window.0[axis][0]], f64::INFINITY);
+        for span in self.form.breaks(axis, self.window.0[axis]).windows(2) {
+            let (span, mut turn) = ([span[0], span[1]], 0.0f64);
+            for &other in &others {
+                let [a, b, c] = [0.001, 0.5, 0.999].map(|s| self.point_at(axis, lerp(span, s), other));
+                let bend = angle_between(a[axis + 1], b[axis + 1]) + angle_between(b[axis + 1], c[axis + 1]);
+                let length = a[0].distance(b[0]) + b[0].distance(c[0]);
+                if length > 100.0 * LINEAR {
+                    let twist = angle_between(a[1].cross(a[2]), c[1].cross(c[2]));
+                    (turn, reach) = (turn.max(bend), reach.min(length / twist.max(1e-9)));
+                }
+            }
+            let count = (turn / 0.3).max(8.0 * (span[1] - span[0]) / self.window.width(axis));
+            lines.extend(steps(span, (count.ceil() as usize).clamp(1, 32)).skip(1));
+        }
+        (lines, reach)
+    }
+
+    fn grid(&self) -> &Grid {
+        self.grid.get_or_init(|| {
+            let [(us, u_reach), (vs, v_reach)] = [0, 1].map(|axis| self.lines(axis));
+            let cells = (0..us.len()).flat_map(|i| (0..vs.len()).map(move |j| [i, j]));
+            let points: Vec<Vec3> = cells.clone().map(|[i, j]| self.form.at(Vec2::new(us[i], vs[j]))[0]).collect();
+            let diagonals = cells.clone().filter(|&[i, j]| i > 0 && j > 0).map(|[i, j]| i * vs.len() + j);
+            let widest_cell = diagonals.map(|k| points[k].distance(points[k - vs.len() - 1])).fold(0.0, f64::max);
+            let size = Bounds::of(points.iter().copied()).diagonal();
+            let entries = points.iter().zip(cells).filter(|(point, _)| point.magnitude2().is_finite());
+            let tree = RTree::bulk_load(entries.map(|(p, cell)| GeomWithData::new((*p).into(), cell)).collect());
+            let flat_reach = u_reach.min(v_reach).min(size).max(size / 100.0);
+            Grid { lines: [us, vs], tree, widest_cell, flat_reach }
+        })
+    }
+
+    /// The parameters of the point nearest `point`, and the surface there. With `near`, the nearest point about there.
+    pub(super) fn project(&self, point: Vec3, near: Option<Vec2>) -> (Vec2, [Vec3; 3]) {
+        if let Some(near) = near {
+            return self.settle(point, near);
+        }
+        let grid = self.grid();
+        let mut tried: Vec<[usize; 2]> = Vec::new();
+        let mut best: Option<(f64, (Vec2, [Vec3; 3]))> = None;
+        // A thin part has several sheets close by, so each cell that is no neighbour of an earlier one gets a try.
+        for (entry, squared) in grid.tree.nearest_neighbor_iter_with_distance_2(&point.into()).take(24) {
+            let [i, j] = entry.data;
+            if best.is_some_and(|best| best.0 < LINEAR || squared.sqrt() > best.0 + grid.widest_cell) {
+                break;
+            }
+            let on_pole = self.poles().iter().any(|pole| grid.lines[pole.axis][entry.data[pole.axis]] == pole.value);
+            if !tried.iter().any(|cell| cell[0].abs_diff(i) <= 1 && cell[1].abs_diff(j) <= 1) {
+                let found = self.settle(point, Vec2::new(grid.lines[0][i], grid.lines[1][j]));
+                let distance = found.1[0].distance(point);
+                if best.is_none_or(|best| distance < best.0) {
+                    best = Some((distance, found));
+                }
+            }
+            if !on_pole {
+                tried.push([i, j]);
+            }
+        }
+        best.map_or_else(|| self.settle(point, self.window.at(0.5, 0.5)), |best| best.1)
+    }
+
+    /// Gauss–Newton towards the nearest point, with steps shortened until they come nearer.
+    fn settle(&self, point: Vec3, mut uv: Vec2) -> (Vec2, [Vec3; 3]) {
+        let limits = self.borders().limits;
+        let clamp = |uv: Vec2| Vec2::from([0, 1].map(|axis| uv[axis].max(limits[axis][0]).min(limits[axis][1])));
+        let mut at = self.at(uv);
+        for _ in 0..30 {
+            let miss = point - at[0];
+            let mut step = least_squares(at[1], at[2], miss, 1e-13);
+            for axis in 0..2 {
+                if clamp(uv + step)[axis] == uv[axis] && step[axis].abs() > 1e-14 {
+                    let along = at[2 - axis];
+                    (step[axis], step[1 - axis]) = (0.0, miss.dot(along) / along.magnitude2().max(1e-200));
+                }
+            }
+            for axis in (0..2).filter(|&axis| axis == 0 || !matches!(self.form, Form::Extrusion { .. })) {
+                step[axis] = step[axis].clamp(-self.window.width(axis) / 4.0, self.window.width(axis) / 4.0);
+            }
+            let length = (at[1] * step.x + at[2] * step.y).magnitude();
+            if length.is_nan() || length <= noise(point) + 1e-6 * miss.magnitude() {
+                break;
+            }
+            let trials = [1.0, 0.5, 0.15, 0.02].into_iter().map(|share| clamp(uv + step * share));
+            match trials.map(|uv| (uv, self.at(uv))).find(|(_, at)| at[0].distance2(point) < miss.magnitude2()) {
+                Some(nearer) => (uv, at) = nearer,
+                None => break,
+            }
+        }
+        (uv, at)
+    }
+
+    pub(super) fn transformed(&self, by: &Transform, stretch: Vec2) -> Surface {
+        let hand = sign(!by.mirrors());
+        let form = match &self.form {
+            Form::Extrusion { curve, direction } => {
+                Form::Extrusion { curve: curve.transformed(by), direction: by.direction(*direction) }
+            }
+            Form::Revolution { curve, origin, axis } => Form::Revolution {
+                curve: curve.transformed(by),
+                origin: by.point(*origin),
+                axis: by.direction(*axis) * hand,
+            },
+            Form::Spline(spline) => Form::Spline(spline.mapped(|p| by.point(p))),
+            Form::Offset { basis, distance } => {
+                Form::Offset { basis: basis.transformed(by), distance: distance * by.scale() * hand }
+            }
+        };
+        Self::surface(form, Rect([0, 1].map(|axis| self.window.0[axis].map(|t| t * stretch[axis]))))
+    }
+}

@@ -1,0 +1,135 @@
+//! Knot vectors and the B-spline basis.
+//!
+//! truck computes every basis function of a spline for each point, on the heap. Only `degree + 1` of them are not
+//! zero, and those are computed here, on the stack.
+
+use crate::math::*;
+use truck_geometry::nurbs::KnotVec;
+
+/// OpenCASCADE's limit.
+pub const MOST_DEGREE: usize = 25;
+
+/// One direction of a spline. A periodic one is stored unrolled, with its first control points repeated at the end.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Knots {
+    flat: KnotVec,
+    degree: usize,
+    periodic: bool,
+}
+
+impl Knots {
+    /// From distinct rising knots with their multiplicities, for `count` control points (not counting repeats).
+    pub fn new(degree: usize, knots: &[(f64, usize)], periodic: bool, count: usize) -> Option<Self> {
+        let sound = (1..=MOST_DEGREE).contains(&degree)
+            && knots.len() > 1
+            && knots.windows(2).all(|pair| pair[0].0 < pair[1].0)
+            && knots.iter().all(|(knot, times)| knot.is_finite() && (1..=degree + 1).contains(times));
+        if !sound {
+            return None;
+        }
+        let mut flat: Vec<f64> = knots.iter().flat_map(|&(knot, times)| std::iter::repeat_n(knot, times)).collect();
+        let (first, last) = (knots[0], knots[knots.len() - 1]);
+        if periodic {
+            if first.1 != last.1 || flat.len() - last.1 != count {
+                return None;
+            }
+            let (extra, period) = ((degree + 1 - first.1) as isize, last.0 - first.0);
+            let unrolled = |i: isize| match flat.get(i as usize) {
+                Some(&knot) => knot,
+                None => flat[i.rem_euclid(count as isize) as usize] + i.div_euclid(count as isize) as f64 * period,
+            };
+            flat = (-extra..flat.len() as isize + extra).map(unrolled).collect();
+        } else if flat.len() != count + degree + 1 || count <= degree || flat[degree] >= flat[count] {
+            return None;
+        }
+        Some(Self { flat: flat.into(), degree, periodic })
+    }
+
+    /// The knots of one Bézier piece over 0 to 1.
+    pub fn bezier(degree: usize) -> Option<Self> {
+        Self::new(degree, &[(0.0, degree.checked_add(1)?), (1.0, degree + 1)], false, degree + 1)
+    }
+
+    pub fn degree(&self) -> usize {
+        self.degree
+    }
+
+    pub fn is_periodic(&self) -> bool {
+        self.periodic
+    }
+
+    /// The number of control points, repeats included.
+    pub fn count(&self) -> usize {
+        self.flat.len() - self.degree - 1
+    }
+
+    /// The knots, unrolled, each as often as it counts.
+    pub fn flat(&self) -> &KnotVec {
+        &self.flat
+    }
+
+    pub fn domain(&self) -> Range {
+        [self.flat[self.degree], self.flat[self.count()]]
+    }
+
+    pub fn period(&self) -> Option<f64> {
+        self.periodic.then(|| self.domain()[1] - self.domain()[0])
+    }
+
+    /// The unrolled knots with their multiplicities.
+    pub fn distinct(&self) -> Vec<(f64, usize)> {
+        self.flat.chunk_by(|a, b| a == b).map(|run| (run[0], run.len())).collect()
+    }
+
+    /// What [`Knots::new`] was given: the knots, and the number of control points.
+    pub fn rolled(&self) -> (Vec<(f64, usize)>, usize) {
+        let (mut knots, [from, to]) = (self.distinct(), self.domain());
+        if !self.periodic {
+            return (knots, self.count());
+        }
+        knots.retain(|&(knot, _)| from <= knot && knot <= to);
+        let count = knots[1..].iter().map(|(_, times)| times).sum();
+        (knots, count)
+    }
+
+    /// The ends of `range` and the knots between them.
+    pub fn breaks(&self, range: Range) -> Vec<f64> {
+        let ([from, to], mut breaks) = (self.domain(), vec![range[0]]);
+        let slack = 1e-12 * (to - from);
+        let turns = range.map(|t| if self.periodic { ((t - from) / (to - from)).floor().clamp(-64.0, 64.0) } else { 0.0 });
+        for turn in turns[0] as i32..=turns[1] as i32 {
+            let shift = f64::from(turn) * (to - from);
+            let knots = &self.flat[self.degree..=self.count()];
+            for knot in knots[knots.partition_point(|knot| knot + shift < range[0])..].iter().map(|knot| knot + shift) {
+                if knot >= range[1] - slack {
+                    break;
+                } else if knot > breaks[breaks.len() - 1] + slack {
+                    breaks.push(knot);
+                }
+            }
+        }
+        breaks.push(range[1]);
+        breaks
+    }
+
+    /// Writes the basis functions that are not zero at `t`, with their derivatives, and gives the index of the first.
+    /// Beyond the domain the end pieces carry on.
+    pub fn basis(&self, t: f64, out: &mut [[f64; 2]]) -> usize {
+        let (knots, degree, [from, to]) = (&self.flat[..], self.degree, self.domain());
+        let t = if self.periodic && !(from..=to).contains(&t) { from + (t - from).rem_euclid(to - from) } else { t };
+        let inner = &knots[degree + 1..self.count()];
+        let span = degree + inner.partition_point(|&knot| knot <= t.max(from) && knot < to);
+        out[0] = [1.0, 0.0];
+        for level in 1..=degree {
+            let (mut carried, mut carried_slope) = (0.0, 0.0);
+            let (lows, highs) = (&knots[span + 1 - level..=span], &knots[span + 1..=span + level]);
+            for ((slot, low), high) in out.iter_mut().zip(lows).zip(highs) {
+                let share = slot[0] / (high - low);
+                *slot = [carried + (high - t) * share, (carried_slope - share) * level as f64];
+                (carried, carried_slope) = ((t - low) * share, share);
+            }
+            out[level] = [carried, carried_slope * level as f64];
+        }
+        span - degree
+    }
+}

@@ -1,0 +1,22 @@
+//! Curves and surfaces, with OpenCASCADE's parameterisations.
+
+mod curve;
+pub mod fit;
+mod freeform;
+mod knots;
+mod level;
+mod outline;
+mod path;
+mod spline;
+mod surface;
+mod trace;
+
+pub use curve::{Curve, OffsetCurve};
+pub use freeform::{Form, Freeform};
+pub use knots::Knots;
+pub use level::{Level, Probe};
+pub use outline::{Crossing, Outline, Span};
+pub use path::Path;
+pub use spline::{Spline, SplineSurface};
+pub use surface::{Pole, Surface};
+pub use trace::Trace;

@@ -1,0 +1,122 @@
+//! Bounded pieces of curves.
+
+use super::Curve;
+use crate::math::quadrature::gauss;
+use crate::math::roots::root;
+use crate::math::*;
+use std::sync::{Arc, OnceLock};
+
+/// The most that a path turns between two of its nodes, in radians.
+const NODE_TURN: f64 = 0.53;
+
+/// A curve over a finite range. Copies share the curve and what is cached about it.
+#[derive(Clone, Debug)]
+pub struct Path(Arc<Inner>);
+
+#[derive(Debug)]
+struct Inner {
+    curve: Curve,
+    range: Range,
+    bounds: OnceLock<Bounds>,
+    nodes: OnceLock<Vec<(f64, Vec3)>>,
+}
+
+impl Path {
+    pub fn new(curve: Curve, range: Range) -> Self {
+        Self(Arc::new(Inner { curve, range, bounds: OnceLock::new(), nodes: OnceLock::new() }))
+    }
+
+    /// The straight path between two points.
+    pub fn between(start: Vec3, end: Vec3) -> Self {
+        Self::new(Curve::Line { origin: start, direction: unit(end - start) }, [0.0, start.distance(end)])
+    }
+
+    pub fn curve(&self) -> &Curve {
+        &self.0.curve
+    }
+
+    pub fn range(&self) -> Range {
+        self.0.range
+    }
+
+    /// The same curve over another range.
+    pub fn part(&self, range: Range) -> Self {
+        if range == self.range() { self.clone() } else { Self::new(self.curve().clone(), range) }
+    }
+
+    /// The point and the derivative a share of the way along.
+    pub fn along(&self, share: f64) -> (Vec3, Vec3) {
+        self.curve().at(lerp(self.range(), share))
+    }
+
+    pub fn ends(&self) -> [Vec3; 2] {
+        self.range().map(|t| self.curve().point(t))
+    }
+
+    /// The least box that holds it.
+    pub fn bounds(&self) -> Bounds {
+        *self.0.bounds.get_or_init(|| {
+            let extremes = self.curve().turning_points(self.range(), 3);
+            Bounds::of(extremes.into_iter().chain(self.range()).map(|t| self.curve().point(t)))
+        })
+    }
+
+    /// Parameters and points between which it is nearly straight.
+    pub fn nodes(&self) -> &[(f64, Vec3)] {
+        self.0.nodes.get_or_init(|| self.curve().samples(self.range(), NODE_TURN))
+    }
+
+    /// The parameter of its point nearest `point`, and the distance.
+    pub fn nearest(&self, point: Vec3) -> (f64, f64) {
+        let ([from, to], curve) = (self.range(), self.curve());
+        let measured = |t: f64| (t, curve.point(t).distance(point));
+        match curve {
+            Curve::Line { origin, direction } => measured((point - origin).dot(*direction).max(from).min(to)),
+            Curve::Circle { frame, .. } => {
+                measured(nearest_turn(frame.angle_of(point), (from + to) / 2.0, TAU).max(from).min(to))
+            }
+            _ => {
+                let nodes = self.nodes();
+                let closer = |a: (f64, f64), b: (f64, f64)| if b.1 < a.1 { b } else { a };
+                let squared = nodes.iter().map(|(t, node)| (*t, node.distance2(point))).fold((from, f64::MAX), closer);
+                let mut best = (squared.0, squared.1.sqrt());
+                let receding = |t: f64| {
+                    let (on, slope) = curve.at(t);
+                    (on - point).dot(slope)
+                };
+                for pair in nodes.windows(2) {
+                    let ((a, start), (b, end)) = (pair[0], pair[1]);
+                    if distance_to_chord(point, start, end) - 0.12 * start.distance(end) <= best.1 {
+                        // Just inside, because the derivative may jump or vanish at a knot.
+                        let [a, b] = [1e-13, 1.0 - 1e-13].map(|s| lerp([a, b], s)).map(|t| (t, receding(t)));
+                        if a.1 <= 0.0 && b.1 >= 0.0 {
+                            best = closer(best, measured(root(receding, a, b)));
+                        }
+                    }
+                }
+                best
+            }
+        }
+    }
+
+    /// The parameter of its point nearest `point`, if that is within `reach`.
+    pub fn within(&self, point: Vec3, reach: f64) -> Option<f64> {
+        let near = self.bounds().grown(reach).contains(point);
+        near.then(|| self.nearest(point)).filter(|found| found.1 <= reach).map(|found| found.0)
+    }
+
+    /// Its length and its centre.
+    pub fn measure(&self) -> (f64, Vec3) {
+        let (mut length, mut moment) = (0.0, Vec3::zero());
+        for (t, weight) in self.nodes().windows(2).flat_map(|pair| gauss(pair[0].0, pair[1].0, 8)) {
+            let (point, slope) = self.curve().at(t);
+            length += slope.magnitude() * weight;
+            moment += point * slope.magnitude() * weight;
+        }
+        (length, if length > 0.0 { moment / length } else { self.ends()[0] })
+    }
+
+    pub fn transformed(&self, by: &Transform) -> Self {
+        Self::new(self.curve().transformed(by), self.range().map(|t| t * self.curve().stretch(by.scale())))
+    }
+}

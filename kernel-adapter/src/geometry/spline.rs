@@ -1,0 +1,95 @@
+//! Rational B-spline curves and surfaces.
+
+use super::knots::{Knots, MOST_DEGREE};
+use crate::math::*;
+
+/// A rational B-spline curve.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Spline {
+    pub knots: Knots,
+    /// Weighted, and unrolled like the knots.
+    pub points: Vec<Vec4>,
+    /// Whether its file called it a Bézier curve.
+    pub bezier: bool,
+}
+
+/// A rational B-spline surface.
+#[derive(Clone, Debug, PartialEq)]
+pub struct SplineSurface {
+    pub knots: [Knots; 2],
+    /// One row for each control point along u.
+    pub points: Vec<Vec<Vec4>>,
+    /// Whether its file called it a Bézier surface.
+    pub bezier: bool,
+}
+
+fn unrolled<T: Clone>(items: &[T], knots: &Knots) -> Vec<T> {
+    items.iter().cycle().take(knots.count()).cloned().collect()
+}
+
+fn map_weighted(points: &[Vec4], map: impl Fn(Vec3) -> Vec3) -> Vec<Vec4> {
+    points.iter().map(|p| (map(p.truncate() / p.w) * p.w).extend(p.w)).collect()
+}
+
+/// The derivative of `point`, from that of its weighted form.
+fn quotient_rule(point: Vec3, weight: f64, slope: Vec4) -> Vec3 {
+    (slope.truncate() - point * slope.w) / weight
+}
+
+impl Spline {
+    /// From as many control points as `knots` was made for.
+    pub fn new(knots: Knots, points: &[Vec4]) -> Self {
+        Self { points: unrolled(points, &knots), knots, bezier: false }
+    }
+
+    /// The point at `t` and the derivative there.
+    pub fn at(&self, t: f64) -> (Vec3, Vec3) {
+        let mut basis = [[0.0; 2]; MOST_DEGREE + 1];
+        let first = self.knots.basis(t, &mut basis);
+        let (mut value, mut slope) = (Vec4::zero(), Vec4::zero());
+        for (point, [b, db]) in self.points[first..=first + self.knots.degree()].iter().zip(&basis) {
+            value += point * *b;
+            slope += point * *db;
+        }
+        let point = value.truncate() / value.w;
+        (point, quotient_rule(point, value.w, slope))
+    }
+
+    /// Its image under an affine map.
+    pub fn mapped(&self, map: impl Fn(Vec3) -> Vec3) -> Self {
+        Self { knots: self.knots.clone(), points: map_weighted(&self.points, map), bezier: self.bezier }
+    }
+}
+
+impl SplineSurface {
+    /// From as many rows and columns as `knots` were made for.
+    pub fn new(knots: [Knots; 2], points: &[Vec<Vec4>]) -> Self {
+        let rows: Vec<Vec<Vec4>> = points.iter().map(|row| unrolled(row, &knots[1])).collect();
+        Self { points: unrolled(&rows, &knots[0]), knots, bezier: false }
+    }
+
+    /// The point at `uv` and the derivatives there along u and v.
+    pub fn at(&self, uv: Vec2) -> [Vec3; 3] {
+        let (mut along_u, mut along_v) = ([[0.0; 2]; MOST_DEGREE + 1], [[0.0; 2]; MOST_DEGREE + 1]);
+        let (i, j) = (self.knots[0].basis(uv.x, &mut along_u), self.knots[1].basis(uv.y, &mut along_v));
+        let (mut value, mut du, mut dv) = (Vec4::zero(), Vec4::zero(), Vec4::zero());
+        for (row, [a, da]) in self.points[i..=i + self.knots[0].degree()].iter().zip(&along_u) {
+            let (mut sum, mut slope) = (Vec4::zero(), Vec4::zero());
+            for (point, [b, db]) in row[j..=j + self.knots[1].degree()].iter().zip(&along_v) {
+                sum += point * *b;
+                slope += point * *db;
+            }
+            value += sum * *a;
+            du += sum * *da;
+            dv += slope * *a;
+        }
+        let point = value.truncate() / value.w;
+        [point, quotient_rule(point, value.w, du), quotient_rule(point, value.w, dv)]
+    }
+
+    /// Its image under an affine map.
+    pub fn mapped(&self, map: impl Fn(Vec3) -> Vec3) -> Self {
+        let points = self.points.iter().map(|row| map_weighted(row, &map)).collect();
+        Self { knots: self.knots.clone(), points, bezier: self.bezier }
+    }
+}

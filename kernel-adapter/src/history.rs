@@ -1,0 +1,80 @@
+//! What became of each face, edge and vertex in an operation.
+
+use crate::topology::{EdgeId, Entity, FaceId, Shape, VertexId};
+use rustc_hash::FxHashMap;
+use std::hash::Hash;
+
+/// Pairs of an input's id and the id of what was made of it, noted as an operation runs.
+#[derive(Clone, Default)]
+pub(crate) struct Tags {
+    pub faces: Vec<(FaceId, FaceId)>,
+    pub edges: Vec<(EdgeId, EdgeId)>,
+    pub vertices: Vec<(VertexId, VertexId)>,
+}
+
+/// What became of the entities of an operation's inputs. Input 0 is the shape that was operated on; the tools follow.
+#[derive(Clone)]
+pub struct History {
+    // Ids are addresses, so the shapes are held for as long as the tags are.
+    pub(crate) inputs: Vec<Shape>,
+    pub(crate) result: Shape,
+    pub(crate) tags: Tags,
+}
+
+fn follow<Id: Copy + Eq + Hash>(tags: &[(Id, Id)], from: &FxHashMap<Id, usize>, to: &FxHashMap<Id, usize>) -> Vec<Vec<usize>> {
+    let mut successors = vec![Vec::new(); from.len()];
+    let kept = from.keys().map(|&id| (id, id));
+    for (old, new) in tags.iter().copied().chain(kept) {
+        if let Some((&old, &new)) = from.get(&old).zip(to.get(&new)) {
+            successors[old].push(new);
+        }
+    }
+    for list in &mut successors {
+        list.sort_unstable();
+        list.dedup();
+    }
+    successors
+}
+
+impl History {
+    /// For each face, edge or vertex of an input, the indices in the result of what it became: none if it was deleted,
+    /// several if it was split. Entities that were merged have a successor in common.
+    ///
+    /// # Panics
+    /// If there is no such input.
+    pub fn successors(&self, input: usize, entity: Entity) -> Vec<Vec<usize>> {
+        let (from, to) = (self.inputs[input].index(), self.result.index());
+        match entity {
+            Entity::Face => follow(&self.tags.faces, &from.face_numbers, &to.face_numbers),
+            Entity::Edge => follow(&self.tags.edges, &from.edge_numbers, &to.edge_numbers),
+            Entity::Vertex => follow(&self.tags.vertices, &from.vertex_numbers, &to.vertex_numbers),
+        }
+    }
+
+    /// For each face, edge or vertex of the result, the faces that it was made from, as pairs of input and index: the
+    /// faces that a face is part of, or that meet in an edge or a vertex.
+    pub fn source_faces(&self, entity: Entity) -> Vec<Vec<(usize, usize)>> {
+        let index = self.result.index();
+        let mut of_faces = vec![Vec::new(); index.faces.len()];
+        for input in 0..self.inputs.len() {
+            for (old, successors) in self.successors(input, Entity::Face).into_iter().enumerate() {
+                successors.into_iter().for_each(|new| of_faces[new].push((input, old)));
+            }
+        }
+        if entity == Entity::Face {
+            return of_faces;
+        }
+        let mut sources = vec![Vec::new(); self.result.count(entity)];
+        for (i, (edge, faces)) in index.edges.iter().zip(&index.faces_at).enumerate() {
+            let ends = edge.vertices().each_ref().map(|vertex| index.vertex_numbers[&vertex.id()]);
+            for at in if entity == Entity::Edge { [i, i] } else { ends } {
+                sources[at].extend(faces.iter().flat_map(|&face| &of_faces[face]));
+            }
+        }
+        for list in &mut sources {
+            list.sort_unstable();
+            list.dedup();
+        }
+        sources
+    }
+}

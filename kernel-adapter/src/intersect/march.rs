@@ -1,0 +1,309 @@
+//! Follows the intersection of two faces that has no closed form, from vertex to vertex.
+//!
+//! A step is taken only if the curve turns little, keeps its sense and keeps the angle between the surfaces, so steps
+//! shrink towards a point of tangency and never jump to the next branch. Such a point becomes a vertex.
+
+use super::pair::{Pair, Station};
+use super::section::Stop;
+use super::seeds;
+use crate::geometry::fit::fit;
+use crate::geometry::{Curve, Path};
+use crate::math::*;
+use crate::tolerance::{GRAZING, MOST_GROWTH};
+use crate::topology::Place;
+use crate::{Error, Result};
+
+const MOST_STEPS: usize = 5000;
+const MOST_BRANCHES: usize = 20_000;
+
+#[derive(Clone, Copy)]
+enum Target<'a> {
+    /// The surfaces cross here. A branch has been followed backwards, forwards.
+    Regular(Station<'a>, [bool; 2]),
+    /// They touch, and branches are picked up at this distance.
+    Singular(f64),
+}
+
+enum End {
+    Stop(usize),
+    Closed,
+    Left,
+}
+
+/// The cubic between two stations, whose tangents point the way of travel: its point and its derivative.
+fn guide(a: &Station, b: &Station, s: f64) -> (Vec3, Vec3) {
+    let (chord, length) = (b.point - a.point, span(a, b));
+    let (lead, trail) = (a.tangent * length - chord, b.tangent * length - chord);
+    let point = a.point + chord * s + (lead * (1.0 - s) - trail * s) * (s * (1.0 - s));
+    (point, chord + lead * ((1.0 - s) * (1.0 - 3.0 * s)) - trail * (s * (2.0 - 3.0 * s)))
+}
+
+/// About the length of the curve between two stations.
+fn span(a: &Station, b: &Station) -> f64 {
+    a.point.distance(b.point) * (1.0 + a.tangent.distance2(b.tangent) / 16.0)
+}
+
+fn heading(station: Station<'_>, sense: f64) -> Station<'_> {
+    Station { tangent: station.tangent * sense, ..station }
+}
+
+fn reversed<'a>(stations: &[Station<'a>]) -> Vec<Station<'a>> {
+    stations.iter().rev().map(|station| heading(*station, -1.0)).collect()
+}
+
+pub struct Marcher<'a, 'b> {
+    pair: &'b Pair<'a>,
+    stops: &'b mut Vec<Stop>,
+    targets: Vec<Target<'a>>,
+    found: Vec<(Path, [usize; 2])>,
+}
+
+impl<'a, 'b> Marcher<'a, 'b> {
+    /// Every branch inside both faces, with the stops at its ends. Stops are added as they are found.
+    pub fn branches(pair: &'b Pair<'a>, stops: &'b mut Vec<Stop>) -> Result<Vec<(Path, [usize; 2])>> {
+        let mut marcher = Self { pair, stops, targets: Vec::new(), found: Vec::new() };
+        marcher.targets = (0..marcher.stops.len()).map(|stop| marcher.target(stop)).collect();
+        let (mut next, mut seeds) = (0, None);
+        while marcher.found.len() < MOST_BRANCHES {
+            if next < marcher.targets.len() {
+                marcher.leave(next)?;
+                next += 1;
+            } else if let Some(seed) = seeds.get_or_insert_with(|| seeds::all_over(pair)).pop() {
+                marcher.through(seed, false)?;
+            } else {
+                return Ok(marcher.found);
+            }
+        }
+        Err(Error::unresolved("two faces meet in too many curves", pair.region.center()))
+    }
+
+    fn target(&self, stop: usize) -> Target<'a> {
+        let Stop { point, tolerance } = self.stops[stop];
+        let has_apex = self.pair.faces.map(|face| seeds::apex_at(face.surface(), point, 10.0 * tolerance).is_some());
+        let crossing = |station: &Station| {
+            station.sine > 5.0 * GRAZING && station.point.distance(point) <= MOST_GROWTH * tolerance && has_apex == [false; 2]
+        };
+        if let Some(station) = self.pair.relax(point, None, self.pair.probes()).filter(crossing) {
+            return Target::Regular(station, [false; 2]);
+        }
+        let smooth = (0..2).filter(|&i| !has_apex[i]).map(|i| self.pair.faces[i].surface().flat_reach(point));
+        let reach = smooth.fold(self.pair.region.diagonal(), f64::min);
+        let others = self.stops.iter().map(|other| other.point.distance(point)).filter(|&apart| apart > 0.0);
+        Target::Singular(others.map(|apart| 0.25 * apart).fold(0.04 * reach, f64::min))
+    }
+
+    fn add_stop(&mut self, point: Vec3) -> usize {
+        self.stops.push(Stop { point, tolerance: self.pair.tolerance });
+        self.targets.push(self.target(self.stops.len() - 1));
+        self.stops.len() - 1
+    }
+
+    /// Follows the branches that leave a stop.
+    fn leave(&mut self, stop: usize) -> Result<()> {
+        if let Target::Singular(radius) = self.targets[stop] {
+            let seeds = seeds::around(self.pair, self.stops[stop].point, radius);
+            return seeds.into_iter().try_for_each(|seed| self.through(seed, true));
+        }
+        for way in [1, 0] {
+            if let Target::Regular(start, followed) = &mut self.targets[stop]
+                && !std::mem::replace(&mut followed[way], true)
+            {
+                let start = *start;
+                if let (stations, End::Stop(end)) = self.follow(start, sign(way == 1), false)? {
+                    self.keep(&stations, [stop, end])?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Follows the branch through a point, unless it is known.
+    fn through(&mut self, seed: Vec3, near_stop: bool) -> Result<()> {
+        let slack = 20.0 * self.pair.tolerance;
+        let on_known = |point: Vec3, slack: f64| self.found.iter().any(|(path, _)| path.within(point, slack).is_some());
+        if !self.pair.region.contains(seed) || on_known(seed, slack) {
+            return Ok(());
+        }
+        let Some(start) = self.pair.relax(seed, None, self.pair.probes()) else { return Ok(()) };
+        let places = self.pair.places(&start);
+        let inside = if near_stop { !places.contains(&Place::Outside) } else { places == [Place::Inside; 2] };
+        let clearance = |(stop, target): (&Stop, &Target)| match target {
+            Target::Singular(radius) => stop.point.distance(start.point) - 0.5 * radius,
+            Target::Regular(station, _) => station.point.distance(start.point) - slack,
+        };
+        if !inside
+            || start.sine < if near_stop { 1e-7 } else { GRAZING }
+            || self.stops.iter().zip(&self.targets).any(|stop| clearance(stop) < 0.0)
+            || on_known(start.point, slack / (100.0 * start.sine).clamp(0.1, 1.0))
+        {
+            return Ok(());
+        }
+        match self.follow(start, 1.0, true)? {
+            (stations, End::Closed) => {
+                let stop = self.add_stop(start.point);
+                self.targets[stop] = Target::Regular(start, [true; 2]);
+                self.keep(&stations, [stop; 2])
+            }
+            (ahead, End::Stop(last)) => match self.follow(start, -1.0, false)? {
+                (behind, End::Stop(first)) => self.keep(&[&reversed(&behind), &ahead[1..]].concat(), [first, last]),
+                _ => Ok(()),
+            },
+            _ => Ok(()),
+        }
+    }
+
+    /// Whether the curve runs simply from one station to the other. Both head the way of travel.
+    fn joins(&self, a: &Station<'a>, b: &Station<'a>, sense: f64) -> bool {
+        let (chord, length) = (unit(b.point - a.point), a.point.distance(b.point));
+        let straight = a.tangent.dot(b.tangent) > 0.85 && chord.dot(a.tangent).min(chord.dot(b.tangent)) > 0.93;
+        let alike = |x: f64, y: f64| x.min(y) > 0.35 * x.max(y);
+        straight && alike(a.sine, b.sine) && {
+            let (point, slope) = guide(a, b, 0.5);
+            self.pair.relax(point, Some(slope), a.probes).is_some_and(|middle| {
+                middle.point.distance(point) < 0.005 * length + self.pair.fit_tolerance()
+                    && middle.tangent.dot(unit(slope)) * sense > 0.99
+                    && middle.sine > 0.6 * a.sine.min(b.sine)
+            })
+        }
+    }
+
+    /// Takes the last step, to a stop within `step`, if there is one. Otherwise shortens `step` so as to pass none.
+    fn arrive(&mut self, here: &Station<'a>, sense: f64, home: Option<Station<'a>>, step: &mut f64) -> Option<(Station<'a>, End)> {
+        let place = |(stop, target): (&Stop, &Target)| match target {
+            Target::Regular(station, _) => station.point,
+            Target::Singular(_) => stop.point,
+        };
+        let places = self.stops.iter().zip(&self.targets).map(place).chain(home.map(|home| home.point));
+        let mut ahead: Vec<(f64, usize, Vec3)> = (places.enumerate())
+            .map(|(i, point)| (point.distance(here.point), i, point))
+            .filter(|&(apart, _, point)| apart > 0.0 && (point - here.point).dot(here.tangent) > 0.8 * apart)
+            .collect();
+        ahead.sort_by(|a, b| a.0.total_cmp(&b.0));
+        for (apart, i, point) in ahead {
+            let station = match self.targets.get(i) {
+                Some(&Target::Singular(radius)) => {
+                    let chord = (point - here.point) / apart;
+                    if apart <= 1.5 * radius && chord.dot(here.tangent) > 0.98 {
+                        let tangent = chord * (2.0 * chord.dot(here.tangent)) - here.tangent;
+                        return Some((Station { point, tangent, sine: 0.0, probes: here.probes }, End::Stop(i)));
+                    }
+                    *step = step.min(0.5 * apart);
+                    continue;
+                }
+                Some(Target::Regular(station, _)) => heading(*station, sense),
+                None => heading(home?, sense),
+            };
+            if apart <= 1.3 * *step {
+                if self.joins(here, &station, sense) {
+                    let Some(Target::Regular(_, followed)) = self.targets.get_mut(i) else { return Some((station, End::Closed)) };
+                    followed[usize::from(sense < 0.0)] = true;
+                    return Some((station, End::Stop(i)));
+                }
+                *step = 0.5 * apart;
+            }
+        }
+        None
+    }
+
+    /// Adds a stop where the surfaces touch, if the curve is heading for such a point.
+    fn look_for_tangency(&mut self, here: &Station<'a>) {
+        let reach = self.pair.flat_reach(here.point);
+        let known = |point: Vec3, within: f64| {
+            let mut singular = self.stops.iter().zip(&self.targets).filter(|stop| matches!(stop.1, Target::Singular(_)));
+            singular.any(|(stop, _)| stop.point.distance(point) < within)
+        };
+        if !known(here.point, 0.05 * reach)
+            && let Some(point) = self.pair.touching_point(here).filter(|&point| !known(point, 0.02 * reach))
+        {
+            self.add_stop(point);
+        }
+    }
+
+    fn follow(&mut self, start: Station<'a>, sense: f64, may_close: bool) -> Result<(Vec<Station<'a>>, End)> {
+        let mut stations = vec![heading(start, sense)];
+        let mut step = 0.3 * self.pair.flat_reach(start.point);
+        for _ in 0..MOST_STEPS {
+            let here = stations[stations.len() - 1];
+            step = step.min(0.6 * self.pair.flat_reach(here.point));
+            if let Some((last, end)) = self.arrive(&here, sense, may_close.then_some(start), &mut step) {
+                stations.push(last);
+                return Ok((stations, end));
+            }
+            let ahead = here.point + here.tangent * step;
+            let next = self.pair.relax(ahead, Some(here.tangent), here.probes).map(|next| heading(next, sense));
+            if let Some(next) = next.filter(|next| self.joins(&here, next, sense)) {
+                if self.pair.places(&next).contains(&Place::Outside) {
+                    return Ok((stations, End::Left));
+                }
+                if next.sine < 0.1 && next.sine < here.sine {
+                    self.look_for_tangency(&next);
+                }
+                step *= if next.tangent.dot(here.tangent) > 0.97 { 1.7 } else { 1.0 };
+                stations.push(next);
+            } else if step > 2.0 * self.pair.tolerance {
+                step *= 0.5;
+            } else if self.pair.places(&here) != [Place::Inside; 2] {
+                // A bounded surface ends with its face.
+                return Ok((stations, End::Left));
+            } else {
+                break;
+            }
+        }
+        Err(Error::unresolved("the curve in which two faces meet could not be followed", stations[stations.len() - 1].point))
+    }
+
+    fn keep(&mut self, stations: &[Station<'a>], ends: [usize; 2]) -> Result<()> {
+        let path = self.path(stations);
+        let path = path.ok_or_else(|| Error::unresolved("no curve fits where two faces meet", stations[0].point))?;
+        self.found.push((path, ends));
+        Ok(())
+    }
+
+    /// The point a share of the way between two stations, and the sine there.
+    fn between(&self, a: &Station<'a>, b: &Station<'a>, share: f64) -> (Vec3, f64) {
+        if share == 0.0 || share == 1.0 {
+            return if share == 0.0 { (a.point, a.sine) } else { (b.point, b.sine) };
+        }
+        let (point, slope) = guide(a, b, share);
+        let regular = if a.sine > 0.0 && (share < 0.5 || b.sine == 0.0) { a } else { b };
+        // Next to a tangency the guide is within rounding of both surfaces, and Newton's method may wander.
+        let leeway = 0.05 * span(a, b) * if a.sine.min(b.sine) > 0.0 { 1.0 } else { share.min(1.0 - share) };
+        let found = self.pair.relax(point, Some(slope), regular.probes).filter(|found| found.point.distance(point) < leeway);
+        found.map_or((point, 0.0), |found| (found.point, found.sine))
+    }
+
+    /// A line or a circle if the stations lie on one, and otherwise a spline.
+    fn path(&self, stations: &[Station<'a>]) -> Option<Path> {
+        let tolerance = self.pair.fit_tolerance();
+        let inner = |pair: &[Station<'a>]| [0.0, 0.27, 0.5, 0.81].map(|share| self.between(&pair[0], &pair[1], share).0);
+        let (first, last) = (stations[0].point, stations[stations.len() - 1].point);
+        let at = |share: f64| {
+            let along = share * (stations.len() - 1) as f64;
+            self.between(&stations[along as usize], &stations[along as usize + 1], along.fract()).0
+        };
+        let circle = Curve::circle_through(first, at(0.33), at(0.67)).and_then(|circle| {
+            let Curve::Circle { frame, radius } = &circle else { return None };
+            let end = if first == last { TAU } else { frame.angle_of(last) };
+            (*radius < 100.0 * self.pair.region.diagonal()).then(|| Path::new(circle, [0.0, end]))
+        });
+        let holds = |path: &Path| {
+            let points = stations.iter().map(|station| station.point).chain(stations.windows(2).flat_map(inner));
+            path.range()[1] > 0.0 && points.into_iter().all(|point| path.nearest(point).1 <= 2.0 * tolerance)
+        };
+        if let Some(simple) = [Path::between(first, last)].into_iter().chain(circle).find(holds) {
+            return Some(simple);
+        }
+        let mut breaks = vec![0.0];
+        stations.windows(2).for_each(|pair| breaks.push(breaks[breaks.len() - 1] + span(&pair[0], &pair[1])));
+        let sine = std::cell::Cell::new(1.0f64);
+        let function = |t: f64| {
+            let i = breaks.partition_point(|&at| at < t).clamp(1, breaks.len() - 1);
+            let found = self.between(&stations[i - 1], &stations[i], (t - breaks[i - 1]) / (breaks[i] - breaks[i - 1]));
+            sine.set(found.1);
+            Some(found.0)
+        };
+        // Where the surfaces graze, a sideways error takes the curve off neither.
+        let excess = |a: Vec3, b: Vec3| a.distance(b) * (100.0 * sine.get()).clamp(0.02, 1.0) / tolerance;
+        Some(Path::new(fit(&breaks, function, excess)?, [0.0, breaks[breaks.len() - 1]]))
+    }
+}

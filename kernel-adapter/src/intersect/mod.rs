@@ -1,0 +1,14 @@
+//! Where curves and surfaces meet.
+//!
+//! One idea runs through it. Two things *touch* along the whole stretch where they are within tolerance, and such a
+//! stretch is one contact, placed at its best conditioned point. A tangency is then no harder than a crossing.
+
+mod contact;
+mod exact;
+mod march;
+mod pair;
+mod section;
+mod seeds;
+
+pub use contact::{Contact, Lie, curve_contacts, lie, surface_contacts};
+pub use section::{Section, Stop, sections};

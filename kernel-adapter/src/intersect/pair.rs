@@ -1,0 +1,113 @@
+//! Two faces' surfaces, asked about together: points on both, and points where they touch.
+
+use crate::geometry::{Level, Probe};
+use crate::math::roots::least_squares;
+use crate::math::*;
+use crate::tolerance::{FIT, FREEFORM_FIT, fuzz, noise};
+use crate::topology::{Face, Place};
+
+/// A point on both surfaces, at which they cross.
+#[derive(Clone, Copy)]
+pub struct Station<'a> {
+    pub point: Vec3,
+    /// The first normal crossed with the second, at unit length. Neighbouring branches run opposite ways.
+    pub tangent: Vec3,
+    /// The sine of the angle between the surfaces.
+    pub sine: f64,
+    pub probes: [Probe<'a>; 2],
+}
+
+pub struct Pair<'a> {
+    pub faces: [&'a Face; 2],
+    /// Where both faces are.
+    pub region: Bounds,
+    pub tolerance: f64,
+}
+
+fn levels(probes: &mut [Probe; 2], point: Vec3) -> [Level; 2] {
+    probes.each_mut().map(|probe| probe.level(point))
+}
+
+/// The point of a surface near `point`.
+pub fn drop_onto(probe: &mut Probe, point: Vec3) -> Vec3 {
+    let level = probe.level(point);
+    point - level.normal * level.height
+}
+
+impl<'a> Pair<'a> {
+    pub fn new(faces: [&'a Face; 2], region: Bounds) -> Self {
+        Self { faces, region, tolerance: fuzz(region.center()) }
+    }
+
+    pub fn probes(&self) -> [Probe<'a>; 2] {
+        self.faces.map(|face| Probe::new(face.surface()))
+    }
+
+    /// How closely a spline has to follow their intersection.
+    pub fn fit_tolerance(&self) -> f64 {
+        let analytic = self.faces.iter().all(|face| face.surface().is_analytic());
+        50.0 * noise(self.region.center()) + if analytic { FIT } else { FREEFORM_FIT }
+    }
+
+    pub fn flat_reach(&self, point: Vec3) -> f64 {
+        self.faces.iter().map(|face| face.surface().flat_reach(point)).fold(self.region.diagonal(), f64::min)
+    }
+
+    pub fn sine(&self, point: Vec3) -> f64 {
+        let [a, b] = levels(&mut self.probes(), point);
+        a.normal.cross(b.normal).magnitude()
+    }
+
+    /// Where a station is in each face.
+    pub fn places(&self, station: &Station) -> [Place; 2] {
+        [0, 1].map(|i| self.faces[i].locate(station.point, self.tolerance, station.probes[i].last))
+    }
+
+    /// Newton's method onto both surfaces: in the plane square to `along`, or else by the shortest way.
+    pub fn relax(&self, mut point: Vec3, along: Option<Vec3>, mut probes: [Probe<'a>; 2]) -> Option<Station<'a>> {
+        let enough = 4.0 * noise(point);
+        for round in 0..16 {
+            let [a, b] = levels(&mut probes, point);
+            let cross = a.normal.cross(b.normal);
+            let (sine, miss) = (cross.magnitude(), a.height.abs().max(b.height.abs()));
+            if miss <= enough || miss <= 1e-12 * sine || (round > 10 && miss < 1e-10) {
+                let on_both = a.distance.max(b.distance) <= self.tolerance && sine > 1e-9;
+                return on_both.then(|| Station { point, tangent: cross / sine, sine, probes });
+            }
+            let along = along.unwrap_or(cross);
+            let step = (b.normal.cross(along) * a.height + along.cross(a.normal) * b.height) / cross.dot(along);
+            if step.magnitude().is_nan() || step.magnitude() > self.region.diagonal() {
+                return None;
+            }
+            point -= step;
+        }
+        None
+    }
+
+    /// The point near a station at which the surfaces are tangent and within tolerance, if there is one.
+    pub fn touching_point(&self, start: &Station<'a>) -> Option<Vec3> {
+        let (mut probes, mut point, reach) = (start.probes, start.point, self.flat_reach(start.point));
+        let lean = |probes: &mut [Probe; 2], point: Vec3| {
+            let point = drop_onto(&mut probes[0], point);
+            let [a, b] = levels(probes, point);
+            (point, a.normal.cross(b.normal), a.normal, b.distance)
+        };
+        for _ in 0..60 {
+            let (on, cross, normal, _) = lean(&mut probes, point);
+            let (frame, h) = (Frame::new(on, normal), 1e-6 * reach);
+            let [dx, dy] = [frame.x, frame.y].map(|d| (lean(&mut probes, on + d * h).1 - lean(&mut probes, on - d * h).1) / (2.0 * h));
+            let step = least_squares(dx, dy, -cross, 1e-15);
+            let length = step.magnitude();
+            point = on;
+            if length.is_nan() || length < 1e-11 * reach || cross.magnitude() < 1e-14 {
+                break;
+            }
+            point += frame.flat(step.x, step.y) * (0.2 * reach / length).min(1.0);
+            if point.distance(start.point) > 2.0 * reach {
+                return None;
+            }
+        }
+        let (point, cross, _, gap) = lean(&mut probes, point);
+        (cross.magnitude() < 1e-6 && gap <= self.tolerance).then_some(point)
+    }
+}

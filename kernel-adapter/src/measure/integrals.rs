@@ -1,0 +1,163 @@
+//! Integrals over faces.
+//!
+//! Green's theorem turns an integral over a region of the parameter plane into one along its outline, of the integral
+//! along v from a base line. Both are Gauss rules on pieces where the geometry is smooth. Volumes follow from the
+//! divergence theorem.
+
+use crate::geometry::{Curve, Form, Outline, Surface, Trace};
+use crate::math::quadrature::gauss;
+use crate::math::*;
+use crate::topology::{Bag, Face, Shape};
+use nalgebra::{Matrix3, Vector3};
+
+/// How many Gauss points a smooth piece of `surface` needs along v, for integrands up to cubic in the position.
+fn points_along_v(surface: &Surface) -> usize {
+    match surface {
+        _ if surface.is_ruled() => 3,
+        Surface::Freeform(freeform) => match freeform.form() {
+            Form::Spline(spline) if spline.knots[1].count() > 12 => spline.knots[1].degree() + 2,
+            _ => 12,
+        },
+        _ => 10,
+    }
+}
+
+/// Cuts a trace where it is not smooth and where it crosses a break of the surface.
+fn pieces(surface: &Surface, trace: &Trace) -> (Vec<f64>, usize) {
+    match trace.curve() {
+        Curve::Line { direction, .. } if direction.x == 0.0 => return (Vec::new(), 0),
+        Curve::Line { .. } if surface.is_plane() => return (trace.range().to_vec(), 3),
+        _ => {}
+    }
+    let mut breaks = trace.curve().breaks(trace.range());
+    for pair in trace.nodes().windows(2) {
+        for axis in 0..2 {
+            let (a, b) = (pair[0].1[axis], pair[1].1[axis]);
+            let lines = surface.breaks(axis, [a.min(b), a.max(b)]);
+            breaks.extend(lines[1..lines.len() - 1].iter().map(|&line| trace.solve(pair[0], pair[1], axis, line)));
+        }
+    }
+    breaks.sort_by(f64::total_cmp);
+    let count = if surface.is_analytic() || breaks.len() < 12 { 10 } else { 6 };
+    (breaks, count)
+}
+
+/// Calls `visit` with points of the surface, their normals scaled by their share of the area, and that share's sign,
+/// such that the sum is the integral over what `outline` goes round.
+fn integrate(surface: &Surface, outline: &Outline, mut visit: impl FnMut(Vec3, Vec3, f64)) {
+    let (count, lines) = (points_along_v(surface), surface.breaks(1, outline.rect.0[1]));
+    let along_v = |uv: Vec2, step: Vec2| {
+        for pair in lines.windows(2).take_while(|pair| pair[0] < uv.y && step.x != 0.0) {
+            for (v, weight) in gauss(pair[0], pair[1].min(uv.y), count) {
+                let [point, du, dv] = surface.at(Vec2::new(uv.x, v));
+                visit(point, du.cross(dv) * (-weight * step.x), -step.x.signum());
+            }
+        }
+    };
+    outline.integrate(|trace| pieces(surface, trace), along_v);
+}
+
+/// What is cached for each loop. The normal is the surface's own, and moments are about the world's origin.
+#[derive(Clone, Copy, Debug)]
+pub struct Sums {
+    area: f64,
+    moment: Vec3,
+    normal: Vec3,
+    flux: f64,
+}
+
+impl Sums {
+    pub fn inside(surface: &Surface, outline: &Outline) -> Self {
+        let mut sums: Self = std::iter::empty().sum();
+        integrate(surface, outline, |point, normal, sense| {
+            let area = normal.magnitude() * sense;
+            sums = [sums, Self { area, moment: point * area, normal, flux: point.dot(normal) }].into_iter().sum();
+        });
+        sums
+    }
+}
+
+impl std::iter::Sum for Sums {
+    fn sum<I: Iterator<Item = Self>>(items: I) -> Self {
+        items.fold(Self { area: 0.0, moment: Vec3::zero(), normal: Vec3::zero(), flux: 0.0 }, |a, b| Self {
+            area: a.area + b.area,
+            moment: a.moment + b.moment,
+            normal: a.normal + b.normal,
+            flux: a.flux + b.flux,
+        })
+    }
+}
+
+/// The volume inside a closed shell: negative if its faces point inward.
+pub fn enclosed_volume(shell: &Bag<Face>) -> f64 {
+    // About a point nearby, so that gaps between faces are not multiplied by the distance from the origin.
+    let about = shell.hull().center();
+    let flux = |face: &Face| (face.sums().flux - about.dot(face.sums().normal)) * sign(!face.is_reversed());
+    shell.iter().map(flux).sum::<f64>() / 3.0
+}
+
+impl Face {
+    /// Its area.
+    pub fn area(&self) -> f64 {
+        self.sums().area
+    }
+
+    /// Its centroid, which need not lie on it.
+    pub fn center(&self) -> Vec3 {
+        self.sums().moment / self.sums().area
+    }
+}
+
+/// How the volume of a shape is spread, at unit density.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Inertia {
+    /// The centre of mass.
+    pub center: Vec3,
+    /// The principal moments about the centre, rising.
+    pub moments: [f64; 3],
+    /// The unit axis of each.
+    pub axes: [Vec3; 3],
+}
+
+impl Shape {
+    /// The sum of its solids' volumes.
+    pub fn volume(&self) -> f64 {
+        map_all(self.faces(), 16, Face::area);
+        self.shells_by_solid().flatten().map(enclosed_volume).sum::<f64>() + 0.0
+    }
+
+    /// The sum of its faces' areas.
+    pub fn area(&self) -> f64 {
+        map_all(self.faces(), 16, Face::area).into_iter().sum::<f64>() + 0.0
+    }
+
+    /// Its centre of mass and principal moments, if it has a volume.
+    pub fn inertia(&self) -> Option<Inertia> {
+        let about = self.hull().center();
+        let faces: Vec<&Face> = self.shells_by_solid().flatten().flat_map(Bag::iter).collect();
+        let of_face = |face: &&Face| {
+            let mut sums = (0.0, Vector3::zeros(), Matrix3::zeros());
+            for each in face.loops().iter() {
+                integrate(face.surface(), each.outline(), |point, normal, _| {
+                    // The cone from `about` to this patch; a moment of order k is 1 / (3 + k) of its flux.
+                    let flux = (point - about).dot(normal) * sign(!face.is_reversed());
+                    let p = Vector3::from_fn(|i, _| point[i] - about[i]);
+                    sums = (sums.0 + flux / 3.0, sums.1 + p * flux / 4.0, sums.2 + p * p.transpose() * flux / 5.0);
+                });
+            }
+            sums
+        };
+        let sums = map_all(&faces, 16, of_face).into_iter().reduce(|a, b| (a.0 + b.0, a.1 + b.1, a.2 + b.2));
+        let (volume, first, second) = sums.filter(|sums| sums.0 > 0.0)?;
+        let spread = second - first * first.transpose() / volume;
+        let eigen = (Matrix3::identity() * spread.trace() - spread).try_symmetric_eigen(f64::EPSILON, 200)?;
+        let mut order = [0, 1, 2];
+        order.sort_by(|&a, &b| eigen.eigenvalues[a].total_cmp(&eigen.eigenvalues[b]));
+        Some(Inertia {
+            center: about + Vec3::new(first.x, first.y, first.z) / volume,
+            moments: order.map(|i| eigen.eigenvalues[i]),
+            axes: order.map(|i| Vec3::from([0, 1, 2].map(|row| eigen.eigenvectors[(row, i)]))),
+        })
+    }
+}

@@ -1,0 +1,100 @@
+//! Triangle meshes of shapes. Each edge is sampled once for both its faces, so a solid's mesh is watertight.
+
+mod face;
+mod spacing;
+
+use crate::build::arguments::size;
+use crate::math::*;
+use crate::topology::Shape;
+use crate::{Error, ErrorKind, Result};
+use face::{Patch, triangulate};
+use spacing::{sample_edge, spacing};
+
+/// How closely a mesh follows its shape.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct MeshQuality {
+    /// How far a triangle may be from its face, in millimetres.
+    pub deflection: f64,
+    /// How far a curve or a surface may turn within one triangle, in radians.
+    pub angle: f64,
+    /// A mesh that would have more triangles is refused.
+    pub most_triangles: usize,
+}
+
+impl MeshQuality {
+    /// These two bounds, and at most 20 million triangles.
+    pub fn new(deflection: f64, angle: f64) -> Self {
+        Self { deflection, angle, most_triangles: 20_000_000 }
+    }
+}
+
+/// Triangles, face by face. Faces that meet have points in exactly the same places, each with its own normal.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Mesh {
+    /// The corners of the triangles.
+    pub points: Vec<Vec3>,
+    /// The outward unit normal of the face at each point.
+    pub normals: Vec<Vec3>,
+    /// Indices of points, anticlockwise from outside.
+    pub triangles: Vec<[u32; 3]>,
+    /// For each face, its triangles.
+    pub faces: Vec<std::ops::Range<usize>>,
+    /// For each edge, its points.
+    pub edges: Vec<Vec<Vec3>>,
+}
+
+impl Shape {
+    /// A mesh of its faces and edges.
+    pub fn mesh(&self, quality: MeshQuality) -> Result<Mesh> {
+        size("the deflection", quality.deflection)?;
+        if !(1e-3..=PI).contains(&quality.angle) {
+            return Err(Error::argument(format!("the angular deflection must be from 0.001 to π radians, not {}", quality.angle)));
+        }
+        let quality = MeshQuality { angle: quality.angle.min(1.0), ..quality };
+        let index = self.index();
+        let lines = map_all(self.faces(), 32, |face| spacing(face, &quality));
+        let too_many = |count: usize| {
+            let message = format!("the mesh would have about {count} triangles; the limit is {}", quality.most_triangles);
+            (count > quality.most_triangles).then(|| Error::new(ErrorKind::Limit, message)).map_or(Ok(()), Err)
+        };
+        too_many(lines.iter().map(|[us, vs]| 2 * (us.len() - 1) * (vs.len() - 1)).sum())?;
+        let mut stations: Vec<Vec<f64>> = map_all(self.edges(), 64, |edge| sample_edge(edge, &quality));
+        for (face, lines) in self.faces().iter().zip(&lines).filter(|(face, _)| !face.surface().is_plane()) {
+            face.coedges().for_each(|coedge| spacing::refine_edge(&coedge, lines, &mut stations[index.edge_numbers[&coedge.edge.id()]]));
+        }
+        too_many(2 * stations.iter().map(Vec::len).sum::<usize>())?;
+
+        let mut patches: Vec<Patch> = vec![Patch::default(); lines.len()];
+        let mut waiting: Vec<usize> = (0..lines.len()).collect();
+        // Where edges run close together their chords may cross. Those chords are halved, for every face that has them.
+        for round in 0..12 {
+            let of_face = |&i: &usize| triangulate(&index.faces[i], &lines[i], &quality, |edge| &stations[index.edge_numbers[&edge.id()]]);
+            for (patch, i) in map_all(&waiting, 8, of_face).into_iter().zip(std::mem::take(&mut waiting)) {
+                patches[i] = patch?;
+            }
+            for (edge, t) in patches.iter_mut().filter(|_| round < 11).flat_map(|patch| std::mem::take(&mut patch.crossed)) {
+                let edge = index.edge_numbers[&edge];
+                if let Err(at) = stations[edge].binary_search_by(|station| station.total_cmp(&t)) {
+                    stations[edge].insert(at, t);
+                    waiting.extend(&index.faces_at[edge]);
+                }
+            }
+            waiting.sort_unstable();
+            waiting.dedup();
+        }
+        too_many(patches.iter().map(|patch| patch.triangles.len()).sum())?;
+        let mut mesh = Mesh::default();
+        for patch in patches {
+            let (base, first) = (mesh.points.len() as u32, mesh.triangles.len());
+            mesh.triangles.extend(patch.triangles.iter().map(|triangle| triangle.map(|corner| corner + base)));
+            mesh.faces.push(first..mesh.triangles.len());
+            mesh.points.extend(patch.points);
+            mesh.normals.extend(patch.normals);
+        }
+        let points = |(edge, stations): (_, &Vec<f64>)| (0..stations.len()).map(|i| face::edge_point(edge, stations, i)).collect();
+        mesh.edges = self.edges().iter().zip(&stations).map(points).collect();
+        Ok(mesh)
+    }
+}

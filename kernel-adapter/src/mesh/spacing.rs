@@ -1,0 +1,97 @@
+//! How finely edges and faces are sampled.
+
+use super::MeshQuality;
+use crate::geometry::Surface;
+use crate::math::*;
+use crate::topology::{Coedge, Edge, Face};
+
+/// No edge or parameter direction gets more steps, so that a hopeless request is refused before it is stored.
+const MOST_STEPS: usize = 1 << 15;
+
+/// Stations along a curve, given as its point and derivative, between which it keeps to the quality.
+fn stations(breaks: &[f64], quality: &MeshQuality, curves: usize, at: impl Fn(usize, f64) -> (Vec3, Vec3)) -> Vec<f64> {
+    // Each stretch needs some number of steps, not always a whole one; the steps are spread evenly over that count.
+    let count = 16usize.div_ceil(breaks.len() - 1).max(2);
+    let fine: Vec<f64> = [breaks[0]].into_iter().chain(breaks.windows(2).flat_map(|pair| steps([pair[0], pair[1]], count).skip(1))).collect();
+    let mut needs = vec![0.0f64; fine.len()];
+    for curve in 0..curves {
+        let samples: Vec<(Vec3, Vec3)> = fine.iter().map(|&t| at(curve, t)).collect();
+        for (need, pair) in needs[1..].iter_mut().zip(samples.windows(2)) {
+            let chord = pair[1].0 - pair[0].0;
+            let turn = if chord.magnitude() > 1e-6 { angle_between(pair[0].1, chord) + angle_between(chord, pair[1].1) } else { 0.0 };
+            *need = need.max(turn / quality.angle).max((turn * chord.magnitude() / (8.0 * quality.deflection)).sqrt());
+        }
+    }
+    (1..needs.len()).for_each(|i| needs[i] += needs[i - 1] + 1e-12);
+    let total = needs[needs.len() - 1];
+    let count = ((total - 1e-6).ceil() as usize).clamp(1, MOST_STEPS);
+    let station = |need: f64| {
+        let i = needs.partition_point(|&sum| sum < need).clamp(1, needs.len() - 1);
+        lerp([fine[i - 1], fine[i]], (need - needs[i - 1]) / (needs[i] - needs[i - 1]))
+    };
+    steps([0.0, total], count).map(station).collect()
+}
+
+pub fn sample_edge(edge: &Edge, quality: &MeshQuality) -> Vec<f64> {
+    let (curve, range) = (edge.path().curve(), edge.path().range());
+    if curve.is_line() {
+        return range.to_vec();
+    }
+    match stations(&curve.breaks(range), quality, 1, |_, t| curve.at(t)) {
+        // Two single chords between the same vertices would leave a face between them no area.
+        few if few.len() < 3 => steps(range, 2).collect(),
+        enough => enough,
+    }
+}
+
+/// The values of u and of v between which a face keeps to the quality.
+pub fn spacing(face: &Face, quality: &MeshQuality) -> [Vec<f64>; 2] {
+    let (surface, rect) = (face.surface(), face.rect());
+    // A cell's diagonal strays by the sum of what its sides do.
+    let share = if surface.is_ruled() { 1.0 } else { 0.5 };
+    let quality = MeshQuality { deflection: quality.deflection * share, ..*quality };
+    let mut lines = [0, 1].map(|axis| {
+        if surface.is_plane() || (axis == 1 && surface.is_ruled()) {
+            return rect.0[axis].to_vec();
+        }
+        stations(&surface.breaks(axis, rect.0[axis]), &quality, 5, |curve, t| {
+            let other = lerp(rect.0[1 - axis], curve as f64 / 4.0);
+            let at = surface.at(if axis == 0 { Vec2::new(t, other) } else { Vec2::new(other, t) });
+            (at[0], at[1 + axis])
+        })
+    });
+    if let Surface::Freeform(_) = surface {
+        // A twisted patch is straight both ways and still needs cells.
+        for _ in 0..6 {
+            let cells = lines[0].windows(2).flat_map(|us| lines[1].windows(2).map(move |vs| Rect([[us[0], us[1]], [vs[0], vs[1]]])));
+            let twisted = |cell: Rect| {
+                let [a, b, c, d] = [(0.0, 0.0), (1.0, 1.0), (0.0, 1.0), (1.0, 0.0)].map(|(u, v)| surface.point(cell.at(u, v)));
+                (a + b - c - d).dot(surface.normal(cell.at(0.5, 0.5))).abs() > 4.0 * quality.deflection
+            };
+            if lines[0].len() * lines[1].len() > MOST_STEPS || !cells.into_iter().any(twisted) {
+                break;
+            }
+            let axis = usize::from(lines[1].len() < lines[0].len());
+            lines[axis] = [lines[axis][0]].into_iter().chain(lines[axis].windows(2).flat_map(|pair| [(pair[0] + pair[1]) / 2.0, pair[1]])).collect();
+        }
+    }
+    lines
+}
+
+/// A parameter counted in cells.
+pub fn in_cells(lines: &[f64], value: f64) -> f64 {
+    let i = lines.partition_point(|&line| line < value).clamp(1, lines.len() - 1);
+    (i - 1) as f64 + (value - lines[i - 1]) / (lines[i] - lines[i - 1]).max(1e-300)
+}
+
+/// Adds stations to an edge so that no chord spans much more than a cell of a face.
+pub fn refine_edge(coedge: &Coedge, lines: &[Vec<f64>; 2], stations: &mut Vec<f64>) {
+    let cells = |t: f64| [0, 1].map(|axis| in_cells(&lines[axis], coedge.trace.at(t).0[axis]));
+    let mut refined = vec![stations[0]];
+    for pair in stations.windows(2) {
+        let (from, to) = (cells(pair[0]), cells(pair[1]));
+        let spanned = (from[0] - to[0]).abs().max((from[1] - to[1]).abs());
+        refined.extend(steps([pair[0], pair[1]], ((spanned - 0.25).ceil() as usize).clamp(1, MOST_STEPS)).skip(1));
+    }
+    *stations = refined;
+}

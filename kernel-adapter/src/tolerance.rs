@@ -1,0 +1,46 @@
+//! Every tolerance of the kernel, in millimetres unless it says otherwise.
+//!
+//! Three things are kept apart. *Noise* is rounding, and scales with the coordinates. *Modelling tolerance* is carried
+//! by each vertex and edge, because imported faces miss each other by far more than rounding. A mesh's *deflection* is
+//! the caller's choice and decides nothing about the solid.
+
+use crate::math::*;
+
+/// The least tolerance of a vertex or an edge. It is OpenCASCADE's, so that both agree on what is valid.
+pub const LINEAR: f64 = 1e-7;
+
+/// The least size that can be asked for: below it, the two ends of an edge could be taken for one point.
+pub const SMALLEST: f64 = 100.0 * LINEAR;
+
+/// The largest size or coordinate that can be asked for: beyond it, rounding reaches [`LINEAR`].
+pub const LARGEST: f64 = 1e7;
+
+/// How closely a spline follows a curve that has no closed form. Well under [`LINEAR`], so that what is computed from
+/// the spline still falls within it.
+pub const FIT: f64 = 5e-9;
+
+/// The same on freeform surfaces, whose knots make a curve less smooth and so dearer to follow.
+pub const FREEFORM_FIT: f64 = 4e-8;
+
+/// The sine of the angle below which two surfaces count as touching rather than crossing.
+pub const GRAZING: f64 = 1e-4;
+
+/// The sine of the angle above which the side that a face leaves another on is beyond doubt, gaps and all.
+pub const CLEARLY_CROSSING: f64 = 0.02;
+
+/// How many times the widest tolerance of its inputs an operation may give a result. A gap `g` between faces that are
+/// cut at an angle `a` opens to `g / sin a`; more than this means that something was joined that should not be.
+pub const MOST_GROWTH: f64 = 100.0;
+
+/// A measured gap is sampled, so the tolerance that covers it is this much wider.
+pub const SAMPLING_MARGIN: f64 = 1.25;
+
+/// The rounding error of a short computation near `point`.
+pub fn noise(point: Vec3) -> f64 {
+    8.0 * f64::EPSILON * (1.0 + point.x.abs() + point.y.abs() + point.z.abs())
+}
+
+/// How far from an exact surface something that is meant to lie on it may be.
+pub fn fuzz(point: Vec3) -> f64 {
+    LINEAR + 4.0 * noise(point)
+}

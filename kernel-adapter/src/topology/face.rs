@@ -1,0 +1,270 @@
+//! Loops and faces.
+//!
+//! A face is a region of its surface's parameter plane: one anticlockwise loop and any number of clockwise ones. A face
+//! that goes all round a closed surface is cut open by a seam, an edge that it uses twice.
+
+use super::{Bag, Bounded, Edge, Vertex};
+use crate::geometry::{Form, Outline, Surface, Trace};
+use crate::math::*;
+use crate::measure::{Sums, face_hull};
+use rustc_hash::FxHashMap;
+use std::sync::{Arc, OnceLock};
+
+/// One use of an edge by a loop.
+#[derive(Clone, Copy)]
+pub struct Coedge<'a> {
+    pub edge: &'a Edge,
+    pub trace: &'a Trace,
+    pub forward: bool,
+    /// Whether the loop uses this edge twice.
+    pub seam: bool,
+}
+
+impl Coedge<'_> {
+    /// Where it starts and ends, in the direction of travel.
+    pub fn ends(&self) -> [&Vertex; 2] {
+        [!self.forward, self.forward].map(|end| &self.edge.vertices()[usize::from(end)])
+    }
+
+    /// Whether the face really ends here, rather than only its parameter plane.
+    pub fn is_border(&self) -> bool {
+        !self.seam && !self.edge.is_degenerate()
+    }
+}
+
+/// A closed chain of edges on a surface.
+#[derive(Clone, Debug)]
+pub struct Loop(Arc<LoopInner>);
+
+#[derive(Debug)]
+struct LoopInner {
+    edges: Vec<(Edge, bool)>,
+    outline: Outline,
+    listing: Option<Vec<usize>>,
+    hull: Bounds,
+    area: f64,
+    sums: OnceLock<Sums>,
+}
+
+impl Loop {
+    /// From one edge for each side of the outline. `listing` is the order of the edges' indices, if it is another.
+    pub fn new(edges: Vec<Edge>, outline: Outline, listing: Option<Vec<usize>>) -> Self {
+        let mut uses = FxHashMap::default();
+        if edges.len() > 2 {
+            edges.iter().for_each(|edge| *uses.entry(edge.id()).or_insert(0) += 1);
+        }
+        let (hull, area) = (Bounds::around(edges.iter().map(Edge::hull)), outline.area());
+        let edges = edges.into_iter().map(|edge| (uses.get(&edge.id()) > Some(&1), edge)).map(|(seam, e)| (e, seam));
+        Self(Arc::new(LoopInner { edges: edges.collect(), outline, listing, hull, area, sums: OnceLock::new() }))
+    }
+
+    pub fn coedge(&self, side: usize) -> Coedge<'_> {
+        let ((edge, seam), (trace, forward)) = (&self.0.edges[side], &self.0.outline.sides[side]);
+        Coedge { edge, trace, forward: *forward, seam: *seam }
+    }
+
+    /// In the order of travel.
+    pub fn coedges(&self) -> impl DoubleEndedIterator<Item = Coedge<'_>> + Clone {
+        (0..self.0.edges.len()).map(|side| self.coedge(side))
+    }
+
+    /// In the order of indices.
+    pub fn listed(&self) -> impl Iterator<Item = Coedge<'_>> {
+        (0..self.0.edges.len()).map(|i| self.coedge(self.listing().map_or(i, |listing| listing[i])))
+    }
+
+    pub fn listing(&self) -> Option<&[usize]> {
+        self.0.listing.as_deref()
+    }
+
+    pub fn outline(&self) -> &Outline {
+        &self.0.outline
+    }
+
+    /// Its signed area in the parameter plane.
+    pub fn area(&self) -> f64 {
+        self.0.area
+    }
+
+    pub fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
+    pub(crate) fn sums(&self, surface: &Surface) -> &Sums {
+        self.0.sums.get_or_init(|| Sums::inside(surface, self.outline()))
+    }
+}
+
+impl Bounded for Loop {
+    fn hull(&self) -> Bounds {
+        self.0.hull
+    }
+}
+
+/// The kind of surface that a face lies on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+#[non_exhaustive]
+pub enum SurfaceType {
+    Plane,
+    Cylinder,
+    Cone,
+    Sphere,
+    Torus,
+    Bezier,
+    BSpline,
+    Revolution,
+    Extrusion,
+    Offset,
+}
+
+/// Where a point of a face's surface is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Place {
+    Inside,
+    Border,
+    Outside,
+}
+
+/// Tells faces apart while they live. It is an address: never store, print or order by one.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct FaceId(usize);
+
+/// A bounded piece of a surface, with an outer side.
+#[derive(Clone, Debug)]
+pub struct Face {
+    inner: Arc<FaceInner>,
+    reversed: bool,
+}
+
+#[derive(Debug)]
+struct FaceInner {
+    surface: Surface,
+    loops: Bag<Loop>,
+    outer: (usize, Loop),
+    hull: Bounds,
+    sums: OnceLock<Sums>,
+}
+
+impl Bounded for Face {
+    fn hull(&self) -> Bounds {
+        self.inner.hull
+    }
+}
+
+impl Face {
+    /// The kind of its surface.
+    pub fn surface_type(&self) -> SurfaceType {
+        match self.surface() {
+            Surface::Plane(_) => SurfaceType::Plane,
+            Surface::Cylinder { .. } => SurfaceType::Cylinder,
+            Surface::Cone { .. } => SurfaceType::Cone,
+            Surface::Sphere { .. } => SurfaceType::Sphere,
+            Surface::Torus { .. } => SurfaceType::Torus,
+            Surface::Freeform(freeform) => match freeform.form() {
+                Form::Extrusion { .. } => SurfaceType::Extrusion,
+                Form::Revolution { .. } => SurfaceType::Revolution,
+                Form::Spline(spline) if spline.bezier => SurfaceType::Bezier,
+                Form::Spline(_) => SurfaceType::BSpline,
+                Form::Offset { .. } => SurfaceType::Offset,
+            },
+        }
+    }
+
+    /// Its outward normal, if it is plane.
+    pub fn normal(&self) -> Option<Vec3> {
+        self.surface().is_plane().then(|| self.outward(Vec2::zero()))
+    }
+}
+
+#[doc(hidden)]
+impl Face {
+    /// The face inside `loops`, unless there are none. `reversed` says that the surface's normal points inward.
+    pub fn new(surface: Surface, loops: Bag<Loop>, reversed: bool) -> Option<Self> {
+        let (at, outer) = loops.iter().enumerate().max_by(|a, b| a.1.area().total_cmp(&b.1.area()))?;
+        let outer = (at, outer.clone());
+        Some(Self::with_outer(surface, loops, outer, reversed))
+    }
+
+    /// The same, given the outer loop and its position.
+    pub fn with_outer(surface: Surface, loops: Bag<Loop>, outer: (usize, Loop), reversed: bool) -> Self {
+        let hull = face_hull(&surface, &loops, &outer.1);
+        Self { inner: Arc::new(FaceInner { surface, loops, outer, hull, sums: OnceLock::new() }), reversed }
+    }
+
+    pub fn id(&self) -> FaceId {
+        FaceId(Arc::as_ptr(&self.inner) as usize)
+    }
+
+    pub fn surface(&self) -> &Surface {
+        &self.inner.surface
+    }
+
+    pub fn loops(&self) -> &Bag<Loop> {
+        &self.inner.loops
+    }
+
+    /// The outer loop and its position among the loops.
+    pub fn outer(&self) -> &(usize, Loop) {
+        &self.inner.outer
+    }
+
+    /// The part of the parameter plane that it covers.
+    pub fn rect(&self) -> Rect {
+        self.outer().1.outline().rect
+    }
+
+    pub fn coedges(&self) -> impl Iterator<Item = Coedge<'_>> {
+        self.loops().iter().flat_map(Loop::coedges)
+    }
+
+    pub fn is_reversed(&self) -> bool {
+        self.reversed
+    }
+
+    /// The same face, turned inside out if `flip`.
+    pub fn flipped(&self, flip: bool) -> Self {
+        Self { inner: self.inner.clone(), reversed: self.reversed != flip }
+    }
+
+    pub fn outward(&self, uv: Vec2) -> Vec3 {
+        self.surface().normal(uv) * sign(!self.reversed)
+    }
+
+    /// Whether the point of the surface at `uv` is in the face.
+    pub fn covers(&self, uv: Vec2) -> bool {
+        covers(self.surface(), self.loops(), &self.outer().1, uv)
+    }
+
+    /// Where `point`, which lies on the surface, is. It is on the border within `slack` more than the border's own
+    /// tolerance. `near` is a guess at its parameters.
+    pub fn locate(&self, point: Vec3, slack: f64, near: Option<Vec2>) -> Place {
+        if !self.hull().grown(slack).contains(point) {
+            return Place::Outside;
+        }
+        let mut on_seam = false;
+        for coedge in self.loops().overlapping(Bounds::ball(point, slack)).flat_map(|(_, found)| found.coedges()) {
+            let at_end = |vertex: &Vertex| vertex.point().distance2(point) <= (vertex.tolerance() + slack).powi(2);
+            let edge = coedge.edge;
+            if edge.vertices().iter().any(at_end) || edge.path().within(point, edge.tolerance() + slack).is_some() {
+                if coedge.is_border() {
+                    return Place::Border;
+                }
+                on_seam = true;
+            }
+        }
+        if on_seam || self.covers(self.surface().parameters(point, near)) { Place::Inside } else { Place::Outside }
+    }
+
+    pub(crate) fn sums(&self) -> &Sums {
+        self.inner.sums.get_or_init(|| self.loops().iter().map(|each| *each.sums(self.surface())).sum())
+    }
+}
+
+pub(crate) fn covers(surface: &Surface, loops: &Bag<Loop>, outer: &Loop, uv: Vec2) -> bool {
+    let Some(uv) = outer.outline().enclosed(surface, uv) else { return false };
+    // A hole in a curved surface may bulge out of the box of its edges.
+    let point = surface.is_plane().then(|| surface.point(uv));
+    let mut holes = loops.matching(|hull| point.is_none_or(|point| hull.contains(point))).map(|(_, hole)| hole);
+    !holes.any(|hole| !hole.is(outer) && hole.outline().rect.contains(uv) && hole.outline().winding(uv) != 0)
+}

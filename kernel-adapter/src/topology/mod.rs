@@ -1,0 +1,17 @@
+//! Vertices, edges, loops, faces and shapes. All are immutable and shared, so an edit copies only what it changes.
+
+mod bag;
+mod edge;
+mod face;
+mod index;
+mod moved;
+mod shape;
+
+pub use crate::measure::enclosed_volume;
+pub use bag::{Bag, Bounded};
+pub use edge::{CurveType, Edge, EdgeId, Vertex, VertexId};
+pub use face::{Coedge, Face, FaceId, Loop, Place, SurfaceType};
+pub(crate) use face::covers;
+pub use index::{Convexity, Index};
+pub use moved::Mover;
+pub use shape::{Entity, Part, Shape, Shell};

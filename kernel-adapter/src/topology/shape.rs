@@ -1,0 +1,145 @@
+//! Whole shapes.
+
+use super::{Bag, Bounded, Edge, Face, Index, Vertex};
+use crate::math::*;
+use crate::{Error, ErrorKind, Result};
+use std::sync::{Arc, OnceLock};
+
+/// Faces that join along their edges.
+pub type Shell = Bag<Face>;
+
+/// One item of a shape. Operations make only solids; files may hold the others.
+#[derive(Clone, Debug)]
+pub enum Part {
+    /// The outer shell and the shells of its voids.
+    Solid(Vec<Shell>),
+    Shell(Shell),
+    Face(Face),
+    /// Edges, each with whether it is followed forwards.
+    Wire(Vec<(Edge, bool)>),
+    Edge(Edge),
+    Vertex(Vertex),
+}
+
+impl Part {
+    pub fn faces(&self) -> impl Iterator<Item = &Face> {
+        let (shells, face): (&[Shell], _) = match self {
+            Self::Solid(shells) => (shells, None),
+            Self::Shell(shell) => (std::slice::from_ref(shell), None),
+            Self::Face(face) => (&[], Some(face)),
+            _ => (&[], None),
+        };
+        shells.iter().flat_map(Bag::iter).chain(face)
+    }
+}
+
+/// The kinds of thing in a shape that have an index.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[allow(missing_docs)]
+pub enum Entity {
+    Face,
+    Edge,
+    Vertex,
+}
+
+/// One solid or several. A shape is a value: no operation changes it, and a copy costs nothing.
+///
+/// Faces, edges and vertices are each numbered from 0, in the order that a depth-first walk first meets them.
+#[derive(Clone, Debug)]
+pub struct Shape(Arc<Inner>);
+
+#[derive(Debug)]
+struct Inner {
+    parts: Vec<Part>,
+    apart: bool,
+    index: OnceLock<Index>,
+}
+
+impl Shape {
+    /// The most solids in a shape, unless an operation is given another limit.
+    pub const MOST_SOLIDS: usize = 100_000;
+
+    /// The solids of several shapes as one shape, not fused. They may overlap.
+    pub fn compound(shapes: &[Self]) -> Result<Self> {
+        match shapes {
+            [] => Err(Error::new(ErrorKind::Empty, "a compound needs at least one shape")),
+            [only] => Ok(only.clone()),
+            _ => Ok(Self::from_parts(shapes.iter().flat_map(Self::parts).cloned().collect())),
+        }
+    }
+
+    /// Its faces, by index.
+    pub fn faces(&self) -> &[Face] {
+        &self.index().faces
+    }
+
+    /// Its edges, by index. Seams and degenerate edges count.
+    pub fn edges(&self) -> &[Edge] {
+        &self.index().edges
+    }
+
+    /// Its vertices, by index.
+    pub fn vertices(&self) -> &[Vertex] {
+        &self.index().vertices
+    }
+
+    /// How many faces, edges or vertices it has.
+    pub fn count(&self, entity: Entity) -> usize {
+        match entity {
+            Entity::Face => self.faces().len(),
+            Entity::Edge => self.edges().len(),
+            Entity::Vertex => self.vertices().len(),
+        }
+    }
+
+    /// Each of its solids, as a shape of its own.
+    pub fn solids(&self) -> Vec<Self> {
+        self.shells_by_solid().map(|shells| Self::from_parts(vec![Part::Solid(shells.to_vec())])).collect()
+    }
+
+    /// How many solids it has.
+    pub fn solid_count(&self) -> usize {
+        self.shells_by_solid().count()
+    }
+}
+
+#[doc(hidden)]
+impl Shape {
+    /// A shape that nothing has checked.
+    pub fn from_parts(parts: Vec<Part>) -> Self {
+        Self::new(parts, false)
+    }
+
+    /// `apart` promises that no two solids overlap or share any area.
+    pub(crate) fn new(parts: Vec<Part>, apart: bool) -> Self {
+        Self(Arc::new(Inner { parts, apart, index: OnceLock::new() }))
+    }
+
+    pub fn parts(&self) -> &[Part] {
+        &self.0.parts
+    }
+
+    pub(crate) fn is_apart(&self) -> bool {
+        self.0.apart
+    }
+
+    pub fn shells_by_solid(&self) -> impl Iterator<Item = &[Shell]> {
+        self.parts().iter().filter_map(|part| if let Part::Solid(shells) = part { Some(&shells[..]) } else { None })
+    }
+
+    pub fn index(&self) -> &Index {
+        self.0.index.get_or_init(|| Index::new(self.parts()))
+    }
+
+    /// A box that holds it, which is quicker to find than the least one.
+    pub fn hull(&self) -> Bounds {
+        Bounds::around(self.parts().iter().map(|part| match part {
+            Part::Solid(shells) => Bounds::around(shells.iter().map(Bag::hull)),
+            Part::Shell(shell) => shell.hull(),
+            Part::Face(face) => face.hull(),
+            Part::Wire(edges) => Bounds::around(edges.iter().map(|edge| edge.0.hull())),
+            Part::Edge(edge) => edge.hull(),
+            Part::Vertex(vertex) => Bounds::ball(vertex.point(), vertex.tolerance()),
+        }))
+    }
+}

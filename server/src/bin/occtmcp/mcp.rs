@@ -1,0 +1,71 @@
+//! MCP on stdio. Calls take their turn; pings and lists do not wait for them.
+
+use crate::options::{Options, Tools};
+use crate::supervisor::Supervisor;
+use crate::worker::tool_result;
+use occtmcp::Failure;
+use rmcp::model::*;
+use rmcp::service::RequestContext;
+use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
+use serde_json::{Value, json};
+use std::time::Duration;
+use tokio::sync::Mutex;
+
+struct Handler {
+    supervisor: Mutex<Supervisor>,
+    tools: Vec<Tool>,
+    core_only: bool,
+}
+
+/// Says every second how long a call has run, if the client asked to hear. It never ends.
+async fn report_progress(context: &RequestContext<RoleServer>, tool: &str) -> Value {
+    if let Some(token) = context.meta.get_progress_token() {
+        for seconds in 1u32.. {
+            tokio::time::sleep(Duration::from_secs(1)).await;
+            let progress = ProgressNotificationParam::new(token.clone(), seconds.into()).with_message(format!("{tool} has run for {seconds} s"));
+            _ = context.peer.notify_progress(progress).await;
+        }
+    }
+    std::future::pending().await
+}
+
+impl ServerHandler for Handler {
+    fn get_info(&self) -> ServerConfig {
+        let mut capabilities = ServerCapabilities::builder().enable_tools().build();
+        capabilities.tools.iter_mut().for_each(|tools| tools.list_changed = Some(false));
+        ServerConfig::new(capabilities).with_server_info(Implementation::new("occtmcp", env!("CARGO_PKG_VERSION"))).with_instructions(occtmcp::instructions(self.core_only))
+    }
+
+    async fn list_tools(&self, _: Option<PaginatedRequestParams>, _: RequestContext<RoleServer>) -> Result<ListToolsResult, ErrorData> {
+        Ok(ListToolsResult::with_all_items(self.tools.clone()))
+    }
+
+    async fn call_tool(&self, request: CallToolRequestParams, context: RequestContext<RoleServer>) -> Result<CallToolResponse, ErrorData> {
+        let (name, arguments) = (&*request.name, request.arguments.unwrap_or_default());
+        let result = if self.core_only && self.tools.iter().all(|tool| tool.name != name) {
+            tool_result(Err(Failure::new(format!("Unknown tool: {name}. This server was started with --tools core."))))
+        } else if name == "ping" && arguments.is_empty() {
+            json!({"content": [{"type": "text", "text": "pong"}], "structuredContent": {"message": "pong"}, "isError": false})
+        } else {
+            let call = async {
+                let mut supervisor = self.supervisor.lock().await;
+                match context.ct.is_cancelled() {
+                    true => tool_result(Err(Failure::new("The call was cancelled."))),
+                    false => supervisor.call(name, arguments.into(), context.ct.cancelled()).await,
+                }
+            };
+            tokio::select! {
+                result = call => result,
+                never = report_progress(&context, name) => never,
+            }
+        };
+        serde_json::from_value::<CallToolResult>(result).map(Into::into).map_err(|error| ErrorData::internal_error(error.to_string(), None))
+    }
+}
+
+pub async fn serve(options: &Options) -> anyhow::Result<()> {
+    let (supervisor, core_only) = (Mutex::new(Supervisor::new(options.clone())), options.tools == Tools::Core);
+    let tools = serde_json::from_value(occtmcp::describe_tools(core_only).into())?;
+    Handler { supervisor, tools, core_only }.serve(rmcp::transport::stdio()).await?.waiting().await?;
+    Ok(())
+}

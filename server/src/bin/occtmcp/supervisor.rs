@@ -1,0 +1,88 @@
+//! Keeps a worker, and replaces it when it dies, overruns or is cancelled.
+
+use crate::options::Options;
+use crate::worker::{ASK, tool_result};
+use occtmcp::Failure;
+use serde_json::{Value, json};
+use std::io;
+use std::process::Stdio;
+use std::time::Duration;
+use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader, Lines};
+use tokio::process::{Child, ChildStdin, ChildStdout, Command};
+
+struct Worker {
+    child: Child,
+    input: ChildStdin,
+    output: Lines<BufReader<ChildStdout>>,
+}
+
+impl Worker {
+    fn start(options: &Options) -> io::Result<Self> {
+        let mut command = Command::new(std::env::current_exe()?);
+        let mut child = command.args(options.for_worker()).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).kill_on_drop(true).spawn()?;
+        let (input, output) = child.stdin.take().zip(child.stdout.take()).ok_or(io::ErrorKind::BrokenPipe)?;
+        Ok(Self { child, input, output: BufReader::with_capacity(1 << 16, output).lines() })
+    }
+
+    async fn exchange(&mut self, line: &str) -> io::Result<String> {
+        self.input.write_all(format!("{line}\n").as_bytes()).await?;
+        self.output.next_line().await?.ok_or(io::ErrorKind::UnexpectedEof.into())
+    }
+
+    /// Why it died, from its last words.
+    async fn cause_of_death(mut self, options: &Options) -> String {
+        let mut words = String::new();
+        if let Some(mut errors) = self.child.stderr.take() {
+            _ = tokio::time::timeout(Duration::from_secs(2), errors.read_to_string(&mut words)).await;
+        }
+        if words.contains("memory allocation") || words.to_lowercase().contains("out of memory") {
+            format!("The call ran out of memory: the limit is {} MiB (--max-memory-mb).", options.max_memory_mb)
+        } else if words.contains("overflowed its stack") {
+            "The call overflowed its stack: something in it is nested too deeply.".into()
+        } else {
+            format!("The process that ran the call stopped unexpectedly. {}", words.lines().next().unwrap_or_default())
+        }
+    }
+}
+
+pub struct Supervisor {
+    options: Options,
+    worker: Option<Worker>,
+}
+
+impl Supervisor {
+    /// Starts the worker at once, so that it is ready by the first call.
+    pub fn new(options: Options) -> Self {
+        Self { worker: Worker::start(&options).ok(), options }
+    }
+
+    async fn attempt(&mut self, request: &str, cancelled: impl Future<Output = ()>) -> Result<String, String> {
+        let alive = self.worker.take().and_then(|mut worker| matches!(worker.child.try_wait(), Ok(None)).then_some(worker));
+        let mut worker = alive.map_or_else(|| Worker::start(&self.options), Ok).map_err(|error| format!("Cannot start a process for the call: {error}."))?;
+        let seconds = self.options.timeout;
+        let mut answer = tokio::select! {
+            answer = worker.exchange(request) => answer,
+            () = cancelled => return Err("The call was cancelled. The scene is unchanged.".into()),
+            () = tokio::time::sleep(Duration::from_secs_f64(seconds)) => {
+                return Err(format!("The call timed out: the limit is {seconds} seconds (--timeout). The scene is unchanged."));
+            }
+        };
+        let committing = answer.as_deref().is_ok_and(|line| line == ASK);
+        if committing {
+            answer = worker.exchange("yes").await;
+        }
+        let Ok(answer) = answer else {
+            let scene = if committing { "The change was either made in full or not at all: see get_scene." } else { "The scene is unchanged." };
+            return Err(format!("{} {scene}", worker.cause_of_death(&self.options).await));
+        };
+        self.worker = Some(worker);
+        Ok(answer)
+    }
+
+    /// The MCP result of one call. Whatever happens to the worker becomes an error result.
+    pub async fn call(&mut self, tool: &str, arguments: Value, cancelled: impl Future<Output = ()>) -> Value {
+        let answer = self.attempt(&json!([tool, arguments]).to_string(), cancelled).await;
+        let result = answer.and_then(|line| serde_json::from_str(&line).map_err(|error| error.to_string()));
+        result.unwrap_or_else(|message| tool_result(Err(Failure::new(message))))
+    }
+}

@@ -1,0 +1,72 @@
+//! The child process that tools run in. All state is on disk, so nothing is lost when it is killed.
+//!
+//! It reads one call to a line, and answers with one line: an MCP tool result. Before it changes the scene it writes
+//! [`ASK`] and waits for a line back, after which its parent will not kill it.
+
+use crate::options::Options;
+use base64::Engine;
+use occtmcp::{Failure, Reply, Server};
+use serde_json::{Value, json};
+use std::io::{BufRead, Write};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::mpsc;
+
+pub const ASK: &str = "may I commit?";
+
+/// Room for the deepest nesting that scripts are allowed.
+const STACK: usize = 64 << 20;
+
+pub fn tool_result(outcome: Result<Reply, Failure>) -> Value {
+    match outcome {
+        Ok(reply) => {
+            let encode = |png| json!({"type": "image", "mimeType": "image/png", "data": base64::engine::general_purpose::STANDARD.encode(png)});
+            let content: Value = [json!({"type": "text", "text": reply.text})].into_iter().chain(reply.png.map(encode)).collect();
+            json!({"content": content, "structuredContent": reply.data, "isError": false})
+        }
+        Err(mut failure) => {
+            failure.fields.insert("error".into(), failure.message.clone().into());
+            json!({"content": [{"type": "text", "text": failure.message}], "structuredContent": failure.fields, "isError": true})
+        }
+    }
+}
+
+fn say(line: &str) -> std::io::Result<()> {
+    let mut out = std::io::stdout().lock();
+    out.write_all(line.as_bytes()).and_then(|()| out.write_all(b"\n")).and_then(|()| out.flush())
+}
+
+fn work(options: &Options, lines: &mpsc::Receiver<String>) -> anyhow::Result<()> {
+    let mut server = Server::new(options.settings());
+    for line in lines {
+        let call = || {
+            let (tool, arguments): (String, Value) = serde_json::from_str(&line).map_err(|error| Failure::new(format!("The arguments cannot be read: {error}.")))?;
+            server.call_with_consent(&tool, arguments, || say(ASK).is_ok() && lines.recv().is_ok())
+        };
+        let outcome = catch_unwind(AssertUnwindSafe(call)).unwrap_or_else(|panic| {
+            server = Server::new(options.settings());
+            let cause = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied()).unwrap_or("unknown");
+            Err(Failure::new(format!("The call stopped on an internal error, or asked for more memory than there is ({cause}). The scene is unchanged.")))
+        });
+        say(&tool_result(outcome).to_string())?;
+    }
+    Ok(())
+}
+
+pub fn serve(options: &Options) -> anyhow::Result<()> {
+    // Where the system has no such limit, or a lower one, that stands.
+    #[cfg(unix)]
+    {
+        let bytes = options.max_memory_mb.saturating_mul(1 << 20).saturating_add(STACK as u64);
+        _ = rlimit::Resource::DATA.set(bytes, bytes);
+        _ = rlimit::Resource::CORE.set(0, 0);
+    }
+    // A panic is reported in the answer. What the runtime prints as it aborts tells the parent why.
+    std::panic::set_hook(Box::new(|_| {}));
+    let ((sender, lines), options) = (mpsc::channel(), options.clone());
+    std::thread::Builder::new().stack_size(STACK).spawn(move || {
+        _ = work(&options, &lines);
+        std::process::exit(0)
+    })?;
+    // This thread only listens, so that the process ends with its parent even in the middle of a call.
+    std::io::stdin().lock().lines().try_for_each(|line| Ok(sender.send(line?)?))
+}

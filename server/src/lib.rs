@@ -1,0 +1,60 @@
+//! A CAD server for language models, as a library: a scene on disk, and the tools that work on it.
+//!
+//! ```
+//! use occtmcp::{Server, Settings};
+//! use serde_json::json;
+//!
+//! let folder = tempfile::tempdir()?;
+//! let mut server = Server::new(Settings::new(folder.path()));
+//! let code = "ctx = ScriptContext()\nctx.add(Shape.box(1, 2, 3), id='brick')\nctx.emit()";
+//! server.call("execute_script", json!({"code": code}))?;
+//! let metrics = server.call("compute_metrics", json!({"bodyId": "brick"}))?;
+//! assert_eq!(metrics.data["volume"], 6.0);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! A call runs on the caller's thread, with no limit on time or memory. The `occtmcp` program adds those, by making its
+//! calls in a child process.
+
+mod failure;
+mod files;
+mod scene;
+// Starlark's derive macros implement an unsafe trait.
+#[allow(unsafe_code)]
+mod script;
+mod settings;
+mod tools;
+
+pub use failure::Failure;
+pub use settings::{Limits, Settings};
+pub use tools::{Reply, describe_tools, instructions};
+
+use scene::{Scene, Store};
+
+/// Runs tools on one scene directory, which other servers may share.
+pub struct Server {
+    settings: Settings,
+    store: Store,
+}
+
+impl Server {
+    /// A server for a scene. Nothing is read or written until a tool is called.
+    pub fn new(settings: Settings) -> Self {
+        script::prepare();
+        Self { store: Store::new(settings.scene.clone()), settings }
+    }
+
+    /// Calls a tool with a JSON object of arguments. If it fails, the scene is as it was.
+    pub fn call(&mut self, tool: &str, arguments: serde_json::Value) -> Result<Reply, Failure> {
+        self.call_with_consent(tool, arguments, || true)
+    }
+
+    /// The same, but just before the scene changes `consent` is asked, and can still call the change off.
+    pub fn call_with_consent(&mut self, tool: &str, arguments: serde_json::Value, consent: impl FnOnce() -> bool) -> Result<Reply, Failure> {
+        let tool = tools::find(tool)?;
+        let job = tool.bind(arguments)?;
+        let mut scene = Scene::open(&mut self.store, &self.settings, tool.access())?;
+        let reply = job(&mut scene)?;
+        scene.commit(consent).map(|()| reply)
+    }
+}

@@ -1,0 +1,164 @@
+//! Finding, loading, adding, replacing and removing bodies.
+
+use super::store::{digest, stays_inside};
+use super::{Body, Loaded, Scene, Step, Successors};
+use crate::failure::{Failure, Result, excerpt, fail, suggest};
+use crate::files::name_part;
+use kernel_adapter::{Entity, History, Shape};
+
+const LONGEST_ID: usize = 1000;
+
+/// A revision that a new shape was made of.
+pub struct Origin {
+    pub revision: u64,
+    /// None if every index is kept.
+    pub successors: Option<Successors>,
+    pub copy: bool,
+}
+
+impl Origin {
+    pub fn through(revision: u64, history: &History, input: usize) -> Self {
+        let successors = [Entity::Face, Entity::Edge, Entity::Vertex].map(|entity| history.successors(input, entity));
+        Self { revision, successors: Some(successors), copy: false }
+    }
+}
+
+impl Scene<'_> {
+    pub fn body(&mut self, id: &str) -> Result<Body> {
+        let manifest = self.manifest()?;
+        let missing = || {
+            let hint = suggest(id, manifest.bodies.iter().filter_map(|body| body.id.as_deref()));
+            Failure::new(format!("Body not found: {}.{hint}", excerpt(id)))
+        };
+        manifest.position(id).map(|at| manifest.bodies[at].clone()).ok_or_else(missing)
+    }
+
+    /// The bodies with these ids, in the manifest's order; all of them if no ids are given.
+    pub fn bodies(&mut self, ids: Option<Vec<String>>) -> Result<Vec<Body>> {
+        let (ids, manifest) = (ids.unwrap_or_default(), self.manifest()?);
+        let missing: Vec<&str> = ids.iter().map(String::as_str).filter(|id| manifest.position(id).is_none()).collect();
+        if let Some(first) = missing.first() {
+            fail!("Body ids not found: {}.{}", excerpt(&missing.join(", ")), suggest(first, manifest.bodies.iter().filter_map(|body| body.id.as_deref())));
+        }
+        Ok(manifest.bodies.iter().filter(|body| ids.is_empty() || body.id.as_ref().is_some_and(|id| ids.contains(id))).cloned().collect())
+    }
+
+    /// Refuses an id that a new body cannot have.
+    pub fn require_free(&mut self, id: &str) -> Result<()> {
+        if id.is_empty() || id.len() > LONGEST_ID {
+            fail!("A body id must have from 1 to {LONGEST_ID} bytes.");
+        } else if self.existing()?.is_some_and(|manifest| manifest.position(id).is_some()) {
+            fail!("A body with the id \"{id}\" already exists. Choose another id, or remove that body first.");
+        }
+        Ok(())
+    }
+
+    /// Whether a file of the manifest is in the scene directory, also once links are followed.
+    fn owns(&self, file: &str) -> bool {
+        let folder = self.settings.scene.join(file).parent().map(std::path::Path::canonicalize);
+        let plain = std::path::Path::new(file).components().count() == 1;
+        stays_inside(file) && (plain || folder.zip(self.settings.scene.canonicalize().ok()).is_some_and(|(f, scene)| f.is_ok_and(|f| f.starts_with(scene))))
+    }
+
+    pub fn digest(&mut self, body: &Body) -> Result<String> {
+        let path = self.settings.scene.join(&body.file);
+        if let Some(Some(bytes)) = self.pending.get(&body.file) {
+            return Ok(digest(bytes));
+        } else if !self.owns(&body.file) {
+            fail!("The file of body \"{}\" is outside the scene directory: {}", body.key(), body.file);
+        } else if !path.exists() {
+            fail!("BREP file missing: {}", path.display());
+        } else if path.is_symlink() {
+            self.settings.permit(&path.to_string_lossy())?;
+        }
+        self.store.digest(&body.file, self.settings.limits.file_bytes)
+    }
+
+    pub fn load(&mut self, body: &Body) -> Result<Loaded> {
+        let digest = self.digest(body)?;
+        self.store.shape(&body.file, digest, self.settings.limits.file_bytes)
+    }
+
+    /// A body to make something of, with its shape, which must be valid.
+    pub fn operand(&mut self, id: &str) -> Result<(Body, Shape)> {
+        let body = self.body(id)?;
+        let loaded = self.load(&body)?;
+        match loaded.findings().first() {
+            Some(finding) => Err(Failure::from(finding.clone()).during(format!("Body \"{id}\" is invalid, so nothing can be made of it"))),
+            None => Ok((body, loaded.shape)),
+        }
+    }
+
+    /// The number of a body's present shape.
+    pub fn revision(&mut self, body: &Body) -> Result<u64> {
+        let (digest, state) = (self.digest(body)?, self.state()?);
+        if state.revisions.get(&body.key()).is_none_or(|known| known.1 != digest) {
+            let number = state.new_number();
+            state.revisions.insert(body.key(), (number, digest));
+        }
+        Ok(state.revisions[&body.key()].0)
+    }
+
+    /// A name for a new file that is no other body's, and no file's that the scene does not list.
+    fn free_name(&mut self, stem: &str) -> Result<String> {
+        for name in (1..).map(|n| if n == 1 { format!("{stem}.brep") } else { format!("{stem}-{n}.brep") }) {
+            let taken = match self.pending.get(&name) {
+                Some(contents) => contents.is_some(),
+                None => self.settings.scene.join(&name).symlink_metadata().is_ok() || self.edit()?.lists(&name),
+            };
+            if !taken {
+                return Ok(name);
+            }
+        }
+        unreachable!("there is always another number")
+    }
+
+    fn store_shape(&mut self, body: &Body, bytes: Vec<u8>, loaded: Loaded, origins: Vec<Origin>) -> Result<()> {
+        let (digest, to) = (digest(&bytes), self.state()?.new_number());
+        self.store.keep(&body.file, digest.clone(), loaded);
+        self.write(&body.file, Some(bytes));
+        self.state()?.revisions.insert(body.key(), (to, digest));
+        for Origin { revision, successors, copy } in origins {
+            let file = successors.is_some().then_some(self.state()?.new_number());
+            let step = Step { from: revision, to, copy, file };
+            step.path().into_iter().for_each(|path| self.write(&path, serde_json::to_vec(&successors).ok()));
+            self.state()?.steps.push(step);
+        }
+        Ok(())
+    }
+
+    /// Adds a body whose id is free. Its file is `<stem>.brep`, with a part of its digest after the stem if `tagged`.
+    pub fn add(&mut self, mut body: Body, stem: &str, tagged: bool, loaded: Loaded, origins: Vec<Origin>) -> Result<Body> {
+        self.edit()?;
+        let bytes = brep_io::write_brep(&loaded.shape);
+        let tag = if tagged { format!("-{}", digest(&bytes)[..8].to_uppercase()) } else { String::new() };
+        body.file = self.free_name(&format!("{}{tag}", name_part(stem)))?;
+        self.store_shape(&body, bytes, loaded, origins)?;
+        self.edit()?.bodies.push(body.clone());
+        Ok(body)
+    }
+
+    /// Gives a body a new shape, in its own file unless another body shares that.
+    pub fn replace(&mut self, mut body: Body, loaded: Loaded, origins: Vec<Origin>) -> Result<Body> {
+        if self.edit()?.bodies.iter().filter(|other| other.file == body.file).count() > 1 {
+            body.file = self.free_name(&name_part(&body.key()))?;
+            let manifest = self.edit()?;
+            manifest.position(&body.key()).into_iter().for_each(|at| manifest.bodies[at].file.clone_from(&body.file));
+        }
+        self.store_shape(&body, brep_io::write_brep(&loaded.shape), loaded, origins).map(|()| body)
+    }
+
+    /// Takes out the bodies at the positions that `doomed` picks, with their files.
+    pub fn remove(&mut self, doomed: impl Fn(usize) -> bool) -> Result<Vec<Body>> {
+        let manifest = self.edit()?;
+        let (gone, kept): (Vec<_>, Vec<_>) = std::mem::take(&mut manifest.bodies).into_iter().enumerate().partition(|body| doomed(body.0));
+        manifest.bodies = kept.into_iter().map(|body| body.1).collect();
+        for (_, body) in &gone {
+            if self.owns(&body.file) && !self.edit()?.lists(&body.file) {
+                self.write(&body.file, None);
+            }
+            self.state()?.revisions.remove(&body.key());
+        }
+        Ok(gone.into_iter().map(|body| body.1).collect())
+    }
+}

@@ -1,0 +1,155 @@
+//! The scene, as one tool call sees it. Changes are gathered here and reach the disk together, or not at all.
+
+mod bodies;
+mod manifest;
+mod sidecars;
+mod state;
+mod store;
+
+pub use bodies::Origin;
+pub use manifest::{Body, Manifest};
+pub use state::{Selection, Snapshot, State, Step, Successors};
+pub use store::{Access, Loaded, Store};
+
+use crate::failure::{Failure, Result, fail};
+use crate::files;
+use crate::settings::Settings;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use std::collections::BTreeMap;
+use store::{MANIFEST, OWN_FOLDER};
+
+const STATE: &str = ".occtmcp/state.json";
+const SCRIPT: &str = ".occtmcp/script.star";
+
+pub struct Scene<'a> {
+    store: &'a mut Store,
+    pub settings: &'a Settings,
+    /// Each is read when it is first needed, so that a damaged file stops only the tools that need it.
+    manifest: Option<Option<Manifest>>,
+    state: Option<(State, State)>,
+    changed: bool,
+    /// The new contents of files, or none to delete them.
+    pending: BTreeMap<String, Option<Vec<u8>>>,
+    _lock: Option<std::fs::File>,
+}
+
+/// As the scene's files are written: indented, with sorted keys.
+pub fn pretty(value: &impl Serialize) -> String {
+    let mut value = serde_json::to_value(value).unwrap_or_default();
+    value.sort_all_objects();
+    format!("{value:#}")
+}
+
+impl<'a> Scene<'a> {
+    pub fn open(store: &'a mut Store, settings: &'a Settings, access: Access) -> Result<Self> {
+        let lock = store.lock(access)?;
+        Ok(Self { store, settings, manifest: None, state: None, changed: false, pending: BTreeMap::new(), _lock: lock })
+    }
+
+    /// A file of the scene, as this call has left it.
+    fn bytes(&self, name: &str) -> Result<Option<Vec<u8>>> {
+        let path = self.settings.scene.join(name);
+        match self.pending.get(name) {
+            Some(contents) => Ok(contents.clone()),
+            None => path.exists().then(|| files::read(&path, self.settings.limits.file_bytes)).transpose(),
+        }
+    }
+
+    pub fn read_json<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>> {
+        let parse = |bytes: Vec<u8>| serde_json::from_slice(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes));
+        let damaged = |error| Failure::new(format!("{} cannot be parsed, and was left alone: {error}. Mend or remove it.", self.settings.scene.join(name).display()));
+        self.bytes(name)?.map(parse).transpose().map_err(damaged)
+    }
+
+    pub fn write(&mut self, name: &str, contents: Option<Vec<u8>>) {
+        self.pending.insert(name.into(), contents);
+    }
+
+    /// The manifest, if there is one.
+    pub fn existing(&mut self) -> Result<Option<&Manifest>> {
+        if self.manifest.is_none() {
+            let manifest: Option<Manifest> = self.read_json(MANIFEST)?;
+            if let Some(version) = manifest.as_ref().map(|manifest| manifest.version).filter(|&version| version != 1) {
+                fail!("{MANIFEST} has version {version}, and this release knows only version 1.");
+            }
+            self.manifest = Some(manifest);
+        }
+        Ok(self.manifest.as_ref().and_then(Option::as_ref))
+    }
+
+    pub fn manifest(&mut self) -> Result<&Manifest> {
+        self.existing()?.ok_or_else(|| Failure::new("No scene loaded. Make one with execute_script or import_file."))
+    }
+
+    /// The manifest, to be changed; a new one if there is none. The first call takes the snapshot for `compare_versions`.
+    pub fn edit(&mut self) -> Result<&mut Manifest> {
+        if !self.changed
+            && let Some(manifest) = self.existing()?.cloned()
+        {
+            let digests = manifest.bodies.iter().map(|body| self.digest(body).unwrap_or_default()).collect();
+            self.state()?.remember(Snapshot { bodies: manifest.bodies, digests });
+        }
+        self.changed = true;
+        let manifest = self.manifest.get_or_insert_default().get_or_insert_with(Manifest::new);
+        manifest.timestamp = chrono::Utc::now().to_rfc3339_opts(chrono::SecondsFormat::Secs, true);
+        Ok(manifest)
+    }
+
+    /// What OCCTMCP keeps in memory. Changes to it are saved with the rest.
+    pub fn state(&mut self) -> Result<&mut State> {
+        if self.state.is_none() {
+            if let Some(version) = self.read_json::<state::Versioned>(STATE)?.map(|state| state.version).filter(|&v| v != state::VERSION) {
+                fail!("{STATE} has format version {version}, and this release knows only {}. Use a later release.", state::VERSION);
+            }
+            let state: State = self.read_json(STATE)?.unwrap_or_default();
+            self.state = Some((state.clone(), state));
+        }
+        Ok(&mut self.state.get_or_insert_default().1)
+    }
+
+    pub fn last_script(&self) -> Result<Option<String>> {
+        Ok(self.bytes(SCRIPT)?.map(|bytes| String::from_utf8_lossy(&bytes).into_owned()))
+    }
+
+    /// Stores a script's text at once, so that it is kept even if the run fails.
+    pub fn keep_script(&self, source: &str) -> Result<()> {
+        let path = self.settings.scene.join(SCRIPT);
+        files::replace(&path, source.as_bytes()).map_err(|error| files::io_failure("write", &path, error))
+    }
+
+    /// Writes a file that a caller names, unless it is one of the scene's own.
+    pub fn export(&mut self, path: &str, bytes: &[u8]) -> Result<()> {
+        let real = self.settings.permit(path)?;
+        if let Some(inside) = self.settings.in_scene(&real).map(|inside| inside.to_string_lossy().to_lowercase()) {
+            let listed = self.existing()?.is_some_and(|manifest| manifest.lists(&inside));
+            if listed || inside.starts_with(OWN_FOLDER) || inside == MANIFEST || sidecars::NAMES.contains(&inside.as_str()) {
+                fail!("{path} is one of the scene's own files. Choose another path.");
+            }
+        }
+        if real.exists() && !real.is_file() {
+            fail!("{path} is not a regular file. Give the path of a file to write.");
+        }
+        files::replace(&real, bytes).map_err(|error| files::io_failure("write", &real, error))
+    }
+
+    pub fn commit(mut self, consent: impl FnOnce() -> bool) -> Result<()> {
+        if let Some((before, mut state)) = self.state.take().filter(|(before, state)| before != state) {
+            state.prune();
+            for step in before.steps.iter().filter(|old| state.steps.iter().all(|step| step.file != old.file)) {
+                step.path().into_iter().for_each(|path| self.write(&path, None));
+            }
+            self.write(STATE, serde_json::to_vec(&state).ok());
+        }
+        if let Some(manifest) = self.manifest.take().flatten().filter(|_| self.changed) {
+            self.write(MANIFEST, Some(pretty(&manifest).into_bytes()));
+            self.store.forget_all_but(&manifest);
+        }
+        if self.pending.is_empty() {
+            return Ok(());
+        } else if !consent() {
+            fail!("The call was cancelled.");
+        }
+        self.store.commit(&self.pending).map_err(|error| files::io_failure("change the scene in", &self.settings.scene, error))
+    }
+}

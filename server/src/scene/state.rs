@@ -1,0 +1,110 @@
+//! `.occtmcp/state.json`: selections, history and snapshots. The directory is a whole scene without it.
+//!
+//! Each shape that a body has had is a *revision*, with a number. An edit is a *step* from one revision to another. A
+//! selection belongs to the revision that it was made on, and is carried along the steps from there.
+
+use super::Body;
+use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, BTreeSet};
+
+pub const VERSION: u32 = 1;
+const MOST_SNAPSHOTS: usize = 10;
+/// Steps that no selection needs are kept only up to this many.
+const MOST_STEPS: usize = 200;
+
+#[derive(Deserialize)]
+pub struct Versioned {
+    pub version: u32,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct State {
+    version: u32,
+    last_number: u64,
+    /// For each body id, its revision and the digest of its file. If the file differs, another program changed it.
+    pub revisions: BTreeMap<String, (u64, String)>,
+    pub steps: Vec<Step>,
+    pub selections: BTreeMap<String, Selection>,
+    /// The oldest first.
+    pub snapshots: Vec<Snapshot>,
+    /// Whether a script wrote `output.step`, so that a later one may remove it.
+    pub wrote_step: bool,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Step {
+    pub from: u64,
+    pub to: u64,
+    /// Whether it made a copy beside the original, which selections stay on while it lasts.
+    pub copy: bool,
+    /// The number of the file of its successors. With none, every index is kept.
+    pub file: Option<u64>,
+}
+
+/// For faces, edges and vertices: the new indices of each old one.
+pub type Successors = [Vec<Vec<usize>>; 3];
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Selection {
+    pub revision: u64,
+    /// The geometry when it was selected.
+    pub anchor: serde_json::Value,
+    /// The ids that it had before its body was renamed.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub former_ids: Vec<String>,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Snapshot {
+    pub bodies: Vec<Body>,
+    /// Of each body's file.
+    pub digests: Vec<String>,
+}
+
+impl Default for State {
+    fn default() -> Self {
+        let (revisions, steps, selections, snapshots) = Default::default();
+        Self { version: VERSION, last_number: 0, revisions, steps, selections, snapshots, wrote_step: false }
+    }
+}
+
+impl Step {
+    pub fn path(&self) -> Option<String> {
+        self.file.map(|number| format!(".occtmcp/history/{number}.json"))
+    }
+}
+
+impl State {
+    pub fn new_number(&mut self) -> u64 {
+        self.last_number += 1;
+        self.last_number
+    }
+
+    pub fn remember(&mut self, snapshot: Snapshot) {
+        self.snapshots.push(snapshot);
+        self.snapshots.drain(..self.snapshots.len().saturating_sub(MOST_SNAPSHOTS));
+    }
+
+    /// The revisions that lead to a body that is still there.
+    pub fn living_line(&self) -> BTreeSet<u64> {
+        let mut line: BTreeSet<u64> = self.revisions.values().map(|revision| revision.0).collect();
+        for step in self.steps.iter().rev() {
+            line.extend(line.contains(&step.to).then_some(step.from));
+        }
+        line
+    }
+
+    /// Drops the steps that lead nowhere, and old ones that no selection has still to take.
+    pub fn prune(&mut self) {
+        let (line, mut old) = (self.living_line(), self.steps.len().saturating_sub(MOST_STEPS));
+        let mut needed: BTreeSet<u64> = self.selections.values().map(|selection| selection.revision).collect();
+        self.steps.retain(|step| {
+            let wanted = old == 0 || needed.contains(&step.from);
+            needed.extend(needed.contains(&step.from).then_some(step.to));
+            old = old.saturating_sub(1);
+            wanted && line.contains(&step.to)
+        });
+    }
+}

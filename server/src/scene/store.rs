@@ -1,0 +1,176 @@
+//! The scene directory: its lock, changes that are all or nothing, and the bodies parsed so far.
+//!
+//! A change first writes its files into `.occtmcp/pending`, and then a plan that lists them. From the moment the plan is
+//! there the change has happened: the files are moved into place, the manifest last, and whoever next takes the lock
+//! finishes the job if this process did not live to. With no plan, pending files are rubbish.
+
+use super::Manifest;
+use crate::failure::Result;
+use crate::files;
+use kernel_adapter::Shape;
+use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::fs::{self, File};
+use std::io::{self, ErrorKind};
+use std::path::{Component, Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+use std::time::SystemTime;
+
+pub const MANIFEST: &str = "manifest.json";
+pub const OWN_FOLDER: &str = ".occtmcp";
+
+/// What a tool does with the scene.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Access {
+    Read,
+    /// Changes it, if it is there.
+    Write,
+    Create,
+}
+
+/// A body's shape, and what is wrong with it.
+#[derive(Clone)]
+pub struct Loaded {
+    pub shape: Shape,
+    findings: Arc<OnceLock<Vec<kernel_adapter::Error>>>,
+}
+
+impl Loaded {
+    pub fn unchecked(shape: Shape) -> Self {
+        Self { shape, findings: Arc::default() }
+    }
+
+    /// The result of a kernel operation on valid shapes, which has passed the gate.
+    pub fn valid(shape: Shape) -> Self {
+        Self { shape, findings: Arc::new(Vec::new().into()) }
+    }
+
+    pub fn findings(&self) -> &[kernel_adapter::Error] {
+        self.findings.get_or_init(|| self.shape.check())
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Plan {
+    /// Where each pending file goes, by its number.
+    moves: Vec<String>,
+    deletions: Vec<String>,
+}
+
+pub struct Store {
+    folder: PathBuf,
+    /// For each body file: its size and time when it was last read, and the digest of its contents.
+    digests: HashMap<String, ((u64, Option<SystemTime>), String)>,
+    /// For each body file: a digest, and the shape that it stands for.
+    shapes: HashMap<String, (String, Loaded)>,
+}
+
+pub fn digest(bytes: &[u8]) -> String {
+    blake3::hash(bytes).to_hex()[..32].into()
+}
+
+/// Whether a name leads only downward from the scene directory.
+pub fn stays_inside(name: &str) -> bool {
+    !name.is_empty() && Path::new(name).components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
+}
+
+fn unless_missing(result: io::Result<()>) -> io::Result<()> {
+    result.or_else(|error| if error.kind() == ErrorKind::NotFound { Ok(()) } else { Err(error) })
+}
+
+impl Store {
+    pub fn new(folder: PathBuf) -> Self {
+        Self { folder, digests: HashMap::new(), shapes: HashMap::new() }
+    }
+
+    fn pending(&self, name: impl ToString) -> PathBuf {
+        self.folder.join(OWN_FOLDER).join("pending").join(name.to_string())
+    }
+
+    /// Waits for other servers, and finishes what a dead one left half done.
+    pub fn lock(&self, access: Access) -> Result<Option<File>> {
+        let own = self.folder.join(OWN_FOLDER);
+        let take = || {
+            if access == Access::Create || (access == Access::Write && self.folder.is_dir()) {
+                fs::create_dir_all(&own)?;
+            }
+            let file = File::options().read(true).append(true).create(true).open(own.join("lock"))?;
+            if access == Access::Read { file.lock_shared()? } else { file.lock()? }
+            if self.pending("plan").exists() {
+                file.unlock().and_then(|()| file.lock())?;
+                unless_missing(fs::read(self.pending("plan")).and_then(|bytes| self.carry_out(&serde_json::from_slice(&bytes)?)))?;
+            }
+            Ok(file)
+        };
+        match take() {
+            Ok(file) => Ok(Some(file)),
+            // A scene that cannot be written to, or that no server has changed, can still be read.
+            Err(_) if (access == Access::Read && !self.pending("plan").exists()) || (access == Access::Write && !self.folder.is_dir()) => Ok(None),
+            Err(error) => Err(files::io_failure("lock the scene in", &self.folder, error)),
+        }
+    }
+
+    fn carry_out(&self, plan: &Plan) -> io::Result<()> {
+        for (number, name) in plan.moves.iter().enumerate().filter(|(_, name)| stays_inside(name)) {
+            unless_missing(fs::rename(self.pending(number), self.folder.join(name)))?;
+        }
+        // A file that will not go is only clutter: nothing lists it any more.
+        plan.deletions.iter().filter(|name| stays_inside(name)).for_each(|name| _ = fs::remove_file(self.folder.join(name)));
+        fs::remove_file(self.pending("plan"))
+    }
+
+    fn stage(&self, plan: &Plan, contents: &BTreeMap<String, Option<Vec<u8>>>) -> io::Result<()> {
+        fs::create_dir_all(self.pending(""))?;
+        // Whatever would stop a move must show before the plan is there.
+        tempfile::tempfile_in(&self.folder)?;
+        for (number, name) in plan.moves.iter().enumerate() {
+            let target = self.folder.join(name);
+            if target.is_dir() {
+                return Err(io::Error::other(format!("{name} is a folder")));
+            }
+            target.parent().filter(|parent| !parent.is_dir()).map_or(Ok(()), fs::create_dir_all)?;
+            fs::write(self.pending(number), contents[name].as_deref().unwrap_or_default())?;
+        }
+        fs::write(self.pending("draft"), serde_json::to_vec(plan)?)?;
+        fs::rename(self.pending("draft"), self.pending("plan"))
+    }
+
+    pub fn commit(&mut self, contents: &BTreeMap<String, Option<Vec<u8>>>) -> io::Result<()> {
+        let (mut moves, deletions): (Vec<String>, Vec<String>) = contents.keys().cloned().partition(|name| contents[name].is_some());
+        moves.sort_by_key(|name| name == MANIFEST);
+        let plan = Plan { moves, deletions };
+        contents.keys().for_each(|name| _ = self.digests.remove(name));
+        self.stage(&plan, contents).inspect_err(|_| _ = fs::remove_dir_all(self.pending("")))?;
+        self.carry_out(&plan)
+    }
+
+    /// The digest of a body file's contents.
+    pub fn digest(&mut self, file: &str, most: u64) -> Result<String> {
+        let path = self.folder.join(file);
+        let found = path.metadata().map_err(|error| files::io_failure("read", &path, error))?;
+        let stamp = (found.len(), found.modified().ok());
+        if self.digests.get(file).is_none_or(|known| known.0 != stamp) {
+            self.digests.insert(file.into(), (stamp, digest(&files::read(&path, most)?)));
+        }
+        Ok(self.digests[file].1.clone())
+    }
+
+    /// The shape in a body file, which is parsed only if its digest is new.
+    pub fn shape(&mut self, file: &str, digest: String, most: u64) -> Result<Loaded> {
+        if self.shapes.get(file).is_none_or(|known| known.0 != digest) {
+            let contents = files::parse_brep(&files::read(&self.folder.join(file), most)?, file)?;
+            self.keep(file, digest, Loaded::unchecked(contents.shape));
+        }
+        Ok(self.shapes[file].1.clone())
+    }
+
+    pub fn keep(&mut self, file: &str, digest: String, loaded: Loaded) {
+        self.shapes.insert(file.into(), (digest, loaded));
+    }
+
+    pub fn forget_all_but(&mut self, manifest: &Manifest) {
+        let listed: HashSet<&String> = manifest.bodies.iter().map(|body| &body.file).collect();
+        self.shapes.retain(|file, _| listed.contains(file));
+        self.digests.retain(|file, _| listed.contains(file));
+    }
+}

@@ -1,0 +1,129 @@
+//! The modelling language: Starlark, with shapes, wires and a context.
+//!
+//! Every call is one entry of a table, with its parameters, its description and an example. Binding arguments, error
+//! messages and the reference page all come from that table.
+
+mod builtins;
+mod call;
+mod context;
+mod habits;
+mod inspect;
+mod object;
+mod reference;
+mod shapes;
+mod wires;
+
+pub use context::Emitted;
+pub use reference::reference;
+
+use crate::failure::{Failure, Result, excerpt, fail, suggest};
+use crate::scene::Scene;
+use kernel_adapter::Shape;
+use serde_json::Value;
+use starlark::any::ProvidesStaticType;
+use starlark::environment::{Globals, GlobalsBuilder, LibraryExtension, Module};
+use starlark::eval::Evaluator;
+use starlark::syntax::{AstModule, Dialect};
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+/// How deep calls may nest.
+const DEEPEST: usize = 1000;
+
+/// What a script that ended well has to say.
+#[derive(Default)]
+pub struct Outcome {
+    pub emitted: Emitted,
+    pub output: String,
+    pub parameters: Vec<Value>,
+    pub requirements: Vec<(bool, String)>,
+    pub warnings: Vec<String>,
+}
+
+/// What a script can reach outside itself.
+trait Host {
+    fn body(&mut self, id: &str) -> Result<Shape>;
+    fn has_body(&mut self, id: &str) -> bool;
+    fn settings(&self) -> &crate::Settings;
+}
+
+impl Host for Scene<'_> {
+    fn body(&mut self, id: &str) -> Result<Shape> {
+        Ok(self.operand(id)?.1)
+    }
+
+    fn has_body(&mut self, id: &str) -> bool {
+        self.existing().ok().flatten().is_some_and(|manifest| manifest.position(id).is_some())
+    }
+
+    fn settings(&self) -> &crate::Settings {
+        self.settings
+    }
+}
+
+/// One run of a script.
+struct Run<'a> {
+    host: &'a mut dyn Host,
+    /// The values that were set from outside.
+    given: BTreeMap<String, f64>,
+    progress: context::Progress,
+    outcome: Outcome,
+}
+
+#[derive(ProvidesStaticType)]
+struct Shared<'a>(RefCell<Run<'a>>);
+
+static GLOBALS: LazyLock<Globals> = LazyLock::new(|| {
+    use LibraryExtension::{Filter, Map, SetType, StructType};
+    let mut globals = GlobalsBuilder::extended_by(&[Filter, Map, SetType, StructType]);
+    object::globals().for_each(|(name, value)| globals.set(name, value));
+    globals.build()
+});
+
+/// Builds what every script needs, ahead of the first.
+pub fn prepare() {
+    LazyLock::force(&GLOBALS);
+}
+
+/// An error with its place, its source line and, for a habit from Python, what to write instead.
+fn explain(error: &starlark::Error, source: &str) -> Failure {
+    let cause = match error.kind() {
+        starlark::ErrorKind::Native(cause) => cause.downcast_ref::<Failure>().cloned(),
+        _ => None,
+    };
+    let mut failure = cause.unwrap_or_else(|| Failure::new(habits::reword(&error.without_diagnostic().to_string())));
+    let Some(start) = error.span().map(|span| span.resolve_span().begin) else { return failure };
+    let line = source.lines().nth(start.line).unwrap_or_default();
+    let hint = habits::hint(line, &failure.message, matches!(error.kind(), starlark::ErrorKind::Parser(_)));
+    let hint = hint.map(|hint| format!("\n{hint}")).unwrap_or_default();
+    failure.message = format!("Line {}, column {}: {}\n    {}{hint}", start.line + 1, start.column + 1, failure.message, excerpt(line.trim()));
+    failure.with("line", start.line + 1).with("column", start.column + 1)
+}
+
+/// Runs a script. It reads the scene and files, and changes nothing.
+pub fn run(source: &str, given: BTreeMap<String, f64>, scene: &mut Scene) -> Result<Outcome> {
+    let dialect = Dialect { enable_top_level_stmt: true, enable_f_strings: true, enable_load: false, enable_types: starlark::syntax::DialectTypes::ParseOnly, ..Dialect::Extended };
+    let program = AstModule::parse("script", habits::translate(source)?, &dialect).map_err(|error| explain(&error, source))?;
+    let steps = scene.settings.limits.script_steps;
+    let shared = Shared(RefCell::new(Run { host: scene, given, progress: context::Progress::default(), outcome: Outcome::default() }));
+    let ended = Module::with_temp_heap(|module| {
+        let mut evaluator = Evaluator::new(&module);
+        evaluator.extra = Some(&shared);
+        let limited = evaluator.set_max_callstack_size(DEEPEST).and_then(|()| evaluator.set_max_tick_count(steps.max(1)));
+        limited.map_err(starlark::Error::new_other).and_then(|()| evaluator.eval_module(program, &GLOBALS).map(drop))
+    });
+    let Run { given, progress, outcome, .. } = shared.0.into_inner();
+    if let Err(error) = ended {
+        let mut failure = explain(&error, source);
+        failure.message.extend((!outcome.output.is_empty()).then(|| format!("\n\nOutput:\n{}", outcome.output)));
+        return Err(failure);
+    }
+    let declared = || outcome.parameters.iter().filter_map(|parameter| parameter["name"].as_str());
+    if let Some(unknown) = given.keys().find(|name| declared().all(|known| known != *name)) {
+        fail!("The script has no param(\"{}\").{}", excerpt(unknown), suggest(unknown, declared()));
+    } else if progress != context::Progress::Emitted {
+        fail!("The script never called emit, so the scene is unchanged. End it with:\n{}", habits::EPILOGUE);
+    }
+    Ok(outcome)
+}

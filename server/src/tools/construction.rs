@@ -1,0 +1,189 @@
+//! Moving, combining and copying bodies.
+
+use super::arguments::{name_of, needed, nothing_left};
+use super::facts::Facts;
+use super::reply::present;
+use super::{Effect, Reply, Tool, motion};
+use crate::failure::{Failure, Result, fail};
+use crate::scene::{Access, Body, Loaded, Origin, Scene};
+use kernel_adapter::math::{TAU, unit};
+use kernel_adapter::{Boolean, Vec3};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+pub fn tools() -> Vec<Tool> {
+    let alters = Effect::Alters(Access::Write);
+    vec![
+        Tool::new("transform_body", alters, transform_body, "Moves, then turns, then scales a body, or a copy of it. Indices are kept.").core(),
+        Tool::new("boolean_op", alters, boolean_op, "Combines two bodies into a new one. subtract is a minus b; split cuts a by b and keeps all of a's pieces.").core(),
+        Tool::new("mirror_or_pattern", Effect::Adds(Access::Write), mirror_or_pattern, "Adds a body: a mirror image, or unfused copies in a row or a ring, the first where the source is."),
+    ]
+}
+
+/// The answer of a tool that says in prose what it made.
+fn made(scene: &mut Scene, message: String, body: &Body, facts: &Facts) -> Result<Reply> {
+    let bodies: Value = scene.manifest()?.bodies.iter().map(|body| present(json!({"id": body.id, "name": body.name}))).collect();
+    let data = json!({"message": message, "bodyId": body.id, "file": body.file, "bodies": bodies});
+    Ok(Reply::prose(format!("{message}\n{}", facts.sentence(&body.key())), facts.added_to(data)))
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct Move {
+    body_id: String,
+    translate: Option<[f64; 3]>,
+    /// Axis x, y, z, then the angle in radians.
+    rotate_axis_angle: Option<[f64; 4]>,
+    /// Radians about fixed X, then Y, then Z.
+    rotate_euler_xyz: Option<[f64; 3]>,
+    scale: Option<f64>,
+    /// The centre of turning and scaling. Default: the world origin.
+    pivot: Option<[f64; 3]>,
+    /// Default: true, unless outputBodyId is given.
+    in_place: Option<bool>,
+    output_body_id: Option<String>,
+}
+
+fn transform_body(scene: &mut Scene, given: Move) -> Result<Reply> {
+    let (id, pivot) = (&given.body_id, given.pivot.unwrap_or_default());
+    let (body, shape) = scene.operand(id)?;
+    let euler = given.rotate_euler_xyz.into_iter().flat_map(|[x, y, z]| [[1.0, 0.0, 0.0, x], [0.0, 1.0, 0.0, y], [0.0, 0.0, 1.0, z]]);
+    let turns = given.rotate_axis_angle.into_iter().chain(euler).map(|[x, y, z, angle]| motion::rotation(pivot, [x, y, z], angle));
+    let steps = given.translate.map(|offset| json!({"kind": "translate", "offset": offset})).into_iter().chain(turns);
+    let motion = motion::compound(steps.chain(given.scale.map(|factor| json!({"kind": "scale", "factor": factor, "center": pivot}))));
+    let moved = motion::transform(motion.clone()).and_then(|by| Ok(shape.transformed(&by)?));
+    let moved = Loaded::valid(moved.map_err(|failure| failure.during(format!("Cannot transform \"{id}\"")))?);
+    let (facts, in_place) = (Facts::of(&moved).since(&shape), given.in_place.unwrap_or(given.output_body_id.is_none()));
+    let origins = vec![Origin { revision: scene.revision(&body)?, successors: None, copy: !in_place }];
+    if in_place {
+        let body = scene.replace(body, moved, origins)?;
+        scene.amend_provenance(id, |record, is_source| {
+            if let Some(old) = record.get_mut("transform") {
+                *old = motion::compound(if is_source { [motion::inverse(&motion), old.take()] } else { [old.take(), motion.clone()] });
+            }
+        })?;
+        return made(scene, format!("Transformed \"{id}\" in place ({}).", body.file), &body, &facts);
+    }
+    let Some(new) = &given.output_body_id else { fail!("With inPlace false, give an outputBodyId for the copy.") };
+    scene.require_free(new)?;
+    let copy = scene.add(body.derived(new, body.name.clone()), &format!("xform-{new}"), true, moved, origins)?;
+    scene.set_provenance(new, json!({"sourceBodyId": id, "transform": motion}))?;
+    made(scene, format!("Transformed \"{id}\" → new body \"{new}\" → {}", copy.file), &copy, &facts)
+}
+
+#[derive(Clone, Copy, Deserialize, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+enum Operation {
+    Union,
+    Subtract,
+    Intersect,
+    Split,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct Combine {
+    op: Operation,
+    a_body_id: String,
+    b_body_id: String,
+    /// Default: <op>-<a>-<b>. An input's id replaces that input.
+    output_body_id: Option<String>,
+    #[serde(default)]
+    remove_inputs: bool,
+}
+
+fn boolean_op(scene: &mut Scene, given: Combine) -> Result<Reply> {
+    let (op, ids) = (name_of(&given.op), [given.a_body_id, given.b_body_id]);
+    let ((a, first), (b, second)) = (scene.operand(&ids[0])?, scene.operand(&ids[1])?);
+    let new = given.output_body_id.unwrap_or_else(|| format!("{op}-{}-{}", ids[0], ids[1]));
+    if !ids.contains(&new) {
+        scene.require_free(&new)?;
+    }
+    let operation = [Boolean::Union, Boolean::Subtract, Boolean::Intersect, Boolean::Split][given.op as usize];
+    let step = format!("Boolean {op} of \"{}\" (shape 1) and \"{}\" (shape 2) failed", ids[0], ids[1]);
+    let (shape, history) = first.boolean(operation, &[second]).map_err(|error| Failure::from(error).during(step))?;
+    let loaded = Loaded::valid(shape);
+    let facts = Facts::of(&loaded).after_boolean(operation, &first);
+    let mut origins = vec![Origin::through(scene.revision(&a)?, &history, 0), Origin::through(scene.revision(&b)?, &history, 1)];
+    origins.dedup_by_key(|origin| origin.revision);
+    let gone: Vec<String> = ids.iter().filter(|id| given.remove_inputs || **id == new).cloned().collect();
+    let manifest = scene.manifest()?;
+    let positions: Vec<usize> = gone.iter().filter_map(|id| manifest.position(id)).collect();
+    scene.remove(|at| positions.contains(&at))?;
+    let body = scene.add(a.derived(&new, a.name.as_ref().map(|name| format!("{op} {name}"))), &format!("{op}-{new}"), true, loaded, origins)?;
+    scene.drop_provenance(&gone)?;
+    let removed = if given.remove_inputs { "; inputs removed" } else { "" };
+    made(scene, format!("Boolean {op}({}, {}) → \"{new}\" ({}){removed}.", ids[0], ids[1], body.file), &body, &facts)
+}
+
+#[derive(Clone, Copy, Deserialize, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+enum PatternKind {
+    Mirror,
+    Linear,
+    Circular,
+}
+
+#[derive(Deserialize, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct Layout {
+    plane_normal: Option<[f64; 3]>,
+    plane_origin: Option<[f64; 3]>,
+    direction: Option<[f64; 3]>,
+    spacing: Option<f64>,
+    #[schemars(range(min = 1))]
+    count: Option<usize>,
+    axis_origin: Option<[f64; 3]>,
+    axis_direction: Option<[f64; 3]>,
+    #[schemars(range(min = 1))]
+    total_count: Option<usize>,
+    /// Radians; default a full turn. Copy i is turned by i × totalAngle / totalCount.
+    total_angle: Option<f64>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct Pattern {
+    body_id: String,
+    kind: PatternKind,
+    /// mirror: planeNormal, planeOrigin. linear: direction, spacing, count. circular: axisOrigin, axisDirection, totalCount, totalAngle. Counts include the original.
+    params: Layout,
+    /// Default: <kind>-<bodyId>.
+    output_body_id: Option<String>,
+}
+
+fn mirror_or_pattern(scene: &mut Scene, Pattern { body_id: id, kind: pattern, mut params, output_body_id }: Pattern) -> Result<Reply> {
+    let ((body, shape), kind) = (scene.operand(&id)?, &name_of(&pattern));
+    let new = output_body_id.unwrap_or_else(|| format!("{kind}-{id}"));
+    scene.require_free(&new)?;
+    let limits = scene.settings.limits;
+    let copies = |count: usize| limits.allow_solids(count.saturating_mul(shape.parts().len())).map(|()| count);
+    // A pattern's first copy is where the source is; its record adds the step from one copy to the next.
+    let repeated = |step: Value, count: usize| json!({"transform": motion::compound([]), "pattern": {"step": step, "count": count}});
+    let (result, mut record) = match pattern {
+        PatternKind::Mirror => {
+            let normal = needed(&mut params.plane_normal, "planeNormal", kind)?;
+            let mirror = json!({"kind": "mirror", "planeNormal": normal, "planeOrigin": params.plane_origin.take().unwrap_or_default()});
+            (shape.transformed(&motion::transform(mirror.clone())?), json!({"transform": mirror}))
+        }
+        PatternKind::Linear => {
+            let (direction, spacing) = (Vec3::from(needed(&mut params.direction, "direction", kind)?), needed(&mut params.spacing, "spacing", kind)?);
+            let (count, offset): (_, [f64; 3]) = (copies(needed(&mut params.count, "count", kind)?)?, (unit(direction) * spacing).into());
+            (shape.linear_pattern(direction, spacing, count), repeated(json!({"kind": "translate", "offset": offset}), count))
+        }
+        PatternKind::Circular => {
+            let (origin, axis) = (needed(&mut params.axis_origin, "axisOrigin", kind)?, needed(&mut params.axis_direction, "axisDirection", kind)?);
+            let count = copies(needed(&mut params.total_count, "totalCount", kind)?)?;
+            let angle = params.total_angle.take().filter(|&angle| angle != 0.0).unwrap_or(TAU);
+            (shape.circular_pattern(origin.into(), axis.into(), count, angle), repeated(motion::rotation(origin, axis, angle / count as f64), count))
+        }
+    };
+    nothing_left(&params, kind)?;
+    let loaded = Loaded::valid(result.map_err(|error| Failure::from(error).during(format!("Pattern {kind} on \"{id}\" failed")))?);
+    let (facts, name) = (Facts::of(&loaded), body.name.as_ref().map(|name| format!("{kind} {name}")));
+    let copy = scene.add(body.derived(&new, name), &format!("{kind}-{new}"), true, loaded, Vec::new())?;
+    record["sourceBodyId"] = json!(id);
+    scene.set_provenance(&new, record)?;
+    made(scene, format!("Pattern {kind} on \"{id}\" → \"{new}\" ({}).", copy.file), &copy, &facts)
+}

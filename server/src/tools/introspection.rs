@@ -1,0 +1,118 @@
+//! Asking about bodies.
+
+use super::anchor::{Filter, anchor, entity_name};
+use super::reply::{bbox, merged, page, present, vector};
+use super::{Effect, Reply, Tool};
+use crate::failure::{Failure, Result, fail, suggest};
+use crate::scene::{Body, Scene};
+use kernel_adapter::Entity;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+pub fn tools() -> Vec<Tool> {
+    vec![
+        Tool::new("compute_metrics", Effect::Reads, compute_metrics, "Gives a body's exact volume, area, centre of mass, bounding box and principal axes, at unit density.").core(),
+        Tool::new("query_topology", Effect::Reads, query_topology, "Lists a body's faces, edges or vertices by index, with type, size and place. It selects nothing.").core(),
+        Tool::new("validate_geometry", Effect::Reads, validate_geometry, "Checks that one body or all are valid, and says what is wrong where."),
+    ]
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct Metrics {
+    body_id: String,
+    /// Any of volume, surfaceArea, centerOfMass, boundingBox, boundingBoxOptimal, principalAxes. Default: all but boundingBoxOptimal.
+    metrics: Option<Vec<String>>,
+}
+
+fn compute_metrics(scene: &mut Scene, Metrics { body_id, metrics }: Metrics) -> Result<Reply> {
+    const KNOWN: [&str; 6] = ["volume", "surfaceArea", "centerOfMass", "boundingBox", "principalAxes", "boundingBoxOptimal"];
+    let body = scene.body(&body_id)?;
+    let (shape, wanted) = (scene.load(&body)?.shape, metrics.filter(|names| !names.is_empty()));
+    let (inertia, mut result, mut warnings) = (std::cell::LazyCell::new(|| shape.inertia()), json!({}), Vec::new());
+    for name in wanted.unwrap_or_else(|| KNOWN[..5].iter().map(|name| name.to_string()).collect()) {
+        result[&name] = match name.as_str() {
+            "volume" => json!((shape.solid_count() > 0).then(|| shape.volume())),
+            "surfaceArea" => json!(shape.area()),
+            "centerOfMass" => json!(inertia.map(|inertia| vector(inertia.center))),
+            "boundingBox" | "boundingBoxOptimal" => bbox(shape.bounds()),
+            "principalAxes" => json!(inertia.map(|inertia| json!({"axes": inertia.axes.map(vector), "moments": inertia.moments}))),
+            _ => {
+                warnings.push(format!("There is no metric \"{name}\".{}", suggest(&name, KNOWN)));
+                continue;
+            }
+        };
+    }
+    Ok(Reply::json(merged(result, json!({"warnings": (!warnings.is_empty()).then_some(warnings)}))))
+}
+
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+enum Kind {
+    Face,
+    Edge,
+    Vertex,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct Query {
+    body_id: String,
+    entity: Kind,
+    /// All conditions must hold. normalTolerance is in radians here (default 0.05).
+    filter: Option<Filter>,
+    /// Default 500.
+    #[schemars(range(min = 1))]
+    limit: Option<usize>,
+    /// Matches to skip.
+    offset: Option<usize>,
+}
+
+fn query_topology(scene: &mut Scene, query: Query) -> Result<Reply> {
+    let body = scene.body(&query.body_id)?;
+    let (shape, entity) = (scene.load(&body)?.shape, [Entity::Face, Entity::Edge, Entity::Vertex][query.entity as usize]);
+    let matches = query.filter.unwrap_or_default().matches(&shape, entity, |radians| radians.unwrap_or(0.05))?;
+    let (shown, paging) = page(matches, query.offset, query.limit);
+    let item = |index: usize| {
+        let mut item = merged(anchor(&shape, Some((entity, index))), json!({"id": format!("{}[{index}]", entity_name(entity))}));
+        if item["center"] == item["centroid"] {
+            item["center"] = Value::Null;
+        }
+        present(item)
+    };
+    let results: Value = shown.into_iter().map(item).collect();
+    Ok(Reply::json(merged(json!({"entity": entity_name(entity), "results": results, "total": shape.count(entity)}), paging)))
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct Validate {
+    /// Default: every body.
+    body_id: Option<String>,
+}
+
+fn report(scene: &mut Scene, body: &Body) -> Value {
+    const MOST_ISSUES: usize = 20;
+    let found = scene.load(body).map(|loaded| {
+        let shown = loaded.findings().iter().take(MOST_ISSUES);
+        let finding = |error: &kernel_adapter::Error| merged(Failure::from(error.clone()).fields.into(), json!({"message": error.message}));
+        json!({
+            "isValid": loaded.findings().is_empty(), "errorCount": loaded.findings().len(), "warningCount": 0,
+            "issues": shown.clone().map(ToString::to_string).collect::<Value>(), "findings": shown.map(finding).collect::<Value>(),
+        })
+    });
+    present(merged(json!({"id": body.id, "file": body.file}), found.unwrap_or_else(|failure| json!({"error": failure.message}))))
+}
+
+fn validate_geometry(scene: &mut Scene, Validate { body_id }: Validate) -> Result<Reply> {
+    let mut bodies = if let Some(id) = &body_id { vec![scene.body(id)?] } else { scene.bodies(None)? };
+    bodies.retain(|body| body_id.is_some() || body.format == "brep");
+    if bodies.is_empty() {
+        fail!("No bodies in the scene to validate.");
+    }
+    let reports: Vec<Value> = bodies.iter().map(|body| report(scene, body)).collect();
+    let issues = reports[0].get("issues").cloned().unwrap_or_else(|| json!([reports[0]["error"]]));
+    let single = body_id.map(|id| json!({"bodyId": id, "valid": reports[0]["isValid"] == true, "issues": issues}));
+    Ok(Reply::json(merged(json!({"bodies": reports}), single.unwrap_or_default())))
+}

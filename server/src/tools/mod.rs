@@ -1,0 +1,114 @@
+//! The tools. Each is one function of typed arguments, from which its schema and the checks on a call are derived.
+
+mod anchor;
+mod arguments;
+mod construction;
+mod correspond;
+mod facts;
+mod feature;
+mod introspection;
+mod io;
+mod motion;
+mod remap;
+mod render;
+mod reply;
+mod scene;
+mod script;
+mod selection;
+
+pub(crate) use anchor::{curve_type, surface_type};
+pub use reply::Reply;
+
+use crate::failure::{Failure, Result, excerpt, suggest};
+use crate::scene::{Access, Scene};
+use schemars::JsonSchema;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+use std::sync::LazyLock;
+
+/// What a client should know before its first call, if it has all the tools or only those of everyday modelling.
+pub fn instructions(core_only: bool) -> String {
+    let everyday = "Exact solid modelling, in millimetres with Z up. The scene is a list of bodies, kept on disk.
+Build with execute_script; get_api_reference with category \"script\" has the whole language.
+Check with compute_metrics and query_topology, and look with render_preview.
+Edit by running a changed script, or with apply_feature, boolean_op and transform_body. Deliver with export_scene.
+A call that fails changes nothing, and says what to try.";
+    let more = "\nLoad a .brep file with import_file. Indices change with edits: pick with select_topology first, and ask remap_selection afterwards.";
+    [everyday, if core_only { "" } else { more }].concat()
+}
+
+/// What a tool does to the world.
+#[derive(Clone, Copy, PartialEq)]
+enum Effect {
+    Reads,
+    /// Writes a file that the caller names, over any that is there.
+    Exports,
+    /// Adds to the scene or its selections.
+    Adds(Access),
+    /// May change or remove what is in the scene.
+    Alters(Access),
+}
+
+type Job = Box<dyn FnOnce(&mut Scene) -> Result<Reply>>;
+
+pub(crate) struct Tool {
+    name: &'static str,
+    description: &'static str,
+    effect: Effect,
+    /// Whether it is one of the tools of everyday modelling.
+    core: bool,
+    /// Other spellings of arguments, each with where it belongs, as `name` or `parent.name`.
+    aliases: &'static [(&'static str, &'static str)],
+    schema: fn() -> Value,
+    bind: Box<dyn Fn(Value) -> Result<Job> + Send + Sync>,
+}
+
+impl Tool {
+    fn new<A>(name: &'static str, effect: Effect, run: fn(&mut Scene, A) -> Result<Reply>, description: &'static str) -> Self
+    where
+        A: DeserializeOwned + JsonSchema + 'static,
+    {
+        let bind = move |arguments: Value| arguments::parse::<A>(arguments, "").map(|arguments| Box::new(move |scene: &mut Scene| run(scene, arguments)) as Job);
+        Self { name, description, effect, core: false, aliases: &[], schema: arguments::schema::<A>, bind: Box::new(bind) }
+    }
+
+    fn core(self) -> Self {
+        Self { core: true, ..self }
+    }
+
+    fn aliases(self, aliases: &'static [(&'static str, &'static str)]) -> Self {
+        Self { aliases, ..self }
+    }
+
+    pub fn access(&self) -> Access {
+        match self.effect {
+            Effect::Reads | Effect::Exports => Access::Read,
+            Effect::Adds(access) | Effect::Alters(access) => access,
+        }
+    }
+
+    /// Checks a call's arguments.
+    pub fn bind(&self, arguments: Value) -> Result<Job> {
+        arguments::respell(arguments, self.aliases).and_then(&self.bind).map_err(|failure| failure.during(self.name))
+    }
+}
+
+static TOOLS: LazyLock<Vec<Tool>> = LazyLock::new(|| {
+    let families = [script::tools, scene::tools, construction::tools, feature::tools, introspection::tools, io::tools, selection::tools, remap::tools, correspond::tools, render::tools];
+    families.into_iter().flat_map(|family| family()).collect()
+});
+
+pub(crate) fn find(name: &str) -> Result<&'static Tool> {
+    let unknown = || Failure::new(format!("Unknown tool: {}.{}", excerpt(name), suggest(name, TOOLS.iter().map(|tool| tool.name))));
+    TOOLS.iter().find(|tool| tool.name == name).ok_or_else(unknown)
+}
+
+/// The tools, as MCP's `tools/list` gives them: all, or only those of everyday modelling.
+pub fn describe_tools(core_only: bool) -> Vec<Value> {
+    let describe = |tool: &Tool| {
+        let destructive = matches!(tool.effect, Effect::Alters(_) | Effect::Exports);
+        let annotations = json!({"readOnlyHint": tool.effect == Effect::Reads, "destructiveHint": destructive});
+        json!({"name": tool.name, "description": tool.description, "inputSchema": (tool.schema)(), "annotations": annotations})
+    };
+    TOOLS.iter().filter(|tool| tool.core || !core_only).map(describe).collect()
+}

@@ -1,0 +1,174 @@
+//! `remap_selection`: carries selections along the history of edits, or else to the nearest centroid.
+
+use super::reply::present;
+use super::selection::{MALFORMED, SelectionId, Target, registered};
+use super::{Effect, Reply, Tool};
+use crate::failure::Result;
+use crate::scene::{Access, Scene, State, Step, Successors};
+use kernel_adapter::{Entity, Transform};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::{Value, json};
+use std::collections::{BTreeMap, HashMap};
+
+pub fn tools() -> Vec<Tool> {
+    let description = "Says what became of selections after edits, and registers the new ids: preserved, split or lost by recorded history; \
+        approximate by nearest centroid where there is none, as after a new script. After boolean_op they move onto the result.";
+    vec![Tool::new("remap_selection", Effect::Adds(Access::Write), remap_selection, description)]
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct Remap {
+    #[schemars(length(min = 1))]
+    selection_ids: Vec<String>,
+    /// How far a centroid may have moved, as a share of the body's diagonal. Default 0.01.
+    #[schemars(range(min = 0))]
+    tolerance_mm_fraction: Option<f64>,
+}
+
+/// What became of one selection.
+#[derive(Default)]
+pub struct Fate {
+    pub outputs: Vec<SelectionId>,
+    method: Option<&'static str>,
+    distance: Option<f64>,
+    note: Option<String>,
+}
+
+impl Fate {
+    fn lost(note: impl Into<String>) -> Self {
+        Self { note: Some(note.into()), ..Self::default() }
+    }
+
+    fn report(&self, input: &str) -> Value {
+        let outputs: Vec<String> = self.outputs.iter().map(ToString::to_string).collect();
+        let fate = match (outputs.len(), self.method) {
+            (0, _) => "lost",
+            (1, Some("history")) => "preserved",
+            (1, _) => "approximate",
+            _ => "split",
+        };
+        present(json!({
+            "input": input, "outputs": outputs, "originalSelectionId": input, "newSelectionIds": outputs,
+            "fate": fate, "method": self.method, "confidenceMm": self.distance, "note": self.note,
+        }))
+    }
+}
+
+/// The ways from a revision to the bodies that it became, each with that body's id. The best is last: one with no copy
+/// on it, and then the latest.
+fn routes(state: &State, from: u64) -> Vec<(String, Vec<Step>)> {
+    let copies = |route: &[Step]| route.iter().filter(|step| step.copy).count();
+    let mut reached: BTreeMap<u64, Vec<Step>> = BTreeMap::from([(from, Vec::new())]);
+    for step in &state.steps {
+        let route = reached.get(&step.from).map(|route| [&route[..], std::slice::from_ref(step)].concat());
+        reached.extend(route.filter(|route| reached.get(&step.to).is_none_or(|other| copies(route) < copies(other))).map(|route| (step.to, route)));
+    }
+    let mut routes: Vec<_> = state.revisions.iter().filter_map(|(id, (revision, _))| Some((id.clone(), reached.get(revision)?.clone()))).collect();
+    routes.sort_by_key(|(_, route)| (copies(route) == 0, route.last().map(|step| step.to)));
+    routes
+}
+
+/// The first revision of a body's unbroken run of edits.
+fn earliest(state: &State, revision: u64) -> u64 {
+    let before = |revision: &u64| state.steps.iter().find(|step| step.to == *revision && !step.copy).map(|step| step.from);
+    std::iter::successors(Some(revision), before).take(state.steps.len() + 1).last().unwrap_or(revision)
+}
+
+#[derive(Default)]
+pub struct Mapper {
+    targets: HashMap<String, Target>,
+    steps: HashMap<String, Option<Successors>>,
+}
+
+impl Mapper {
+    pub fn target(&mut self, scene: &mut Scene, id: &str) -> Result<&mut Target> {
+        Ok(match self.targets.entry(id.into()) {
+            std::collections::hash_map::Entry::Occupied(known) => known.into_mut(),
+            std::collections::hash_map::Entry::Vacant(empty) => empty.insert(scene.body(id).and_then(|body| Target::new(scene, &body))?),
+        })
+    }
+
+    fn along(&mut self, scene: &Scene, route: &[Step], entity: Entity, index: usize) -> Result<Option<Vec<usize>>> {
+        let mut indices = vec![index];
+        for path in route.iter().filter_map(Step::path) {
+            if !self.steps.contains_key(&path) {
+                self.steps.insert(path.clone(), scene.read_json(&path)?);
+            }
+            let Some(successors) = &self.steps[&path] else { return Ok(None) };
+            indices = indices.iter().filter_map(|&index| successors[entity as usize].get(index)).flatten().copied().collect();
+            indices.sort_unstable();
+            indices.dedup();
+        }
+        Ok(Some(indices))
+    }
+
+    /// What history says of an entity of a revision, if it says anything: on any body, or only on one.
+    pub fn by_history(&mut self, scene: &mut Scene, revision: u64, place: Option<(Entity, usize)>, only: Option<&str>) -> Result<Option<Fate>> {
+        for (body, route) in routes(scene.state()?, revision).into_iter().rev().filter(|route| only.is_none_or(|only| only == route.0)) {
+            // Another program may have changed or removed the body since.
+            let end = route.last().map_or(revision, |step| step.to);
+            let Some(shape) = self.target(scene, &body).ok().filter(|target| target.revision == end).map(|target| target.shape.clone()) else { continue };
+            let places = match place {
+                None => vec![None],
+                Some((entity, index)) => {
+                    let Some(indices) = self.along(scene, &route, entity, index)? else { continue };
+                    indices.into_iter().filter(|&index| index < shape.count(entity)).map(|index| Some((entity, index))).collect()
+                }
+            };
+            let outputs = places.into_iter().map(|place| SelectionId { body: body.clone(), place }).collect();
+            return Ok(Some(Fate { outputs, method: Some("history"), distance: Some(0.0), note: None }));
+        }
+        Ok(None)
+    }
+
+    fn fate(&mut self, scene: &mut Scene, text: &str, share: f64) -> Result<Fate> {
+        let Some(id) = SelectionId::parse(text) else { return Ok(Fate::lost(MALFORMED)) };
+        let known = registered(scene, &id)?;
+        let id = known.as_ref().map_or(id, |known| known.0.clone());
+        let now = self.target(scene, &id.body).map(|target| target.revision);
+        if id.place.is_none() && now.is_ok() {
+            return Ok(Fate { outputs: vec![id], method: Some("history"), distance: Some(0.0), note: None });
+        }
+        let revision = match (&known, &now) {
+            (Some((_, selection)), _) => selection.revision,
+            (None, Ok(now)) => earliest(scene.state()?, *now),
+            (None, Err(failure)) => return Ok(Fate::lost(&failure.message)),
+        };
+        let edited = scene.state()?.steps.iter().any(|step| step.from == revision);
+        if let Some(fate) = self.by_history(scene, revision, id.place, None)?.filter(|_| known.is_some() || edited) {
+            let note = known.is_none().then(|| "It was never selected, so its index was read as from before the body's first recorded edit.".into());
+            return Ok(Fate { note, ..fate });
+        }
+        let Some(((_, selection), (entity, _))) = known.zip(id.place) else { return Ok(Fate::lost("It is not registered. Pick it with select_topology first.")) };
+        let (index, distance) = match self.target(scene, &id.body) {
+            Ok(target) => target.nearest(entity, &selection.anchor, &Transform::identity(), share),
+            Err(failure) => return Ok(Fate::lost(failure.message)),
+        };
+        let outputs = index.map(|index| SelectionId { body: id.body, place: Some((entity, index)) }).into_iter().collect();
+        Ok(Fate { outputs, method: Some("nearest"), distance, note: None })
+    }
+}
+
+fn remap_selection(scene: &mut Scene, Remap { selection_ids, tolerance_mm_fraction }: Remap) -> Result<Reply> {
+    let (mut mapper, asked) = (Mapper::default(), selection_ids.len());
+    let (mut inputs, mut fates) = (selection_ids, Vec::<Fate>::new());
+    while let Some(input) = inputs.get(fates.len()) {
+        let fate = mapper.fate(scene, input, tolerance_mm_fraction.unwrap_or(0.01))?;
+        // A new id may be one that an older selection of something else still has. That one is remapped too.
+        for output in &fate.outputs {
+            let (now, text) = (mapper.target(scene, &output.body)?.revision, output.to_string());
+            if scene.state()?.selections.get(&text).is_some_and(|old| old.revision != now) && !inputs.contains(&text) {
+                inputs.push(text);
+            }
+        }
+        fates.push(fate);
+    }
+    for output in fates.iter().flat_map(|fate| &fate.outputs) {
+        mapper.target(scene, &output.body)?.register(scene, output.place)?;
+    }
+    let mut remapped: Vec<Value> = inputs.iter().zip(&fates).map(|(input, fate)| fate.report(input)).collect();
+    let displaced = Some(remapped.split_off(asked)).filter(|displaced| !displaced.is_empty());
+    Ok(Reply::json(json!({"remapped": remapped, "displaced": displaced})))
+}

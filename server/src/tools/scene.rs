@@ -1,0 +1,176 @@
+//! Tools on the list of bodies.
+
+use super::arguments::Nothing;
+use super::reply::{merged, present};
+use super::script::listed;
+use super::{Effect, Reply, Tool};
+use crate::failure::{Result, fail};
+use crate::scene::{Access, Body, Scene, pretty};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use std::collections::BTreeMap;
+
+pub fn tools() -> Vec<Tool> {
+    let alters = Effect::Alters(Access::Write);
+    vec![
+        Tool::new("get_scene", Effect::Reads, get_scene, "Lists the scene's bodies and files.").core(),
+        Tool::new("export_model", Effect::Reads, export_model, "Lists the model files in the scene directory. To write one, use export_scene."),
+        Tool::new("remove_body", alters, remove_body, "Removes a body, with its file, selections and annotations.").core(),
+        Tool::new("clear_scene", alters, clear_scene, "Removes every body."),
+        Tool::new("rename_body", alters, rename_body, "Changes a body's id. Its selections and history follow."),
+        Tool::new("set_appearance", alters, set_appearance, "Changes a body's colour, opacity, finish or display name."),
+        Tool::new("compare_versions", Effect::Reads, compare_versions, "Says which bodies were added, removed, reshaped or recoloured since an earlier change."),
+    ]
+}
+
+fn entries(scene: &Scene) -> Vec<String> {
+    let found = std::fs::read_dir(&scene.settings.scene).into_iter().flatten().flatten();
+    let mut names: Vec<String> = found.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect();
+    names.sort();
+    names
+}
+
+fn get_scene(scene: &mut Scene, _: Nothing) -> Result<Reply> {
+    let (files, manifest) = (entries(scene), scene.manifest()?);
+    let text = format!("Current scene:\n{}\n\nOutput files: {}", pretty(manifest), files.join(", "));
+    Ok(Reply::prose(text, json!({"description": manifest.description, "bodies": manifest.bodies.iter().map(listed).collect::<Value>(), "files": files})))
+}
+
+fn export_model(scene: &mut Scene, _: Nothing) -> Result<Reply> {
+    const MODELS: [&str; 10] = ["step", "stp", "brep", "stl", "obj", "json", "iges", "igs", "gltf", "glb"];
+    let is_model = |name: &String| name.rsplit_once('.').is_some_and(|(_, extension)| MODELS.contains(&extension.to_lowercase().as_str()));
+    let files: Vec<String> = entries(scene).into_iter().filter(is_model).map(|name| scene.settings.scene.join(name).display().to_string()).collect();
+    if files.is_empty() {
+        fail!("No model files found in {}. Run execute_script first.", scene.settings.scene.display());
+    }
+    Ok(Reply::prose(format!("Exported model files:\n{}", files.join("\n")), json!({"files": files})))
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct Remove {
+    body_id: String,
+}
+
+fn remove_body(scene: &mut Scene, Remove { body_id }: Remove) -> Result<Reply> {
+    let (body, at) = (scene.body(&body_id)?, scene.manifest()?.position(&body_id));
+    scene.remove(|position| Some(position) == at)?;
+    scene.forget(std::slice::from_ref(&body_id))?;
+    let left = scene.manifest()?.bodies.len();
+    Ok(Reply::prose(format!("Removed body \"{body_id}\" (file: {}). Remaining: {left}.", body.file), json!({"removed": body_id, "remaining": left})))
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct Clear {
+    /// Keep the snapshots that compare_versions uses.
+    #[serde(default)]
+    keep_history: bool,
+}
+
+fn clear_scene(scene: &mut Scene, Clear { keep_history }: Clear) -> Result<Reply> {
+    scene.manifest()?;
+    let gone: Vec<String> = scene.remove(|_| true)?.iter().map(Body::key).collect();
+    scene.write("provenance.json", None);
+    scene.forget(&gone)?;
+    scene.edit()?.description = Some("(cleared)".into());
+    let state = scene.state()?;
+    state.selections.clear();
+    state.snapshots.retain(|_| keep_history);
+    let text = format!("Cleared {} bodies from scene.{}", gone.len(), if keep_history { "" } else { " History reset." });
+    Ok(Reply::prose(text, json!({"cleared": gone.len()})))
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct Rename {
+    body_id: String,
+    new_body_id: String,
+}
+
+fn change_entry(scene: &mut Scene, id: &str, body: Body) -> Result<()> {
+    let manifest = scene.edit()?;
+    if let Some(at) = manifest.position(id) {
+        manifest.bodies[at] = body;
+    }
+    Ok(())
+}
+
+fn rename_body(scene: &mut Scene, Rename { body_id: old, new_body_id: new }: Rename) -> Result<Reply> {
+    let body = scene.body(&old)?;
+    scene.require_free(&new)?;
+    change_entry(scene, &old, Body { id: Some(new.clone()), ..body })?;
+    scene.rename_references(&old, &new)?;
+    Ok(Reply::prose(format!("Renamed \"{old}\" → \"{new}\"."), json!({"renamed": {"from": old, "to": new}})))
+}
+
+#[derive(Deserialize, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct Appearance {
+    #[serde(skip_serializing)]
+    body_id: String,
+    /// RGB or RGBA.
+    #[schemars(length(min = 3, max = 4), inner(range(min = 0, max = 1)))]
+    color: Option<Vec<f64>>,
+    #[schemars(range(min = 0, max = 1))]
+    opacity: Option<f64>,
+    #[schemars(range(min = 0, max = 1))]
+    roughness: Option<f64>,
+    #[schemars(range(min = 0, max = 1))]
+    metallic: Option<f64>,
+    /// The display name.
+    name: Option<String>,
+}
+
+fn set_appearance(scene: &mut Scene, given: Appearance) -> Result<Reply> {
+    let (mut body, mut fields) = (scene.body(&given.body_id)?, present(json!(given)));
+    if fields == json!({}) {
+        fail!("No appearance fields provided. Give at least one of color, opacity, roughness, metallic and name.");
+    }
+    if given.color.is_some() || given.opacity.is_some() {
+        let mut color = body.rgba().unwrap_or([0.7, 0.7, 0.7, 1.0]);
+        color.iter_mut().zip(given.color.iter().flatten()).for_each(|(channel, new)| *channel = *new);
+        color[3] = given.opacity.unwrap_or(color[3]);
+        body.color = Some(color.into());
+    }
+    (body.roughness, body.metallic, body.name) = (given.roughness.or(body.roughness), given.metallic.or(body.metallic), given.name.or(body.name));
+    fields.get_mut("color").into_iter().for_each(|color| *color = json!(body.color));
+    fields.sort_all_objects();
+    change_entry(scene, &given.body_id, body)?;
+    let lines = fields.as_object().into_iter().flatten().map(|(key, value)| format!("\n  {key}: {}", value.as_str().map_or(value.to_string(), String::from)));
+    Ok(Reply::prose(format!("Updated appearance of \"{}\":{}", given.body_id, lines.collect::<String>()), merged(fields, json!({"updated": given.body_id}))))
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Compare {
+    /// How many changes back, up to 10. Default 1: before the latest.
+    #[schemars(range(min = 1))]
+    since: Option<usize>,
+}
+
+fn compare_versions(scene: &mut Scene, Compare { since }: Compare) -> Result<Reply> {
+    let (since, bodies) = (since.unwrap_or(1), scene.manifest()?.bodies.clone());
+    let digests: Vec<String> = bodies.iter().map(|body| scene.digest(body).unwrap_or_default()).collect();
+    let snapshots = &scene.state()?.snapshots;
+    let Some(earlier) = snapshots.len().checked_sub(since).map(|at| &snapshots[at]) else {
+        fail!("Not enough history: {} snapshots are kept, and since is {since}.", snapshots.len());
+    };
+    // Of bodies with one id, the first counts.
+    let [old, new] = [(&earlier.bodies, &earlier.digests), (&bodies, &digests)]
+        .map(|(bodies, digests)| bodies.iter().zip(digests).rev().map(|entry| (entry.0.key(), entry)).collect::<BTreeMap<_, _>>());
+    let (mut appearance, mut reshaped, mut unchanged) = (Vec::new(), Vec::new(), Vec::new());
+    for (id, ((a, before), (b, after))) in new.iter().filter_map(|(id, entry)| Some((id, (old.get(id)?, entry)))) {
+        let differs = [("color", a.color != b.color), ("name", a.name != b.name), ("roughness", a.roughness != b.roughness), ("metallic", a.metallic != b.metallic)];
+        let fields: Vec<&str> = differs.into_iter().filter_map(|(field, differs)| differs.then_some(field)).collect();
+        let other_file = before != after || a.file != b.file;
+        reshaped.extend(other_file.then_some(id));
+        unchanged.extend((!other_file && fields.is_empty()).then_some(id));
+        appearance.extend((!fields.is_empty()).then(|| json!({"id": id, "fields": fields})));
+    }
+    let [added, removed] = [(&new, &old), (&old, &new)].map(|(a, b)| a.keys().filter(|id| !b.contains_key(*id)).collect::<Vec<_>>());
+    Ok(Reply::json(json!({
+        "since": since, "available": snapshots.len(), "added": added, "removed": removed,
+        "appearanceChanged": appearance, "fileChanged": reshaped, "unchanged": unchanged,
+    })))
+}

@@ -1,0 +1,139 @@
+//! Running scripts, and reading about them.
+
+use super::arguments::Nothing;
+use super::facts::Facts;
+use super::reply::{merged, present};
+use super::{Effect, Reply, Tool, describe_tools};
+use crate::failure::{Failure, Result};
+use crate::scene::{Access, Body, Loaded, Scene, pretty};
+use crate::script::{self, Emitted};
+use brep_io::Product;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::{Value, json};
+use std::collections::{BTreeMap, HashSet};
+
+const STEP_FILE: &str = "output.step";
+/// The text of a result describes at most this many bodies.
+const MOST_BODIES: usize = 50;
+
+const EXECUTE_SCRIPT: &str = r#"Builds the scene from a script in Starlark (a subset of Python), replacing all bodies. Lengths are mm, angles radians.
+plate = Shape.box(60, 40, 6, origin=(0, 0, 0))  # centred if no origin
+boss = Shape.cylinder(9, 14, at=(30, 20, 6))  # radius, height; direction=(0, 0, 1)
+part = (plate + boss).drilled((30, 20, 20), (0, 0, -1), radius=4)
+ctx = ScriptContext()  # replace=False keeps other bodies
+ctx.add(part, id="part", color=ScriptContext.Colors.steel)
+ctx.emit(description="A plate with a bored boss")
+Also: Shape.cone, sphere, torus, extrude(wire, direction, length), revolve; Wire.polygon, rectangle, circle, arc, join; a - b, a & b; translated, rotated(axis, angle), mirrored, linear_pattern, circular_pattern; faces(), edges(), volume; math, print, param. No while, ** or class. Full reference: get_api_reference with category "script"."#;
+
+pub fn tools() -> Vec<Tool> {
+    vec![
+        Tool::new("execute_script", Effect::Alters(Access::Create), execute, EXECUTE_SCRIPT).core().aliases(&[("script", "code")]),
+        Tool::new("get_script", Effect::Reads, get_script, "Gives the text of the last script that was run, even if it failed."),
+        Tool::new("get_api_reference", Effect::Reads, reference, "Gives the script language with every call and an example, or the list of tools.").core(),
+        Tool::new("ping", Effect::Reads, |_, _: Nothing| Ok(Reply::prose("pong", json!({"message": "pong"}))), "Answers \"pong\"."),
+    ]
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Execute {
+    /// The whole script.
+    code: String,
+    /// Echoed in the result.
+    description: Option<String>,
+    /// Values for the script's param() calls, by name.
+    parameters: Option<BTreeMap<String, f64>>,
+}
+
+/// A STEP file of bodies, with their names and colours.
+pub fn step_file(scene: &mut Scene, bodies: &[Body]) -> Result<Vec<u8>> {
+    let loaded: Vec<(Loaded, String)> = bodies.iter().map(|body| Ok((scene.load(body)?, body.name.clone().unwrap_or(body.key())))).collect::<Result<_>>()?;
+    let products = bodies.iter().zip(&loaded).map(|(body, (loaded, name))| {
+        let mut product = Product::new(&loaded.shape, name);
+        product.color = body.rgba().map(|[red, green, blue, _]| [red, green, blue]);
+        product
+    });
+    Ok(brep_io::write_step(&products.collect::<Vec<_>>()))
+}
+
+/// Puts a script's bodies into the scene.
+fn install(scene: &mut Scene, emitted: Emitted) -> Result<Vec<(Body, Facts)>> {
+    let ids: HashSet<String> = emitted.bodies.iter().map(|(body, _)| body.key()).collect();
+    let doomed: Vec<bool> = scene.edit()?.bodies.iter().map(|body| emitted.replace || ids.contains(&body.key())).collect();
+    let gone: Vec<String> = scene.remove(|at| doomed[at])?.iter().map(Body::key).collect();
+    scene.drop_provenance(&gone)?;
+    let (mut made, mut number) = (Vec::new(), 0);
+    for (body, shape) in emitted.bodies {
+        while !emitted.replace && scene.edit()?.lists(&format!("body-{number}.brep")) {
+            number += 1;
+        }
+        let loaded = Loaded::valid(shape);
+        let facts = Facts::of(&loaded);
+        made.push((scene.add(body, &format!("body-{number}"), false, loaded, Vec::new())?, facts));
+        number += 1;
+    }
+    let manifest = scene.edit()?;
+    if emitted.replace {
+        manifest.description = None;
+        manifest.other.retain(|key, _| key != "graphs" && key != "metadata");
+    }
+    manifest.description = emitted.description.or(manifest.description.take());
+    manifest.other.extend(emitted.metadata.map(|metadata| ("metadata".into(), metadata)));
+    let bodies = manifest.bodies.clone();
+    let step = (emitted.export_step && !bodies.is_empty()).then(|| step_file(scene, &bodies)).transpose()?;
+    if std::mem::replace(&mut scene.state()?.wrote_step, step.is_some()) || step.is_some() {
+        scene.write(STEP_FILE, step);
+    }
+    Ok(made)
+}
+
+/// A body as results list it.
+pub fn listed(body: &Body) -> Value {
+    present(json!({"id": body.id, "name": body.name, "color": body.color, "brepFile": body.file, "roughness": body.roughness, "metallic": body.metallic}))
+}
+
+fn execute(scene: &mut Scene, arguments: Execute) -> Result<Reply> {
+    scene.keep_script(&arguments.code)?;
+    scene.existing()?;
+    let failed = |failure: Failure| Failure { message: format!("Script failed.\n\n{}", failure.message), ..failure };
+    let outcome = script::run(&arguments.code, arguments.parameters.unwrap_or_default(), scene).map_err(failed)?;
+    let made = install(scene, outcome.emitted)?;
+    let (folder, manifest) = (scene.settings.scene.display().to_string(), scene.manifest()?);
+    let title = arguments.description.map(|description| format!(" ({description})")).unwrap_or_default();
+    let listing = match manifest.bodies.len() {
+        ..=MOST_BODIES => pretty(manifest),
+        count => format!("({count} bodies: see get_scene)"),
+    };
+    let sentences = made.iter().take(MOST_BODIES).map(|(body, facts)| facts.sentence(&body.key()));
+    let verdicts = outcome.requirements.iter().map(|(met, message)| format!("Requirement {}: {message}", if *met { "met" } else { "NOT MET" }));
+    let summary = sentences.chain(outcome.warnings.iter().cloned()).chain(verdicts).collect::<Vec<_>>().join("\n");
+    let output = format!("{}Script output: {} bodies written to {folder}", outcome.output, made.len());
+    let text = format!("Script executed successfully.{title}\n\nOutput:\n{output}\n\nManifest:\n{listing}\n\n{summary}");
+    let bodies: Vec<Value> = made.iter().map(|(body, facts)| merged(listed(body), json!({"facts": facts.added_to(json!({}))["facts"]}))).collect();
+    let requirements: Vec<Value> = outcome.requirements.iter().map(|(met, message)| json!({"met": met, "message": message})).collect();
+    let data = json!({
+        "description": manifest.description, "bodies": bodies, "output": outcome.output, "parameters": outcome.parameters,
+        "requirements": requirements, "warnings": outcome.warnings, "summary": summary,
+    });
+    Ok(Reply::prose(text, data))
+}
+
+fn get_script(scene: &mut Scene, _: Nothing) -> Result<Reply> {
+    let source = scene.last_script()?.ok_or_else(|| Failure::new("No script has been executed in this scene."))?;
+    Ok(Reply::prose(source.clone(), json!({"source": source})))
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Reference {
+    /// "script" for the modelling language; "mcp_tools" (default) for the tools.
+    category: Option<String>,
+}
+
+fn reference(_: &mut Scene, arguments: Reference) -> Result<Reply> {
+    if arguments.category.is_none_or(|category| category == "mcp_tools") {
+        let tools = describe_tools(false);
+        return Ok(Reply::json(json!({"count": tools.len(), "tools": tools})));
+    }
+    let page = script::reference();
+    Ok(Reply::prose(page.clone(), json!({"reference": page})))
+}
