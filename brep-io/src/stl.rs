@@ -11,7 +11,8 @@ pub fn write_stl(meshes: &[Mesh]) -> Vec<u8> {
     let mut count: u32 = 0;
     for mesh in meshes {
         for [a, b, c] in mesh.triangles.iter().map(|triangle| triangle.map(|corner| mesh.points[corner as usize])) {
-            let vectors = [unit((b - a).cross(c - a)), a, b, c].map(|vector| [vector.x, vector.y, vector.z].map(|c| c as f32));
+            let vectors =
+                [unit((b - a).cross(c - a)), a, b, c].map(|vector| [vector.x, vector.y, vector.z].map(|c| c as f32));
             // Rounding may close a sliver up. Its neighbours then meet without it.
             if vectors[1] != vectors[2] && vectors[2] != vectors[3] && vectors[3] != vectors[1] {
                 bytes.extend(vectors.iter().flatten().flat_map(|c| c.to_le_bytes()).chain([0, 0]));

@@ -21,7 +21,11 @@ pub struct History {
     pub(crate) tags: Tags,
 }
 
-fn follow<Id: Copy + Eq + Hash>(tags: &[(Id, Id)], from: &FxHashMap<Id, usize>, to: &FxHashMap<Id, usize>) -> Vec<Vec<usize>> {
+fn follow<Id: Copy + Eq + Hash>(
+    tags: &[(Id, Id)],
+    from: &FxHashMap<Id, usize>,
+    to: &FxHashMap<Id, usize>,
+) -> Vec<Vec<usize>> {
     let mut successors = vec![Vec::new(); from.len()];
     let kept = from.keys().map(|&id| (id, id));
     for (old, new) in tags.iter().copied().chain(kept) {

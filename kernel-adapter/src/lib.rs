@@ -33,6 +33,7 @@ mod mesh;
 pub mod tolerance;
 #[doc(hidden)]
 pub mod topology;
+mod truck;
 
 pub use boolean::Boolean;
 pub use build::Wire;

@@ -65,7 +65,9 @@ impl View {
         let from = |back: Vec3, up: Vec3| (model.center() + unit(back) * (1.5 * diagonal), model.center(), up);
         let (position, target, up) = match camera {
             Camera::Iso => from(x - y + z, z),
-            Camera::From(side) => [from(-y, z), from(y, z), from(-x, z), from(x, z), from(z, y), from(-z, -y)][side as usize],
+            Camera::From(side) => {
+                [from(-y, z), from(y, z), from(-x, z), from(x, z), from(z, y), from(-z, -y)][side as usize]
+            }
             Camera::Placed { position, target, up } => (position, target, up),
         };
         let back = unit(position - target);
@@ -75,7 +77,8 @@ impl View {
         // Looking along `up` itself leaves the roll open; it is then as in the top view.
         let right = [up, y, z].into_iter().map(|up| unit(up).cross(back)).find(|right| right.magnitude() > 1e-9);
         let frame = Frame::with_x(position, back, right.unwrap_or(x));
-        let (middle, perspective) = (Vec2::new(size[0] as f64, size[1] as f64) / 2.0, !matches!(camera, Camera::From(_)));
+        let (middle, perspective) =
+            (Vec2::new(size[0] as f64, size[1] as f64) / 2.0, !matches!(camera, Camera::From(_)));
         let extent = frame.local_vector(model.size()).map(|side| side.abs().max(1e-3 * diagonal));
         let zoom = match perspective {
             true => middle.x.min(middle.y) / (FIELD_OF_VIEW / 2.0).tan(),
@@ -98,7 +101,8 @@ impl View {
     /// A point's pixel, and a nearness that is linear across the picture on any plane.
     pub fn project(&self, point: Vec3) -> Vec3 {
         let local = self.frame.local(point);
-        let (scale, nearness) = if self.perspective { (self.zoom / -local.z, 1.0 / -local.z) } else { (self.zoom, local.z) };
+        let (scale, nearness) =
+            if self.perspective { (self.zoom / -local.z, 1.0 / -local.z) } else { (self.zoom, local.z) };
         Vec3::new(self.middle.x + local.x * scale, self.middle.y - local.y * scale, nearness)
     }
 }

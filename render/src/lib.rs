@@ -73,7 +73,13 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        Self { camera: Camera::Iso, size: [800, 600], mode: Mode::default(), background: [0.95, 0.95, 0.95, 1.0], most_triangles: 20_000_000 }
+        Self {
+            camera: Camera::Iso,
+            size: [800, 600],
+            mode: Mode::default(),
+            background: [0.95, 0.95, 0.95, 1.0],
+            most_triangles: 20_000_000,
+        }
     }
 }
 

@@ -40,17 +40,27 @@ impl Band {
     fn cover(&mut self, corners: [Vec3; 3], mut visit: impl FnMut(&mut Paint, &mut f64, [f64; 3])) {
         let [a, b, c] = corners.map(|corner| corner.truncate() * SAMPLES as f64 - Vec2::new(0.500_13, 0.500_07));
         let area = (b - a).perp_dot(c - a);
-        let (top, bottom) = (a.y.min(b.y).min(c.y).ceil().max(self.rows.start as f64), a.y.max(b.y).max(c.y).floor() + 1.0);
+        let (top, bottom) =
+            (a.y.min(b.y).min(c.y).ceil().max(self.rows.start as f64), a.y.max(b.y).max(c.y).floor() + 1.0);
         for row in (top as usize..(bottom as usize).min(self.rows.end)).filter(|_| area != 0.0) {
             // Each weight is linear along the row, and the triangle is where none is negative.
-            let weights = [(b, c), (c, a), (a, b)].map(|(p, q)| ((q - p).perp_dot(Vec2::new(0.0, row as f64) - p) / area, (p.y - q.y) / area));
+            let weights = [(b, c), (c, a), (a, b)]
+                .map(|(p, q)| ((q - p).perp_dot(Vec2::new(0.0, row as f64) - p) / area, (p.y - q.y) / area));
             let (mut from, mut to) = (0.0f64, self.width as f64 - 1.0);
             for (start, rate) in weights {
-                if rate > 0.0 { from = from.max(-start / rate) } else if rate < 0.0 { to = to.min(-start / rate) }
+                if rate > 0.0 {
+                    from = from.max(-start / rate)
+                } else if rate < 0.0 {
+                    to = to.min(-start / rate)
+                }
             }
             for column in from.ceil() as usize..(to.floor() + 1.0) as usize {
                 let at = (row - self.rows.start) * self.width + column;
-                visit(&mut self.colors[at], &mut self.nearness[at], weights.map(|(start, rate)| start + rate * column as f64));
+                visit(
+                    &mut self.colors[at],
+                    &mut self.nearness[at],
+                    weights.map(|(start, rate)| start + rate * column as f64),
+                );
             }
         }
     }
@@ -59,7 +69,8 @@ impl Band {
         let [a, b, c] = triangle.corners;
         // A face gives way by as much as it rises within the width of a line, so that its edges lie on top of it.
         let normal = (b - a).cross(c - a);
-        let give = (0.6 * LINE_WIDTH * normal.truncate().magnitude() / normal.z.abs()).min(a.z.max(b.z).max(c.z) - a.z.min(b.z).min(c.z));
+        let give = (0.6 * LINE_WIDTH * normal.truncate().magnitude() / normal.z.abs())
+            .min(a.z.max(b.z).max(c.z) - a.z.min(b.z).min(c.z));
         self.cover(triangle.corners, |color, nearest, weights| {
             let nearness = a.z * weights[0] + b.z * weights[1] + c.z * weights[2] - give;
             if nearness > *nearest {
@@ -83,10 +94,13 @@ impl Band {
     }
 
     fn pixel(&self, row: usize, column: usize) -> [u8; 4] {
-        let samples = (0..SAMPLES).flat_map(|i| &self.colors[(row * SAMPLES + i) * self.width + column * SAMPLES..][..SAMPLES]);
-        let sum = samples.fold([0.0; 4], |sum: Paint, sample| std::array::from_fn(|channel| sum[channel] + sample[channel]));
+        let samples =
+            (0..SAMPLES).flat_map(|i| &self.colors[(row * SAMPLES + i) * self.width + column * SAMPLES..][..SAMPLES]);
+        let sum =
+            samples.fold([0.0; 4], |sum: Paint, sample| std::array::from_fn(|channel| sum[channel] + sample[channel]));
         let opacity = sum[3].max(1e-6);
-        [sum[0] / opacity, sum[1] / opacity, sum[2] / opacity, sum[3] / (SAMPLES * SAMPLES) as f32].map(|channel| (channel * 255.0).round() as u8)
+        [sum[0] / opacity, sum[1] / opacity, sum[2] / opacity, sum[3] / (SAMPLES * SAMPLES) as f32]
+            .map(|channel| (channel * 255.0).round() as u8)
     }
 }
 
@@ -95,7 +109,8 @@ fn by_band<T>(items: &[T], bands: usize, corners: impl Fn(&T) -> &[Vec3]) -> Vec
     let mut lists = vec![Vec::new(); bands];
     for item in items {
         let reach = Bounds::of(corners(item).iter().copied());
-        let [first, last] = [reach.min.y - LINE_WIDTH, reach.max.y + LINE_WIDTH + BAND as f64].map(|y| ((y / BAND as f64) as usize).min(bands));
+        let [first, last] = [reach.min.y - LINE_WIDTH, reach.max.y + LINE_WIDTH + BAND as f64]
+            .map(|y| ((y / BAND as f64) as usize).min(bands));
         lists[first..last.max(first)].iter_mut().for_each(|list| list.push(item));
     }
     lists
@@ -112,8 +127,11 @@ pub fn paint(stage: &Stage, options: &Options) -> Vec<[u8; 4]> {
     pixels.par_chunks_mut(width * BAND).enumerate().for_each(|(i, pixels)| {
         let (first, count) = (i * BAND * SAMPLES, pixels.len() * SAMPLES * SAMPLES);
         let (colors, nearness) = (vec![premultiplied(options.background); count], vec![f64::NEG_INFINITY; count]);
-        let mut band = Band { width: width * SAMPLES, rows: first..first + pixels.len() / width * SAMPLES, colors, nearness };
-        triangles[i].iter().for_each(|triangle| band.triangle(triangle, if options.mode == Mode::Rendered { 0.45 } else { 0.12 }));
+        let mut band =
+            Band { width: width * SAMPLES, rows: first..first + pixels.len() / width * SAMPLES, colors, nearness };
+        triangles[i]
+            .iter()
+            .for_each(|triangle| band.triangle(triangle, if options.mode == Mode::Rendered { 0.45 } else { 0.12 }));
         lines[i].iter().for_each(|line| band.line(**line, ink));
         pixels.iter_mut().enumerate().for_each(|(at, pixel)| *pixel = band.pixel(at / width, at % width));
     });

@@ -27,7 +27,8 @@ pub struct Stage {
 fn contour(view: &View, corners: &[(Vec3, Vec3); 3]) -> Option<[Vec3; 2]> {
     let facing = corners.map(|(point, normal)| normal.dot(view.towards_eye(point)) + 1e-9);
     let changes = [(0, 1), (1, 2), (2, 0)].into_iter().filter(|&(a, b)| (facing[a] < 0.0) != (facing[b] < 0.0));
-    let mut points = changes.map(|(a, b)| corners[a].0 + (corners[b].0 - corners[a].0) * (facing[a] / (facing[a] - facing[b])));
+    let mut points =
+        changes.map(|(a, b)| corners[a].0 + (corners[b].0 - corners[a].0) * (facing[a] / (facing[a] - facing[b])));
     Some([points.next()?, points.next()?])
 }
 
@@ -45,7 +46,8 @@ fn clipped(view: &View, polygon: &[(Vec3, Vec3)]) -> Vec<(Vec3, Vec3)> {
 
 impl Stage {
     pub fn new(bodies: &[Body], options: &Options) -> Result<Self, Error> {
-        let view = View::new(options.camera, Bounds::around(bodies.iter().map(|body| body.shape.bounds())), options.size)?;
+        let view =
+            View::new(options.camera, Bounds::around(bodies.iter().map(|body| body.shape.bounds())), options.size)?;
         let mut quality = MeshQuality::new((0.2 * view.pixel).clamp(1e-5, 1e6), 0.4);
         quality.most_triangles = options.most_triangles;
         let mut stage = Self::default();
@@ -82,7 +84,8 @@ impl Stage {
             corners.iter_mut().for_each(|corner| corner.1 = if mode == Mode::Flat { facet } else { corner.1 } * facing);
             let polygon = if mode == Mode::Wireframe { Vec::new() } else { clipped(view, &corners) };
             for fan in (2..polygon.len()).map(|i| [polygon[0], polygon[i - 1], polygon[i]]) {
-                let (corners, normals) = (fan.map(|corner| view.project(corner.0)), fan.map(|corner| view.frame.local_vector(corner.1)));
+                let (corners, normals) =
+                    (fan.map(|corner| view.project(corner.0)), fan.map(|corner| view.frame.local_vector(corner.1)));
                 self.triangles.push(Triangle { corners, normals, color });
             }
         }

@@ -42,7 +42,8 @@ impl From<kernel_adapter::Error> for Failure {
     fn from(error: kernel_adapter::Error) -> Self {
         let mut failure = Self::new(error.to_string()).with("cause", format!("{:?}", error.kind).to_lowercase());
         failure.fields.extend(error.place.map(|place| ("place".into(), json!(place))));
-        let faces: Vec<Value> = error.faces.iter().map(|(input, face)| json!({"shape": input + 1, "face": face})).collect();
+        let faces: Vec<Value> =
+            error.faces.iter().map(|(input, face)| json!({"shape": input + 1, "face": face})).collect();
         failure.fields.extend((!faces.is_empty()).then(|| ("faces".into(), faces.into())));
         failure
     }
@@ -50,12 +51,17 @@ impl From<kernel_adapter::Error> for Failure {
 
 /// A sentence that offers the nearest of some names, or all of them if none is near.
 pub(crate) fn suggest<'a>(given: &str, names: impl IntoIterator<Item = &'a str>) -> String {
-    let (given, names): (String, Vec<&str>) = (given.to_lowercase().chars().take(100).collect(), names.into_iter().collect());
+    let (given, names): (String, Vec<&str>) =
+        (given.to_lowercase().chars().take(100).collect(), names.into_iter().collect());
     let likeness = |name: &&str| strsim::jaro_winkler(&given, &name.to_lowercase());
     match names.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
         None => String::new(),
         Some(nearest) if likeness(nearest) > 0.8 => format!(" Did you mean \"{nearest}\"?"),
-        Some(_) => format!(" Choose from: {}{}.", names[..names.len().min(30)].join(", "), if names.len() > 30 { ", ..." } else { "" }),
+        Some(_) => format!(
+            " Choose from: {}{}.",
+            names[..names.len().min(30)].join(", "),
+            if names.len() > 30 { ", ..." } else { "" }
+        ),
     }
 }
 

@@ -30,7 +30,9 @@ pub fn read(path: &Path, most: u64) -> Result<Vec<u8>> {
     match path.metadata() {
         Err(error) if error.kind() == std::io::ErrorKind::NotFound => fail!("File not found: {}", path.display()),
         Ok(found) if !found.is_file() => fail!("{} is not a regular file.", path.display()),
-        Ok(found) if found.len() > most => fail!("{} has {} bytes; the limit is {most} (--max-file-mb).", path.display(), found.len()),
+        Ok(found) if found.len() > most => {
+            fail!("{} has {} bytes; the limit is {most} (--max-file-mb).", path.display(), found.len())
+        }
         _ => std::fs::read(path).map_err(|error| io_failure("read", path, error)),
     }
 }
@@ -52,7 +54,8 @@ impl Settings {
         let real = resolve(&path).map_err(|error| io_failure("use the path", &path, error))?;
         let within = |folder: &PathBuf| resolve(folder).is_ok_and(|folder| real.starts_with(folder));
         if !self.allowed.is_empty() && !self.allowed.iter().chain([&self.scene]).any(within) {
-            let folders: Vec<String> = self.allowed.iter().chain([&self.scene]).map(|folder| folder.display().to_string()).collect();
+            let folders: Vec<String> =
+                self.allowed.iter().chain([&self.scene]).map(|folder| folder.display().to_string()).collect();
             fail!("{} is outside the allowed folders (--allow): {}.", path.display(), folders.join(", "));
         }
         Ok(real)
@@ -71,7 +74,8 @@ impl Settings {
 }
 
 pub fn parse_brep(bytes: &[u8], name: &str) -> Result<brep_io::Contents> {
-    brep_io::read_brep(bytes).map_err(|error| Failure::new(format!("Cannot read {name}: {error}.")).with("line", error.line))
+    brep_io::read_brep(bytes)
+        .map_err(|error| Failure::new(format!("Cannot read {name}: {error}.")).with("line", error.line))
 }
 
 /// A user's text as part of a file name that is harmless on every system.

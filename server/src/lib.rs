@@ -50,7 +50,12 @@ impl Server {
     }
 
     /// The same, but just before the scene changes `consent` is asked, and can still call the change off.
-    pub fn call_with_consent(&mut self, tool: &str, arguments: serde_json::Value, consent: impl FnOnce() -> bool) -> Result<Reply, Failure> {
+    pub fn call_with_consent(
+        &mut self,
+        tool: &str,
+        arguments: serde_json::Value,
+        consent: impl FnOnce() -> bool,
+    ) -> Result<Reply, Failure> {
         let tool = tools::find(tool)?;
         let job = tool.bind(arguments)?;
         let mut scene = Scene::open(&mut self.store, &self.settings, tool.access())?;

@@ -22,7 +22,8 @@ impl Tokens<'_> {
     }
 
     fn length(&mut self) -> Result<f64> {
-        self.number().and_then(|value| if value > 0.0 { Ok(value) } else { Err(self.error(format!("a radius is {value}"))) })
+        self.number()
+            .and_then(|value| if value > 0.0 { Ok(value) } else { Err(self.error(format!("a radius is {value}"))) })
     }
 
     fn frame(&mut self, flat: bool) -> Result<Frame> {
@@ -32,7 +33,9 @@ impl Tokens<'_> {
         let frame = Frame { origin, x, y, z: z.unwrap_or(x.cross(y)) };
         match x.dot(y).abs() + x.dot(frame.z).abs() + y.dot(frame.z).abs() {
             ..1e-14 => Ok(frame),
-            ..1e-3 => Ok(Frame::with_x(origin, unit(frame.z), x)).map(|square| Frame { y: square.y * frame.hand(), ..square }),
+            ..1e-3 => {
+                Ok(Frame::with_x(origin, unit(frame.z), x)).map(|square| Frame { y: square.y * frame.hand(), ..square })
+            }
             _ => Err(self.error("the axes of a frame are not square to each other")),
         }
     }
@@ -40,14 +43,20 @@ impl Tokens<'_> {
     fn controls(&mut self, count: usize, flat: bool, rational: bool) -> Result<Vec<Vec4>> {
         let control = |_| {
             let (point, weight) = (self.point(flat)?, if rational { self.number()? } else { 1.0 });
-            if weight > 0.0 { Ok((point * weight).extend(weight)) } else { Err(self.error(format!("a weight is {weight}"))) }
+            if weight > 0.0 {
+                Ok((point * weight).extend(weight))
+            } else {
+                Err(self.error(format!("a weight is {weight}")))
+            }
         };
         (0..count).map(control).collect()
     }
 
     fn knots(&mut self, count: usize, degree: usize, periodic: bool, controls: usize) -> Result<Knots> {
-        let knots: Vec<(f64, usize)> = (0..count).map(|_| Ok((self.number()?, self.whole()?))).collect::<Result<_>>()?;
-        Knots::new(degree, &knots, periodic, controls).ok_or_else(|| self.error("a spline's knots do not fit its degree and control points"))
+        let knots: Vec<(f64, usize)> =
+            (0..count).map(|_| Ok((self.number()?, self.whole()?))).collect::<Result<_>>()?;
+        Knots::new(degree, &knots, periodic, controls)
+            .ok_or_else(|| self.error("a spline's knots do not fit its degree and control points"))
     }
 
     fn bezier(&mut self) -> Result<Knots> {
@@ -56,7 +65,11 @@ impl Tokens<'_> {
     }
 
     fn deeper(&self, depth: usize) -> Result<usize> {
-        if depth < DEEPEST { Ok(depth + 1) } else { Err(self.error(format!("geometry is nested more than {DEEPEST} deep"))) }
+        if depth < DEEPEST {
+            Ok(depth + 1)
+        } else {
+            Err(self.error(format!("geometry is nested more than {DEEPEST} deep")))
+        }
     }
 
     /// A curve in space, or in a parameter plane if `flat`. An edge has its own range, so a trimmed curve is its basis.
@@ -73,14 +86,20 @@ impl Tokens<'_> {
                 Spline { bezier: true, ..Spline::new(knots, &controls) }.into()
             }
             7 => {
-                let (rational, periodic, degree, count, knots) = (self.flag()?, self.flag()?, self.whole()?, self.count()?, self.count()?);
+                let (rational, periodic, degree, count, knots) =
+                    (self.flag()?, self.flag()?, self.whole()?, self.count()?, self.count()?);
                 let controls = self.controls(count, flat, rational)?;
                 Spline::new(self.knots(knots, degree, periodic, count)?, &controls).into()
             }
             8 => self.skip(2).and_then(|()| self.curve(flat, self.deeper(depth)?))?,
             9 => {
-                let (distance, direction) = (self.number()?, if flat { Vec3::unit_z() } else { self.direction(false)? });
-                Curve::Offset(Arc::new(OffsetCurve { basis: self.curve(flat, self.deeper(depth)?)?, distance, direction }))
+                let (distance, direction) =
+                    (self.number()?, if flat { Vec3::unit_z() } else { self.direction(false)? });
+                Curve::Offset(Arc::new(OffsetCurve {
+                    basis: self.curve(flat, self.deeper(depth)?)?,
+                    distance,
+                    direction,
+                }))
             }
             kind => return Err(self.error(format!("there is no curve of kind {kind}"))),
         })
@@ -90,7 +109,9 @@ impl Tokens<'_> {
         let rational = self.flag()? | self.flag()?;
         if bezier {
             let knots = [self.bezier()?, self.bezier()?];
-            let rows: Vec<_> = (0..knots[0].count()).map(|_| self.controls(knots[1].count(), false, rational)).collect::<Result<_>>()?;
+            let rows: Vec<_> = (0..knots[0].count())
+                .map(|_| self.controls(knots[1].count(), false, rational))
+                .collect::<Result<_>>()?;
             return Ok(SplineSurface { bezier, ..SplineSurface::new(knots, &rows) });
         }
         let (periodic, degrees) = ([self.flag()?, self.flag()?], [self.whole()?, self.whole()?]);
@@ -107,12 +128,18 @@ impl Tokens<'_> {
             3 => {
                 let (frame, radius, angle) = (self.frame(false)?, self.number()?, self.number()?);
                 let sound = angle != 0.0 && angle.abs() < FRAC_PI_2;
-                return sound.then_some(Surface::Cone { frame, radius, angle }).ok_or_else(|| self.error(format!("a cone's angle is {angle}")));
+                return sound
+                    .then_some(Surface::Cone { frame, radius, angle })
+                    .ok_or_else(|| self.error(format!("a cone's angle is {angle}")));
             }
             4 => return Ok(Surface::Sphere { frame: self.frame(false)?, radius: self.length()? }),
             5 => return Ok(Surface::Torus { frame: self.frame(false)?, major: self.number()?, minor: self.length()? }),
             6 => Form::Extrusion { direction: self.direction(false)?, curve: self.curve(false, depth)? },
-            7 => Form::Revolution { origin: self.point(false)?, axis: self.direction(false)?, curve: self.curve(false, depth)? },
+            7 => Form::Revolution {
+                origin: self.point(false)?,
+                axis: self.direction(false)?,
+                curve: self.curve(false, depth)?,
+            },
             kind @ (8 | 9) => Form::Spline(self.spline_surface(kind == 8)?),
             10 => return self.skip(4).and_then(|()| self.surface(self.deeper(depth)?)),
             11 => Form::Offset { distance: self.number()?, basis: self.surface(self.deeper(depth)?)? },
@@ -132,13 +159,16 @@ pub fn suited(surface: &Surface, used: Rect) -> Surface {
         }
         // The face is on the part of a self-crossing torus that is inside the rest.
         Surface::Torus { frame, major, minor } if major + minor * middle.cos() < 0.0 => {
-            let tube = Frame { origin: frame.origin + frame.x * major, x: frame.x, y: frame.z, z: frame.x.cross(frame.z) };
+            let tube =
+                Frame { origin: frame.origin + frame.x * major, x: frame.x, y: frame.z, z: frame.x.cross(frame.z) };
             let curve = Curve::Circle { frame: tube, radius: minor };
             Freeform::surface(Form::Revolution { curve, origin: frame.origin, axis: frame.z * frame.hand() }, used)
         }
         Surface::Freeform(ref freeform) => match freeform.form() {
             Form::Spline(_) => surface.clone(),
-            Form::Offset { basis, distance } => Freeform::surface(Form::Offset { basis: suited(basis, used), distance: *distance }, used),
+            Form::Offset { basis, distance } => {
+                Freeform::surface(Form::Offset { basis: suited(basis, used), distance: *distance }, used)
+            }
             form => Freeform::surface(form.clone(), used),
         },
         _ => surface.clone(),

@@ -32,7 +32,11 @@ impl Location {
 
     /// This location inside `parent`.
     pub fn within(&self, parent: &Self) -> Self {
-        if self.is_identity() { parent.clone() } else { Self::of(self.factors().iter().chain(parent.factors()).copied()) }
+        if self.is_identity() {
+            parent.clone()
+        } else {
+            Self::of(self.factors().iter().chain(parent.factors()).copied())
+        }
     }
 }
 
@@ -53,13 +57,18 @@ impl Locations {
             }
             let mut factors: Vec<(usize, i64)> = Vec::new();
             while let number @ 1.. = tokens.whole()? {
-                let (base, word) = (earlier[tokens.resolve(number, earlier.len(), "earlier location")?].factors(), tokens.word()?);
+                let (base, word) =
+                    (earlier[tokens.resolve(number, earlier.len(), "earlier location")?].factors(), tokens.word()?);
                 let power: i32 = tokens.parse(word, "a power")?;
                 let weight: usize = base.iter().chain(&factors).map(|factor| factor.1.unsigned_abs() as usize).sum();
                 if weight.max(1).saturating_mul(power.unsigned_abs() as usize) > MOST_FACTORS {
                     return Err(tokens.error(format!("a location has more than {MOST_FACTORS} factors")));
                 }
-                let once: Vec<_> = if power < 0 { base.iter().rev().map(|&(matrix, k)| (matrix, -k)).collect() } else { base.to_vec() };
+                let once: Vec<_> = if power < 0 {
+                    base.iter().rev().map(|&(matrix, k)| (matrix, -k)).collect()
+                } else {
+                    base.to_vec()
+                };
                 factors.extend(once.repeat(power.unsigned_abs() as usize));
             }
             Ok(Location::of(factors))
@@ -77,7 +86,10 @@ impl Locations {
 
     pub fn transform(&self, location: &Location) -> Transform {
         let steps = location.factors().iter().flat_map(|&(matrix, power)| {
-            std::iter::repeat_n(if power < 0 { self.matrices[matrix].inverse() } else { self.matrices[matrix] }, power.unsigned_abs() as usize)
+            std::iter::repeat_n(
+                if power < 0 { self.matrices[matrix].inverse() } else { self.matrices[matrix] },
+                power.unsigned_abs() as usize,
+            )
         });
         steps.fold(Transform::identity(), |sum, step| sum.then(&step))
     }

@@ -67,7 +67,8 @@ fn closed_loop(surface: &Surface, sides: &[Side], projected: bool) -> Loop {
     let order = chain(sides);
     let mut traces: Vec<(Trace, bool)> = order.iter().map(|&i| (sides[i].1.clone(), sides[i].2)).collect();
     for i in (1..traces.len()).filter(|_| projected) {
-        let (end, start) = (traces[i - 1].0.ends()[usize::from(traces[i - 1].1)], traces[i].0.ends()[usize::from(!traces[i].1)]);
+        let (end, start) =
+            (traces[i - 1].0.ends()[usize::from(traces[i - 1].1)], traces[i].0.ends()[usize::from(!traces[i].1)]);
         traces[i].0 = traces[i].0.shifted(surface.nearest_turn(start, end) - start);
     }
     let mut listing = vec![0; order.len()];
@@ -97,22 +98,40 @@ impl<'a> Placer<'a> {
 
     fn motion(&self, at: &Use, location: &Location) -> Result<Option<Transform>> {
         let motion = (!location.is_identity()).then(|| self.file.locations.transform(location));
-        if motion.is_some_and(|motion| (motion.scale() - 1.0).abs() > 1e-9) { Err(self.error(at, "is scaled apart from its neighbours")) } else { Ok(motion) }
+        if motion.is_some_and(|motion| (motion.scale() - 1.0).abs() > 1e-9) {
+            Err(self.error(at, "is scaled apart from its neighbours"))
+        } else {
+            Ok(motion)
+        }
     }
 
     fn vertex(&mut self, at: &Use) -> Result<Vertex> {
-        let Data::Vertex { point, tolerance } = self.file.records[at.record].data else { return Err(self.error(at, "is used as a vertex")) };
+        let Data::Vertex { point, tolerance } = self.file.records[at.record].data else {
+            return Err(self.error(at, "is used as a vertex"));
+        };
         let point = self.motion(at, &at.location)?.map_or(point, |motion| motion.point(point));
-        Ok(self.vertices.entry((at.record, at.location.clone())).or_insert_with(|| Vertex::new(point, tolerance)).clone())
+        Ok(self
+            .vertices
+            .entry((at.record, at.location.clone()))
+            .or_insert_with(|| Vertex::new(point, tolerance))
+            .clone())
     }
 
     fn surface(&mut self, at: &Use, key: Key) -> Result<Surface> {
         let (motion, surface) = (self.motion(at, &key.1)?, &self.file.surfaces[key.0]);
-        Ok(self.surfaces.entry(key).or_insert_with(|| motion.map_or_else(|| surface.clone(), |by| surface.transformed(&by))).clone())
+        Ok(self
+            .surfaces
+            .entry(key)
+            .or_insert_with(|| motion.map_or_else(|| surface.clone(), |by| surface.transformed(&by)))
+            .clone())
     }
 
     fn edge_record(&self, at: &Use) -> Result<&'a EdgeRecord> {
-        if let Data::Edge(record) = &self.file.records[at.record].data { Ok(record) } else { Err(self.error(at, "is used as an edge")) }
+        if let Data::Edge(record) = &self.file.records[at.record].data {
+            Ok(record)
+        } else {
+            Err(self.error(at, "is used as an edge"))
+        }
     }
 
     fn path(&mut self, at: &Use, record: &EdgeRecord) -> Result<Path> {
@@ -121,7 +140,8 @@ impl<'a> Placer<'a> {
             return Ok(Path::new(motion.map_or_else(|| curve.clone(), |by| curve.transformed(&by)), *range));
         }
         let on = record.on_surfaces.first().ok_or_else(|| self.error(at, "has no curve"))?;
-        let (surface, flat) = (self.surface(at, (on.surface, on.location.within(&at.location)))?, &self.file.flat_curves[on.curves[0]]);
+        let (surface, flat) =
+            (self.surface(at, (on.surface, on.location.within(&at.location)))?, &self.file.flat_curves[on.curves[0]]);
         let curve = fit_within(&flat.breaks(on.range), FREEFORM_FIT, |t| surface.point(flat.point(t).truncate()));
         Ok(Path::new(curve.ok_or_else(|| self.error(at, "has no curve that can be followed"))?, on.range))
     }
@@ -134,7 +154,8 @@ impl<'a> Placer<'a> {
         let record = self.edge_record(at)?;
         let vertices = self.bounding(&Use { sense: Sense::Forward, ..at.clone() }, "Vertex");
         let end = |sense: Sense| vertices.iter().find(|vertex| vertex.sense == sense);
-        let (start, end) = end(Sense::Forward).zip(end(Sense::Reversed)).ok_or_else(|| self.error(at, "lacks a vertex at one end"))?;
+        let (start, end) =
+            end(Sense::Forward).zip(end(Sense::Reversed)).ok_or_else(|| self.error(at, "lacks a vertex at one end"))?;
         let ends = [self.vertex(start)?, self.vertex(end)?];
         let ranges = record.curve.iter().map(|curve| curve.2).chain(record.on_surfaces.iter().map(|on| on.range));
         if ranges.into_iter().any(|[from, to]| from >= to || to - from > 1e12) {
@@ -154,9 +175,12 @@ impl<'a> Placer<'a> {
         let record = self.edge_record(at)?;
         let mut candidates = record.on_surfaces.iter().filter(|on| on.surface == key.0);
         let on = candidates.clone().find(|on| on.location.within(&at.location) == key.1).or(candidates.next());
-        let trusted = |on: &&super::records::OnSurface| edge.is_degenerate() || on.curves[0] != on.curves[1] || (record.same_parameter && !surface.is_plane());
+        let trusted = |on: &&super::records::OnSurface| {
+            edge.is_degenerate() || on.curves[0] != on.curves[1] || (record.same_parameter && !surface.is_plane())
+        };
         Ok(on.filter(trusted).and_then(|on| {
-            let (curve, range) = (&self.file.flat_curves[on.curves[usize::from(at.sense == Sense::Reversed)]], edge.path().range());
+            let (curve, range) =
+                (&self.file.flat_curves[on.curves[usize::from(at.sense == Sense::Reversed)]], edge.path().range());
             if (0..2).all(|end| (on.range[end] - range[end]).abs() <= 1e-9 * (range[1] - range[0])) {
                 return Some(Trace::new(curve.clone(), range));
             }
@@ -191,7 +215,11 @@ impl<'a> Placer<'a> {
                 Some((edge, trace, forward))
             };
             let sides: Option<Vec<Side>> = wire.into_iter().map(complete).collect();
-            loops.push(closed_loop(&surface, &sides.ok_or_else(|| self.error(at, "has an edge that does not lie on it"))?, projected));
+            loops.push(closed_loop(
+                &surface,
+                &sides.ok_or_else(|| self.error(at, "has an edge that does not lie on it"))?,
+                projected,
+            ));
         }
         Face::new(surface, loops.into_iter().collect(), false).ok_or_else(|| self.error(at, "has no border"))
     }
@@ -215,16 +243,25 @@ impl<'a> Placer<'a> {
         if (motion.scale() - 1.0).abs() > 1e-9 {
             let (mut unscaled, mut mover) = (Vec::new(), Mover::new(&motion));
             self.parts(&Use { location: Location::default(), ..at.clone() }, &mut unscaled)?;
-            return unscaled.iter().try_for_each(|part| mover.part(part).map(|part| parts.push(part))).ok_or_else(|| self.error(at, "cannot be scaled"));
+            return unscaled
+                .iter()
+                .try_for_each(|part| mover.part(part).map(|part| parts.push(part)))
+                .ok_or_else(|| self.error(at, "cannot be scaled"));
         }
         let part = match self.file.records[at.record].kind {
             "Vertex" => Part::Vertex(self.vertex(at)?),
             "Edge" => Part::Edge(self.edge(at)?),
-            "Wire" => Part::Wire(self.children(at).iter().map(|edge| Ok((self.edge(edge)?, edge.sense != Sense::Reversed))).collect::<Result<_>>()?),
+            "Wire" => Part::Wire(
+                self.children(at)
+                    .iter()
+                    .map(|edge| Ok((self.edge(edge)?, edge.sense != Sense::Reversed)))
+                    .collect::<Result<_>>()?,
+            ),
             "Face" => Part::Face(self.face(at)?),
             "Shell" => Part::Shell(self.shell(at)?),
             "Solid" => {
-                let shells: Vec<Shell> = self.bounding(at, "Shell").iter().map(|shell| self.shell(shell)).collect::<Result<_>>()?;
+                let shells: Vec<Shell> =
+                    self.bounding(at, "Shell").iter().map(|shell| self.shell(shell)).collect::<Result<_>>()?;
                 Part::Solid(shells.into_iter().filter(|shell| !shell.is_empty()).collect())
             }
             _ => return self.children(at).iter().try_for_each(|child| self.parts(child, parts)),
@@ -236,7 +273,10 @@ impl<'a> Placer<'a> {
 }
 
 pub fn contents(file: &File) -> Result<Contents> {
-    let empty = || ReadError { line: file.records.last().map_or(1, |record| record.line), message: "the file holds no shape".into() };
+    let empty = || ReadError {
+        line: file.records.last().map_or(1, |record| record.line),
+        message: "the file holds no shape".into(),
+    };
     let root = file.root.as_ref().ok_or_else(empty)?;
     let (vertices, edges, faces, surfaces) = Default::default();
     let mut placer = Placer { file, vertices, edges, faces, surfaces, left_out: 0 };
@@ -246,11 +286,17 @@ pub fn contents(file: &File) -> Result<Contents> {
         sizes.push(below.fold((1.0, 1), |(uses, depth), child| (uses + child.0, depth.max(child.1 + 1))));
     }
     if sizes[root.record].0 > MOST_USES || sizes[root.record].1 > DEEPEST {
-        return Err(placer.error(root, &format!("unfolds to more than {MOST_USES} shapes, or is nested more than {DEEPEST} deep")));
+        return Err(placer
+            .error(root, &format!("unfolds to more than {MOST_USES} shapes, or is nested more than {DEEPEST} deep")));
     }
     let mut parts = Vec::new();
     placer.parts(root, &mut parts)?;
-    let left_out = format!("{} embedded shapes that bound nothing were left out, so indices may differ from OpenCASCADE's", placer.left_out);
+    let left_out = format!(
+        "{} embedded shapes that bound nothing were left out, so indices may differ from OpenCASCADE's",
+        placer.left_out
+    );
     let warnings = (placer.left_out > 0).then_some(left_out).into_iter().collect();
-    (!parts.is_empty()).then(|| Contents { shape: Shape::from_parts(parts), kind: file.records[root.record].kind, warnings }).ok_or_else(empty)
+    (!parts.is_empty())
+        .then(|| Contents { shape: Shape::from_parts(parts), kind: file.records[root.record].kind, warnings })
+        .ok_or_else(empty)
 }

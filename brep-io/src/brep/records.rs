@@ -77,13 +77,22 @@ pub struct File {
 }
 
 const KINDS: [(&str, &str); 8] = [
-    ("Ve", "Vertex"), ("Ed", "Edge"), ("Wi", "Wire"), ("Fa", "Face"), ("Sh", "Shell"), ("So", "Solid"), ("CS", "CompSolid"), ("Co", "Compound"),
+    ("Ve", "Vertex"),
+    ("Ed", "Edge"),
+    ("Wi", "Wire"),
+    ("Fa", "Face"),
+    ("Sh", "Shell"),
+    ("So", "Solid"),
+    ("CS", "CompSolid"),
+    ("Co", "Compound"),
 ];
 
 fn version(tokens: &mut Tokens) -> Result<u8> {
     let words: Vec<&[u8]> = std::iter::repeat_n((), 8).scan(tokens.clone(), |ahead, ()| ahead.word().ok()).collect();
     let at = words.windows(3).position(|three| three[0].ends_with(b"CASCADE") && three[1] == b"Topology");
-    let at = at.ok_or_else(|| tokens.error("this is not an OpenCASCADE .brep text file: it has no \"CASCADE Topology\" line"))?;
+    let at = at.ok_or_else(|| {
+        tokens.error("this is not an OpenCASCADE .brep text file: it has no \"CASCADE Topology\" line")
+    })?;
     tokens.skip(at + 3)?;
     if at > 0 && words[at - 1] == b"Open" {
         return Err(tokens.error("this is OpenCASCADE's binary format; save the shape as .brep text"));
@@ -93,7 +102,9 @@ fn version(tokens: &mut Tokens) -> Result<u8> {
         other => return Err(tokens.unexpected("the version V1, V2 or V3", other)),
     };
     let line = tokens.line;
-    while let Some(ahead) = Some(tokens.clone()).and_then(|mut ahead| ahead.word().ok().map(|_| ahead)).filter(|ahead| ahead.line == line) {
+    while let Some(ahead) =
+        Some(tokens.clone()).and_then(|mut ahead| ahead.word().ok().map(|_| ahead)).filter(|ahead| ahead.line == line)
+    {
         *tokens = ahead;
     }
     Ok(version)
@@ -147,23 +158,39 @@ impl File {
     }
 
     fn edge(&self, tokens: &mut Tokens) -> Result<EdgeRecord> {
-        let (tolerance, same_parameter, _same_range, degenerate) = (tokens.number()?, tokens.flag()?, tokens.flag()?, tokens.flag()?);
+        let (tolerance, same_parameter, _same_range, degenerate) =
+            (tokens.number()?, tokens.flag()?, tokens.flag()?, tokens.flag()?);
         let mut edge = EdgeRecord { tolerance, same_parameter, degenerate, ..EdgeRecord::default() };
         loop {
             match tokens.whole()? {
                 0 => return Ok(edge),
-                1 => edge.curve = Some((tokens.reference(self.curves.len(), "curve")?, self.locations.read(tokens)?, tokens.numbers()?)),
+                1 => {
+                    edge.curve = Some((
+                        tokens.reference(self.curves.len(), "curve")?,
+                        self.locations.read(tokens)?,
+                        tokens.numbers()?,
+                    ))
+                }
                 kind @ (2 | 3) => {
                     let mut curves = [tokens.reference(self.flat_curves.len(), "2D curve")?; 2];
                     if kind == 3 {
                         // The seam's continuity may follow the number with no space: "6CN".
                         let word = tokens.word()?;
                         let digits = word.iter().take_while(|byte| byte.is_ascii_digit()).count();
-                        curves[1] = tokens.resolve(tokens.parse(&word[..digits], "a 2D curve")?, self.flat_curves.len(), "2D curve")?;
+                        curves[1] = tokens.resolve(
+                            tokens.parse(&word[..digits], "a 2D curve")?,
+                            self.flat_curves.len(),
+                            "2D curve",
+                        )?;
                         tokens.skip(usize::from(digits == word.len()))?;
                     }
                     let surface = tokens.reference(self.surfaces.len(), "surface")?;
-                    edge.on_surfaces.push(OnSurface { curves, surface, location: self.locations.read(tokens)?, range: tokens.numbers()? });
+                    edge.on_surfaces.push(OnSurface {
+                        curves,
+                        surface,
+                        location: self.locations.read(tokens)?,
+                        range: tokens.numbers()?,
+                    });
                     tokens.skip(if self.version == 2 { 4 } else { 0 })?;
                 }
                 // The smoothness between two faces, and polygons.
@@ -175,7 +202,11 @@ impl File {
 
     fn record(&self, tokens: &mut Tokens, known: usize, total: usize) -> Result<Record> {
         let word = tokens.word()?;
-        let kind = KINDS.iter().find(|kind| kind.0.as_bytes() == word).ok_or_else(|| tokens.unexpected("a kind of shape", word))?.1;
+        let kind = KINDS
+            .iter()
+            .find(|kind| kind.0.as_bytes() == word)
+            .ok_or_else(|| tokens.unexpected("a kind of shape", word))?
+            .1;
         let line = tokens.line;
         let data = match kind {
             "Vertex" => {
@@ -188,7 +219,8 @@ impl File {
             "Edge" => Data::Edge(self.edge(tokens)?),
             "Face" => {
                 let number = tokens.skip(2).and_then(|()| tokens.whole())?;
-                let surface = (number > 0).then(|| tokens.resolve(number, self.surfaces.len(), "surface")).transpose()?;
+                let surface =
+                    (number > 0).then(|| tokens.resolve(number, self.surfaces.len(), "surface")).transpose()?;
                 let location = self.locations.read(tokens)?;
                 tokens.skip(if tokens.peek()? == b"2" { 2 } else { 0 })?;
                 Data::Face(surface.map(|surface| (surface, location)))

@@ -56,13 +56,18 @@ impl<'a> Tokens<'a> {
     pub fn count(&mut self) -> Result<usize> {
         match self.whole()? {
             count if count <= self.bytes.len() - self.at => Ok(count),
-            count => Err(self.error(format!("the rest of the file is too short for {count} items: it is cut off or damaged"))),
+            count => {
+                Err(self
+                    .error(format!("the rest of the file is too short for {count} items: it is cut off or damaged")))
+            }
         }
     }
 
     pub fn number(&mut self) -> Result<f64> {
         let word = self.word()?;
-        self.parse(word, "a number").and_then(|value: f64| if value.abs() < 1e150 { Ok(value) } else { Err(self.unexpected("a finite number", word)) })
+        self.parse(word, "a number").and_then(|value: f64| {
+            if value.abs() < 1e150 { Ok(value) } else { Err(self.unexpected("a finite number", word)) }
+        })
     }
 
     pub fn numbers<const N: usize>(&mut self) -> Result<[f64; N]> {
@@ -99,6 +104,10 @@ impl<'a> Tokens<'a> {
     }
 
     pub fn resolve(&self, number: usize, count: usize, what: &str) -> Result<usize> {
-        if (1..=count).contains(&number) { Ok(number - 1) } else { Err(self.error(format!("there is no {what} {number}"))) }
+        if (1..=count).contains(&number) {
+            Ok(number - 1)
+        } else {
+            Err(self.error(format!("there is no {what} {number}")))
+        }
     }
 }

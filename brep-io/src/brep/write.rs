@@ -35,7 +35,8 @@ impl Records<'_> {
     }
 
     fn shell(&mut self, shell: &Shell, flags: &str, faces: &[usize]) -> (usize, bool) {
-        let children = shell.iter().map(|face| (faces[self.index.face_numbers[&face.id()]], !face.is_reversed())).collect();
+        let children =
+            shell.iter().map(|face| (faces[self.index.face_numbers[&face.id()]], !face.is_reversed())).collect();
         self.container("Sh", flags, children)
     }
 
@@ -47,7 +48,11 @@ impl Records<'_> {
             }
             Part::Shell(shell) => self.shell(shell, "0101000", faces),
             Part::Face(face) => (faces[self.index.face_numbers[&face.id()]], !face.is_reversed()),
-            Part::Wire(edges) => self.container("Wi", "0101000", edges.iter().map(|(edge, forward)| (self.edge(edge), *forward)).collect()),
+            Part::Wire(edges) => self.container(
+                "Wi",
+                "0101000",
+                edges.iter().map(|(edge, forward)| (self.edge(edge), *forward)).collect(),
+            ),
             Part::Edge(edge) => (self.edge(edge), true),
             Part::Vertex(vertex) => (self.index.vertex_numbers[&vertex.id()], true),
         }
@@ -88,10 +93,20 @@ pub fn write_brep(shape: &Shape) -> Vec<u8> {
         _ => 0,
     };
     let faces: usize = index.faces.iter().map(|face| 1 + face.loops().len()).sum();
-    let total = index.vertices.len() + index.edges.len() + faces + parts.iter().map(containers).sum::<usize>() + usize::from(parts.len() != 1);
+    let total = index.vertices.len()
+        + index.edges.len()
+        + faces
+        + parts.iter().map(containers).sum::<usize>()
+        + usize::from(parts.len() != 1);
     let mut records = Records { index, text: Text::default(), total, written: 0 };
     for vertex in &index.vertices {
-        records.text.word("Ve\n").numbers(&[vertex.tolerance()]).word("\n").points(false, &[vertex.point()]).word("\n0 0\n");
+        records
+            .text
+            .word("Ve\n")
+            .numbers(&[vertex.tolerance()])
+            .word("\n")
+            .points(false, &[vertex.point()])
+            .word("\n0 0\n");
         records.finish("0101101", []);
     }
     let (mut flat, mut spatial) = ((0, Text::default()), (0, Text::default()));
@@ -109,11 +124,16 @@ pub fn write_brep(shape: &Shape) -> Vec<u8> {
                 flat.0 += 1;
                 flat.1.curve(trace.curve(), true, range);
             }
-            if flat.0 == first { text.wholes(&[2, first]) } else { text.wholes(&[3, first, flat.0]).word("CN ") };
+            if flat.0 == first {
+                text.wholes(&[2, first])
+            } else {
+                text.wholes(&[3, first, flat.0]).word("CN ")
+            };
             text.wholes(&[face + 1, 0]).numbers(&range).word("\n");
         }
         text.word("0\n");
-        records.finish("0101000", edge.listing().map(|end| (index.vertex_numbers[&edge.vertices()[end].id()], end == 0)));
+        records
+            .finish("0101000", edge.listing().map(|end| (index.vertex_numbers[&edge.vertices()[end].id()], end == 0)));
     }
     let faces: Vec<usize> = index.faces.iter().enumerate().map(|(number, face)| records.face(number, face)).collect();
     let roots: Vec<(usize, bool)> = parts.iter().map(|part| records.part(part, &faces)).collect();
@@ -121,7 +141,10 @@ pub fn write_brep(shape: &Shape) -> Vec<u8> {
 
     let mut file = Text::default();
     file.word("DBRep_DrawableShape\n\nCASCADE Topology V1, (c) Matra-Datavision\nLocations 0\n");
-    file.word(&format!("Curve2ds {}\n", flat.0)).word(&flat.1.0).word(&format!("Curves {}\n", spatial.0)).word(&spatial.1.0);
+    file.word(&format!("Curve2ds {}\n", flat.0))
+        .word(&flat.1.0)
+        .word(&format!("Curves {}\n", spatial.0))
+        .word(&spatial.1.0);
     file.word(&format!("Polygon3D 0\nPolygonOnTriangulations 0\nSurfaces {}\n", index.faces.len()));
     index.faces.iter().for_each(|face| _ = file.surface(face.surface()));
     file.word(&format!("Triangulations 0\n\nTShapes {total}\n")).word(&records.text.0);

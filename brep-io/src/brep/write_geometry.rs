@@ -57,7 +57,9 @@ impl Text {
     /// A curve that is used over `range`.
     pub fn curve(&mut self, curve: &Curve, flat: bool, range: Range) -> &mut Self {
         match curve {
-            Curve::Line { origin, direction } if (direction.magnitude() - 1.0).abs() * (1.0 + range[0].abs() + range[1].abs()) < 1e-11 || !flat => {
+            Curve::Line { origin, direction }
+                if (direction.magnitude() - 1.0).abs() * (1.0 + range[0].abs() + range[1].abs()) < 1e-11 || !flat =>
+            {
                 self.word("1 ").points(flat, &[*origin, *direction])
             }
             // The format's lines run at unit speed.
@@ -78,8 +80,14 @@ impl Text {
                 self.wholes(&[7, rational.into(), knots.is_periodic().into(), knots.degree(), count, distinct.len()]);
                 return self.controls(flat, rational, &spline.points[..count]).knots(knots);
             }
-            Curve::Offset(offset) if flat => self.word("9 ").numbers(&[offset.distance * offset.direction.z]).curve(&offset.basis, flat, range),
-            Curve::Offset(offset) => self.word("9 ").numbers(&[offset.distance]).points(flat, &[offset.direction]).curve(&offset.basis, flat, range),
+            Curve::Offset(offset) if flat => {
+                self.word("9 ").numbers(&[offset.distance * offset.direction.z]).curve(&offset.basis, flat, range)
+            }
+            Curve::Offset(offset) => self
+                .word("9 ")
+                .numbers(&[offset.distance])
+                .points(flat, &[offset.direction])
+                .curve(&offset.basis, flat, range),
         }
         .word("\n")
     }
@@ -95,14 +103,28 @@ impl Text {
             Surface::Sphere { frame, radius } => self.placed(4, frame, &[*radius]),
             Surface::Torus { frame, major, minor } => self.placed(5, frame, &[*major, *minor]),
             Surface::Freeform(freeform) => match freeform.form() {
-                Form::Extrusion { curve, direction } => self.word("6 ").points(false, &[*direction]).curve(curve, false, freeform.window().0[0]),
-                Form::Revolution { curve, origin, axis } => self.word("7 ").points(false, &[*origin, *axis]).curve(curve, false, freeform.window().0[1]),
+                Form::Extrusion { curve, direction } => {
+                    self.word("6 ").points(false, &[*direction]).curve(curve, false, freeform.window().0[0])
+                }
+                Form::Revolution { curve, origin, axis } => {
+                    self.word("7 ").points(false, &[*origin, *axis]).curve(curve, false, freeform.window().0[1])
+                }
                 Form::Offset { basis, distance } => self.word("11 ").numbers(&[*distance]).surface(basis),
                 Form::Spline(spline) => {
-                    let (rational, [u, v]) = (spline.points.iter().flatten().any(|point| point.w != 1.0), &spline.knots);
+                    let (rational, [u, v]) =
+                        (spline.points.iter().flatten().any(|point| point.w != 1.0), &spline.knots);
                     let ((u_knots, rows), (v_knots, columns)) = (u.rolled(), v.rolled());
                     self.wholes(&[9 - usize::from(spline.bezier), rational.into(), rational.into()]);
-                    let sizes = [u.is_periodic().into(), v.is_periodic().into(), u.degree(), v.degree(), rows, columns, u_knots.len(), v_knots.len()];
+                    let sizes = [
+                        u.is_periodic().into(),
+                        v.is_periodic().into(),
+                        u.degree(),
+                        v.degree(),
+                        rows,
+                        columns,
+                        u_knots.len(),
+                        v_knots.len(),
+                    ];
                     self.wholes(if spline.bezier { &sizes[2..4] } else { &sizes });
                     spline.points[..rows].iter().for_each(|row| _ = self.controls(false, rational, &row[..columns]));
                     if spline.bezier { self } else { self.knots(u).knots(v) }

@@ -51,7 +51,9 @@ impl Entities {
 
     /// A curve that is used over `range`.
     pub fn curve(&mut self, curve: &Curve, range: Range) -> usize {
-        let mut conic = |kind, frame: &Frame, sizes: &[f64]| self.placed(kind, &Frame { z: frame.x.cross(frame.y), ..*frame }, sizes, "");
+        let mut conic = |kind, frame: &Frame, sizes: &[f64]| {
+            self.placed(kind, &Frame { z: frame.x.cross(frame.y), ..*frame }, sizes, "")
+        };
         let (domain, slack) = (curve.domain(), 1e-9 * (range[1] - range[0]));
         match curve {
             Curve::Circle { frame, radius } => conic("CIRCLE", frame, &[*radius]),
@@ -62,9 +64,15 @@ impl Entities {
                 let (origin, vector) = (self.point(*origin), self.vector(*direction));
                 self.add(format!("LINE('',#{origin},#{vector})"))
             }
-            Curve::Spline(spline) if !spline.knots.is_periodic() || (range[0] > domain[0] - slack && range[1] < domain[1] + slack) => {
+            Curve::Spline(spline)
+                if !spline.knots.is_periodic() || (range[0] > domain[0] - slack && range[1] < domain[1] + slack) =>
+            {
                 let (points, (times, values)) = (self.controls(&spline.points), knots(&spline.knots));
-                let shape = format!("{},{points},.UNSPECIFIED.,{},.F.", spline.knots.degree(), logical(spline.knots.is_periodic()));
+                let shape = format!(
+                    "{},{points},.UNSPECIFIED.,{},.F.",
+                    spline.knots.degree(),
+                    logical(spline.knots.is_periodic())
+                );
                 let knots = format!("{times},{values},.UNSPECIFIED.");
                 self.add(match spline.points.iter().all(|point| point.w == 1.0) {
                     true => format!("B_SPLINE_CURVE_WITH_KNOTS('',{shape},{knots})"),
@@ -85,7 +93,13 @@ impl Entities {
 
     fn spline_surface(&mut self, spline: &SplineSurface) -> usize {
         let (points, [u, v]) = (tuple(spline.points.iter().map(|row| self.controls(row))), &spline.knots);
-        let shape = format!("{},{},{points},.UNSPECIFIED.,{},{},.F.", u.degree(), v.degree(), logical(u.is_periodic()), logical(v.is_periodic()));
+        let shape = format!(
+            "{},{},{points},.UNSPECIFIED.,{},{},.F.",
+            u.degree(),
+            v.degree(),
+            logical(u.is_periodic()),
+            logical(v.is_periodic())
+        );
         let (u, v) = (knots(u), knots(v));
         let knots = format!("{},{},{},{},.UNSPECIFIED.", u.0, v.0, u.1, v.1);
         self.add(match spline.points.iter().flatten().all(|point| point.w == 1.0) {
@@ -106,11 +120,14 @@ impl Entities {
             // STEP's cones widen along their axis, from a radius that is not negative.
             Surface::Cone { frame, radius, angle } => {
                 let v = rect.0[1][usize::from(*angle > 0.0)];
-                let widest = Frame { z: frame.z * angle.signum(), ..frame.at(frame.origin + frame.z * (v * angle.cos())) };
+                let widest =
+                    Frame { z: frame.z * angle.signum(), ..frame.at(frame.origin + frame.z * (v * angle.cos())) };
                 self.placed("CONICAL_SURFACE", &widest, &[radius + v * angle.sin(), angle.abs()], "")
             }
             Surface::Sphere { frame, radius } => self.placed("SPHERICAL_SURFACE", frame, &[*radius], ""),
-            Surface::Torus { frame, major, minor } if major < minor => self.placed("DEGENERATE_TOROIDAL_SURFACE", frame, &[*major, *minor], ",.T."),
+            Surface::Torus { frame, major, minor } if major < minor => {
+                self.placed("DEGENERATE_TOROIDAL_SURFACE", frame, &[*major, *minor], ",.T.")
+            }
             Surface::Torus { frame, major, minor } => self.placed("TOROIDAL_SURFACE", frame, &[*major, *minor], ""),
             Surface::Freeform(freeform) => match freeform.form() {
                 Form::Spline(spline) => self.spline_surface(spline),
@@ -119,13 +136,17 @@ impl Entities {
                     self.add(format!("SURFACE_OF_LINEAR_EXTRUSION('',#{curve},#{vector})"))
                 }
                 Form::Revolution { curve, origin, axis } => {
-                    let (curve, origin, axis) = (self.curve(curve, rect.0[1]), self.point(*origin), self.direction(*axis));
+                    let (curve, origin, axis) =
+                        (self.curve(curve, rect.0[1]), self.point(*origin), self.direction(*axis));
                     let axis = self.add(format!("AXIS1_PLACEMENT('',#{origin},#{axis})"));
                     self.add(format!("SURFACE_OF_REVOLUTION('',#{curve},#{axis})"))
                 }
                 Form::Offset { basis, distance } => {
                     let (basis, same) = self.surface(basis, rect);
-                    return (self.add(format!("OFFSET_SURFACE('',#{basis},{},.F.)", real(distance * sign(same)))), same);
+                    return (
+                        self.add(format!("OFFSET_SURFACE('',#{basis},{},.F.)", real(distance * sign(same)))),
+                        same,
+                    );
                 }
             },
         };

@@ -52,7 +52,9 @@ impl Entities {
         let mut tolerances: Vec<f64> = shape.vertices().iter().map(|vertex| vertex.tolerance()).collect();
         tolerances.sort_by(f64::total_cmp);
         let usual = real(tolerances.get(tolerances.len() / 2).copied().unwrap_or(kernel_adapter::tolerance::LINEAR));
-        let accuracy = self.add(format!("UNCERTAINTY_MEASURE_WITH_UNIT(LENGTH_MEASURE({usual}),#{length},'distance_accuracy_value','')"));
+        let accuracy = self.add(format!(
+            "UNCERTAINTY_MEASURE_WITH_UNIT(LENGTH_MEASURE({usual}),#{length},'distance_accuracy_value','')"
+        ));
         self.add(format!(
             "(GEOMETRIC_REPRESENTATION_CONTEXT(3)GLOBAL_UNCERTAINTY_ASSIGNED_CONTEXT((#{accuracy}))\
              GLOBAL_UNIT_ASSIGNED_CONTEXT((#{length},#{angle},#{solid_angle}))REPRESENTATION_CONTEXT('',''))"
@@ -63,9 +65,12 @@ impl Entities {
         let (name, context) = (text(product.name), self.context(product.shape));
         let origin = self.placement(&Frame::new(Vec3::zero(), Vec3::unit_z()));
         let groups = self.items(product.shape);
-        let mut representations = groups.iter().map(|(kind, items)| {
-            self.add(format!("{kind}({name},{},#{context})", list([origin].iter().chain(items).copied())))
-        }).collect::<Vec<usize>>();
+        let mut representations = groups
+            .iter()
+            .map(|(kind, items)| {
+                self.add(format!("{kind}({name},{},#{context})", list([origin].iter().chain(items).copied())))
+            })
+            .collect::<Vec<usize>>();
         if representations.len() > 1 {
             let whole = self.add(format!("SHAPE_REPRESENTATION({name},(#{origin}),#{context})"));
             for part in std::mem::replace(&mut representations, vec![whole]) {
@@ -94,7 +99,9 @@ impl Entities {
 pub fn write_step(products: &[Product]) -> Vec<u8> {
     let mut entities = Entities::default();
     let application = entities.add("APPLICATION_CONTEXT('core data for automotive mechanical design processes')");
-    entities.add(format!("APPLICATION_PROTOCOL_DEFINITION('international standard','automotive_design',2000,#{application})"));
+    entities.add(format!(
+        "APPLICATION_PROTOCOL_DEFINITION('international standard','automotive_design',2000,#{application})"
+    ));
     products.iter().for_each(|product| entities.product(product, application));
     let name = text(products.first().map_or("", |product| product.name));
     format!(

@@ -49,7 +49,10 @@ impl<'a> Writer<'a> {
     fn face(&mut self, face: &Face) -> usize {
         let whole_sphere = face.loops().len() == 1 && face.surface_type() == kernel_adapter::SurfaceType::Sphere;
         let bounds = list(face.loops().iter().map(|each| {
-            let (id, kind) = (self.closed_loop(each, whole_sphere), if each.is(&face.outer().1) { "FACE_OUTER_BOUND" } else { "FACE_BOUND" });
+            let (id, kind) = (
+                self.closed_loop(each, whole_sphere),
+                if each.is(&face.outer().1) { "FACE_OUTER_BOUND" } else { "FACE_BOUND" },
+            );
             self.entities.add(format!("{kind}('',#{id},{})", logical(!face.is_reversed())))
         }));
         let (surface, same) = self.entities.surface(face.surface(), &face.rect());
@@ -69,13 +72,18 @@ impl<'a> Writer<'a> {
             let void = self.shell("CLOSED_SHELL", shells[i].iter().map(|face| face.flipped(true)));
             self.entities.add(format!("ORIENTED_CLOSED_SHELL('',*,#{void},.F.)"))
         }));
-        self.entities.add(if shells.len() == 1 { format!("MANIFOLD_SOLID_BREP('',#{id})") } else { format!("BREP_WITH_VOIDS('',#{id},{voids})") })
+        self.entities.add(if shells.len() == 1 {
+            format!("MANIFOLD_SOLID_BREP('',#{id})")
+        } else {
+            format!("BREP_WITH_VOIDS('',#{id},{voids})")
+        })
     }
 }
 
 impl Entities {
     fn loose_edge(&mut self, edge: &Edge) -> usize {
-        let (curve, [start, end]) = (self.curve(edge.path().curve(), edge.path().range()), edge.path().ends().map(|end| self.point(end)));
+        let (curve, [start, end]) =
+            (self.curve(edge.path().curve(), edge.path().range()), edge.path().ends().map(|end| self.point(end)));
         if edge.vertices()[0].id() == edge.vertices()[1].id() {
             return curve;
         }
@@ -86,7 +94,8 @@ impl Entities {
     /// representation that holds it.
     pub fn items(&mut self, shape: &Shape) -> Vec<(&'static str, Vec<usize>)> {
         let solids: Vec<usize> = shape.shells_by_solid().map(|shells| Writer::new(self).solid(shells)).collect();
-        let mut written: FxHashSet<FaceId> = shape.shells_by_solid().flatten().flat_map(Shell::iter).map(Face::id).collect();
+        let mut written: FxHashSet<FaceId> =
+            shape.shells_by_solid().flatten().flat_map(Shell::iter).map(Face::id).collect();
         let mut sheets = Vec::new();
         for part in shape.parts() {
             let faces: Vec<Face> = part.faces().filter(|face| written.insert(face.id())).cloned().collect();
@@ -95,10 +104,15 @@ impl Entities {
                 sheets.push(self.add(format!("SHELL_BASED_SURFACE_MODEL('',(#{shell}))")));
             }
         }
-        let loose = shape.edges().iter().zip(&shape.index().faces_at).filter(|(edge, faces)| faces.is_empty() && !edge.is_degenerate());
+        let loose = shape
+            .edges()
+            .iter()
+            .zip(&shape.index().faces_at)
+            .filter(|(edge, faces)| faces.is_empty() && !edge.is_degenerate());
         let mut curves: Vec<usize> = loose.map(|(edge, _)| self.loose_edge(edge)).collect();
         let ends: FxHashSet<VertexId> = shape.edges().iter().flat_map(Edge::vertices).map(Vertex::id).collect();
-        let points = shape.parts().iter().filter_map(|part| if let Part::Vertex(vertex) = part { Some(vertex) } else { None });
+        let points =
+            shape.parts().iter().filter_map(|part| if let Part::Vertex(vertex) = part { Some(vertex) } else { None });
         curves.extend(points.filter(|vertex| !ends.contains(&vertex.id())).map(|vertex| self.point(vertex.point())));
         let wires = (!curves.is_empty()).then(|| self.add(format!("GEOMETRIC_CURVE_SET('',{})", list(curves))));
         let mut groups = vec![

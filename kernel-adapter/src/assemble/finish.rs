@@ -34,14 +34,19 @@ fn needs(graph: &Graph, surface: &Surface, rings: &[Ring]) -> Vec<Need> {
         };
         (half.link, trace.gap(surface, &link.path).0, [at_end(0), at_end(1)])
     };
-    sides.filter_map(|(side, (trace, _))| if let Side::Half(half) = side { Some(need(half, trace)) } else { None }).collect()
+    sides
+        .filter_map(|(side, (trace, _))| if let Side::Half(half) = side { Some(need(half, trace)) } else { None })
+        .collect()
 }
 
 /// Widens tolerances to cover the gaps that were measured. What is frozen stays as it is, for the check to judge.
 fn cover(graph: &mut Graph, (id, gap, at_ends): Need, most: f64) -> Result<()> {
     let widest = at_ends.into_iter().fold(gap, f64::max);
     if widest.is_nan() || widest > most {
-        return Err(Error::unresolved(format!("an edge misses its face by {widest:.2e}"), graph.links[id].path.along(0.5).0));
+        return Err(Error::unresolved(
+            format!("an edge misses its face by {widest:.2e}"),
+            graph.links[id].path.along(0.5).0,
+        ));
     }
     let kept = graph.original(id).is_some();
     let link = &mut graph.links[id];
@@ -74,7 +79,8 @@ fn settle(graph: &mut Graph, drafts: &mut [Draft]) -> Result<Vec<Layout>> {
         let known = graph.links.len();
         if round == 0 {
             join_links(graph, drafts, &held);
-            pinned.extend(drafts.iter().filter(|d| graph.original_face(d).is_some()).flat_map(|d| d.seam_nodes.clone()));
+            pinned
+                .extend(drafts.iter().filter(|d| graph.original_face(d).is_some()).flat_map(|d| d.seam_nodes.clone()));
         }
         let mut fresh = Vec::new();
         for (i, (draft, layout)) in drafts.iter_mut().zip(&mut layouts).enumerate() {
@@ -94,7 +100,8 @@ fn settle(graph: &mut Graph, drafts: &mut [Draft]) -> Result<Vec<Layout>> {
         }
         let mut waiting = false;
         for (i, (draft, layout)) in drafts.iter_mut().zip(&mut layouts).enumerate() {
-            let stale = layout.as_ref().map_or_else(|| graph.original_face(draft).is_none(), |laid| laid.0 != draft.halves);
+            let stale =
+                layout.as_ref().map_or_else(|| graph.original_face(draft).is_none(), |laid| laid.0 != draft.halves);
             if stale && layout.is_none() && !draft.surface.is_plane() {
                 waiting = true;
             } else if stale {
@@ -108,7 +115,8 @@ fn settle(graph: &mut Graph, drafts: &mut [Draft]) -> Result<Vec<Layout>> {
         }
         fresh.sort_unstable();
         fresh.dedup();
-        let measure = |&i: &usize| layouts[i].as_ref().map_or(Vec::new(), |laid| needs(graph, &drafts[i].surface, &laid.1));
+        let measure =
+            |&i: &usize| layouts[i].as_ref().map_or(Vec::new(), |laid| needs(graph, &drafts[i].surface, &laid.1));
         map_all(&fresh, 24, measure).into_iter().flatten().try_for_each(|need| cover(graph, need, most))?;
     }
     Err(Error::unresolved("the faces could not be brought to agree", graph.nodes[0].point))
@@ -120,14 +128,16 @@ fn gather(surface: &Surface, rings: &[Ring], outer: usize) -> Vec<Outline> {
     let shift = Vec2::from([0, 1].map(|axis| {
         let Some(period) = super::rings::open_period(surface, axis) else { return 0.0 };
         let start = if let Surface::Freeform(freeform) = surface { freeform.form().domain(axis)[0] } else { 0.0 };
-        let place = if surface.has_fixed_seam(axis) { lerp(rect.0[axis], 0.5) } else { rect.0[axis][0] + 1e-7 * period };
+        let place =
+            if surface.has_fixed_seam(axis) { lerp(rect.0[axis], 0.5) } else { rect.0[axis][0] + 1e-7 * period };
         -((place - start) / period).floor() * period
     }));
     let border = rings[outer].outline.shifted(shift);
     let inside = |ring: &Ring| {
         let uv = ring.outline.sides[0].0.along(0.371);
         let closed = (0..2).any(|axis| surface.period(axis).is_some());
-        ring.outline.shifted(closed.then(|| border.enclosed(surface, uv)).flatten().map_or(Vec2::zero(), |lift| lift - uv))
+        ring.outline
+            .shifted(closed.then(|| border.enclosed(surface, uv)).flatten().map_or(Vec2::zero(), |lift| lift - uv))
     };
     rings.iter().enumerate().map(|(i, ring)| if i == outer { border.clone() } else { inside(ring) }).collect()
 }
@@ -140,7 +150,9 @@ fn face(graph: &Graph, made: &Assembly, draft: &Draft, rings: &[Ring]) -> Result
     for (ring, outline) in rings.iter().zip(gather(&draft.surface, rings, outer)) {
         let edge = |(side, (trace, _)): (&Side, &(crate::geometry::Trace, bool))| match *side {
             Side::Half(half) => made.edges[half.link].clone(),
-            Side::Pole(node) => made.vertices[node].clone().map(|at| Edge::degenerate(at, trace.range(), graph.nodes[node].tolerance)),
+            Side::Pole(node) => {
+                made.vertices[node].clone().map(|at| Edge::degenerate(at, trace.range(), graph.nodes[node].tolerance))
+            }
         };
         let edges = ring.sides.iter().zip(&outline.sides).map(edge).collect::<Option<_>>();
         fresh.push(Loop::new(edges.ok_or_else(|| Error::unresolved("a face lost an edge", place()))?, outline, None));
@@ -162,7 +174,8 @@ fn face(graph: &Graph, made: &Assembly, draft: &Draft, rings: &[Ring]) -> Result
 /// Makes and checks the faces of `drafts`. Whether they close up is for the caller to check.
 pub fn assemble(graph: &mut Graph, drafts: &mut [Draft]) -> Result<Assembly> {
     let layouts = settle(graph, drafts)?;
-    let mut made = Assembly { faces: Vec::new(), vertices: vec![None; graph.nodes.len()], edges: vec![None; graph.links.len()] };
+    let mut made =
+        Assembly { faces: Vec::new(), vertices: vec![None; graph.nodes.len()], edges: vec![None; graph.links.len()] };
     for half in drafts.iter().flat_map(|draft| &draft.halves) {
         let link = &graph.links[half.link];
         let ends = link.ends.map(|id| {
@@ -170,7 +183,8 @@ pub fn assemble(graph: &mut Graph, drafts: &mut [Draft]) -> Result<Assembly> {
             let new = || node.original.clone().unwrap_or_else(|| Vertex::new(node.point, node.tolerance));
             made.vertices[id].get_or_insert_with(new).clone()
         });
-        let new = || graph.original(half.link).cloned().unwrap_or_else(|| Edge::new(link.path.clone(), ends, link.tolerance));
+        let new =
+            || graph.original(half.link).cloned().unwrap_or_else(|| Edge::new(link.path.clone(), ends, link.tolerance));
         made.edges[half.link].get_or_insert_with(new);
     }
     let jobs: Vec<(&Draft, &Layout)> = drafts.iter().zip(&layouts).collect();

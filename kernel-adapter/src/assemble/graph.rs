@@ -90,7 +90,13 @@ impl Draft {
     pub fn take_holes(&mut self) -> Vec<Loop> {
         let mut holes = std::mem::take(&mut self.holes);
         if let Some((face, seen)) = self.base.take() {
-            holes.extend(face.loops().iter().enumerate().filter(|(i, _)| seen.binary_search(i).is_err()).map(|(_, hole)| hole.clone()));
+            holes.extend(
+                face.loops()
+                    .iter()
+                    .enumerate()
+                    .filter(|(i, _)| seen.binary_search(i).is_err())
+                    .map(|(_, hole)| hole.clone()),
+            );
         }
         holes
     }
@@ -111,7 +117,17 @@ impl Graph {
 
     pub fn add_link(&mut self, path: Path, ends: [usize; 2]) -> usize {
         let (root, origins) = (self.links.len(), smallvec![]);
-        let link = Link { path, ends, tolerance: LINEAR, root, original: None, origins, frozen: false, fixed_seam: false, replaced: None };
+        let link = Link {
+            path,
+            ends,
+            tolerance: LINEAR,
+            root,
+            original: None,
+            origins,
+            frozen: false,
+            fixed_seam: false,
+            replaced: None,
+        };
         self.links.push(link);
         root
     }
@@ -127,7 +143,9 @@ impl Graph {
     pub fn cut(&mut self, link: usize, cuts: &[(f64, usize)]) {
         let (range, ends) = (self.links[link].path.range(), self.links[link].ends);
         let stops = [&[(range[0], ends[0])], cuts, &[(range[1], ends[1])]].concat();
-        let parts = stops.windows(2).map(|pair| Half::new(self.add_part(link, [pair[0].0, pair[1].0], [pair[0].1, pair[1].1]), true));
+        let parts = stops
+            .windows(2)
+            .map(|pair| Half::new(self.add_part(link, [pair[0].0, pair[1].0], [pair[0].1, pair[1].1]), true));
         self.links[link].replaced = Some(parts.collect());
     }
 
@@ -167,7 +185,9 @@ impl Graph {
     /// The edge of an input that a link still is.
     pub fn original(&self, link: usize) -> Option<&Edge> {
         let link = &self.links[link];
-        let same = |(node, vertex): (&usize, &Vertex)| self.nodes[*node].original.as_ref().map(Vertex::id) == Some(vertex.id());
+        let same = |(node, vertex): (&usize, &Vertex)| {
+            self.nodes[*node].original.as_ref().map(Vertex::id) == Some(vertex.id())
+        };
         link.original.as_ref().filter(|edge| link.ends.iter().zip(edge.vertices()).all(same))
     }
 

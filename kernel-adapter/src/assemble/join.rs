@@ -31,13 +31,25 @@ fn continued(graph: &Graph, a: Half, b: Half) -> Option<(Path, bool)> {
     }
     let fitted = |link: &super::Link| matches!(link.path.curve(), Curve::Spline(_)) && link.tolerance <= LINEAR;
     let (arriving, leaving) = (graph.along(a, 1.0), graph.along(b, 0.0));
-    if !fitted(first) || !fitted(second) || arriving.1.distance(leaving.1) > 1e-5 || arriving.0.distance(leaving.0) > 4.0 * FIT {
+    if !fitted(first)
+        || !fitted(second)
+        || arriving.1.distance(leaving.1) > 1e-5
+        || arriving.0.distance(leaving.0) > 4.0 * FIT
+    {
         return None;
     }
     let start = second.path.range()[usize::from(!b.forward)];
     let rate = sign(a.forward == b.forward);
     let mut breaks = curve.breaks(range);
-    breaks.extend(second.path.curve().breaks(second.path.range()).iter().filter(|&&t| t != start).map(|t| joint + (t - start) * rate));
+    breaks.extend(
+        second
+            .path
+            .curve()
+            .breaks(second.path.range())
+            .iter()
+            .filter(|&&t| t != start)
+            .map(|t| joint + (t - start) * rate),
+    );
     breaks.sort_by(f64::total_cmp);
     let point = |t: f64| match (range[0]..=range[1]).contains(&t) {
         true => curve.point(t),
@@ -58,7 +70,8 @@ fn join(graph: &mut Graph, a: Half, b: Half) -> Option<usize> {
     if !same_curve {
         link.root = id;
     } else if root.ends == ends && (0..2).all(|end| (root.path.range()[end] - link.path.range()[end]).abs() < 1e-10) {
-        (link.path, link.original) = (root.path.clone(), root.original.clone().filter(|_| root.tolerance >= link.tolerance));
+        (link.path, link.original) =
+            (root.path.clone(), root.original.clone().filter(|_| root.tolerance >= link.tolerance));
     }
     graph.links.push(link);
     graph.links[a.link].replaced = Some(smallvec![Half::new(id, true)]);
@@ -89,7 +102,8 @@ pub fn join_links(graph: &mut Graph, drafts: &mut [Draft], pinned: &FxHashSet<us
             let [Some(a), Some(b)] = [latest(a), latest(b)] else { continue };
             let free = |link: usize| !graph.links[link].frozen && graph.links[link].ends.contains(&node);
             if a != b && free(a) && free(b) && at_node.chunk_by(|a, b| a.1 == b.1).all(same_corner) {
-                let (first, second) = (Half::new(a, graph.links[a].ends[1] == node), Half::new(b, graph.links[b].ends[0] == node));
+                let (first, second) =
+                    (Half::new(a, graph.links[a].ends[1] == node), Half::new(b, graph.links[b].ends[0] == node));
                 if let Some(new) = join(graph, first, second) {
                     joined_into.extend([(a, new), (b, new)]);
                 }

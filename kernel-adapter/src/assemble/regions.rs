@@ -48,9 +48,12 @@ pub fn regions(graph: &Graph, surface: &Surface, rings: &[Ring]) -> Result<Vec<V
             component[outer] != component[hole] && rings[outer].outline.enclosed(surface, uv).is_some()
         });
         let in_band = || {
-            let along = |interval: &super::rings::Interval| surface.nearest_turn(uv, on_line(axis, uv[axis], lerp(interval.range, 0.5)))[1 - axis];
+            let along = |interval: &super::rings::Interval| {
+                surface.nearest_turn(uv, on_line(axis, uv[axis], lerp(interval.range, 0.5)))[1 - axis]
+            };
             let mut stretches = intervals(surface, &band_rings, axis, uv[axis]).into_iter();
-            let found = stretches.find(|interval| (interval.range[0]..=interval.range[1]).contains(&along(interval)))?;
+            let found =
+                stretches.find(|interval| (interval.range[0]..=interval.range[1]).contains(&along(interval)))?;
             found.ends.into_iter().flatten().next().map(|end| bands[end.0])
         };
         let owner = round.min_by(|&a, &b| rings[a].area.total_cmp(&rings[b].area)).or_else(in_band);
@@ -65,10 +68,14 @@ pub fn regions(graph: &Graph, surface: &Surface, rings: &[Ring]) -> Result<Vec<V
 /// Parameters of points inside the region that `rings` bound, the deeper ones first as far as that is cheap to tell.
 pub fn inner_points(surface: &Surface, rings: &[&Ring]) -> Vec<Vec2> {
     if rings.is_empty() {
-        return (0..6).map(|i| spread_direction(i, 6)).map(|d| Vec2::new(3.0 + 2.9 * d.x, d.z)).map(|uv| match surface {
-            Surface::Freeform(freeform) => freeform.window().at(uv.x / 6.0, 0.5 + 0.45 * uv.y),
-            _ => uv,
-        }).collect();
+        return (0..6)
+            .map(|i| spread_direction(i, 6))
+            .map(|d| Vec2::new(3.0 + 2.9 * d.x, d.z))
+            .map(|uv| match surface {
+                Surface::Freeform(freeform) => freeform.window().at(uv.x / 6.0, 0.5 + 0.45 * uv.y),
+                _ => uv,
+            })
+            .collect();
     }
     let mut found: Vec<(f64, Vec2)> = Vec::new();
     for axis in 0..2 {

@@ -74,7 +74,8 @@ impl Draft {
         let gap = link.ends.iter().map(|&node| graph.nodes[node].tolerance).fold(link.tolerance, f64::max);
         let inherited = self.traces.get(&link.root).filter(spans).map(|trace| trace.part(range));
         let trace = inherited.or_else(|| Trace::project(&self.surface, &link.path, link.tolerance, gap));
-        let trace = trace.ok_or_else(|| Error::unresolved("an edge could not be laid on its face", link.path.along(0.5).0))?;
+        let trace =
+            trace.ok_or_else(|| Error::unresolved("an edge could not be laid on its face", link.path.along(0.5).0))?;
         self.traces.insert(id, trace.clone());
         Ok(trace)
     }
@@ -91,7 +92,8 @@ impl Draft {
             if let Some(last) = traces.last() {
                 let end = last.0.ends()[usize::from(last.1)];
                 let at_node = |pole: &&Pole| pole.point.distance(graph.nodes[node].point) <= 10.0 * graph.reach(node);
-                let nearer = |a: &&Pole, b: &&Pole| (a.value - end[a.axis]).abs().total_cmp(&(b.value - end[b.axis]).abs());
+                let nearer =
+                    |a: &&Pole, b: &&Pole| (a.value - end[a.axis]).abs().total_cmp(&(b.value - end[b.axis]).abs());
                 shift = periods_between(&self.surface, start, end);
                 if let Some(pole) = poles.iter().filter(at_node).min_by(nearer) {
                     shift = round_pole(&self.surface, pole, last, &next, halves[i - 1] == half.flipped(true));
@@ -195,7 +197,8 @@ pub fn clear_lines(surface: &Surface, rings: &[&Ring], axis: usize) -> Vec<f64> 
     let mut places: Vec<f64> = nodes.map(|node| period.map_or(node.1[axis], |p| node.1[axis].rem_euclid(p))).collect();
     places.sort_by(f64::total_cmp);
     places.extend(places.first().zip(period).map(|(first, period)| first + period));
-    let mut gaps: Vec<Range> = places.windows(2).map(|pair| [pair[0], pair[1]]).filter(|gap| gap[1] - gap[0] > 1e-12).collect();
+    let mut gaps: Vec<Range> =
+        places.windows(2).map(|pair| [pair[0], pair[1]]).filter(|gap| gap[1] - gap[0] > 1e-12).collect();
     // Rounded, so that of gaps that are equal but for noise the first wins.
     gaps.sort_by(|a, b| ((b[1] - b[0]) as f32).total_cmp(&((a[1] - a[0]) as f32)));
     gaps.into_iter().map(|gap| lerp(gap, 0.5)).collect()

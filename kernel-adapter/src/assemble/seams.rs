@@ -45,14 +45,20 @@ impl Planner<'_> {
     fn anchor(&self, line: f64, beside: [&Interval; 2], end: usize) -> Option<(Anchor, f64, f64)> {
         let middle = (beside[0].range[end] + beside[1].range[end]) / 2.0;
         let (Some((ring, a)), Some((other, b))) = (beside[0].ends[end], beside[1].ends[end]) else {
-            return (beside[0].ends[end].is_none() && beside[1].ends[end].is_none()).then_some((Anchor::Free, middle, 0.0));
+            return (beside[0].ends[end].is_none() && beside[1].ends[end].is_none()).then_some((
+                Anchor::Free,
+                middle,
+                0.0,
+            ));
         };
         let (ring, along) = ((ring == other).then_some(self.rings[ring])?, 1 - self.axis);
         let place = |uv: Vec2| self.surface.nearest_turn(uv, on_line(self.axis, line, middle));
         for side in [a.side, b.side] {
-            let (node, uv) = (ring.end_node(self.graph, side), place(ring.outline.start((side + 1) % ring.sides.len())));
+            let (node, uv) =
+                (ring.end_node(self.graph, side), place(ring.outline.start((side + 1) % ring.sides.len())));
             let miss = self.surface.point(on_line(self.axis, line, uv[along])).distance(self.graph.nodes[node].point);
-            let spread = (beside[0].range[end] - beside[1].range[end]).abs() + 200.0 * ASIDE * (beside[0].range[1] - beside[0].range[0]);
+            let spread = (beside[0].range[end] - beside[1].range[end]).abs()
+                + 200.0 * ASIDE * (beside[0].range[1] - beside[0].range[0]);
             let here = (uv[self.axis] - line).abs() < ASIDE * self.period && (uv[along] - middle).abs() <= spread;
             if here && miss <= self.graph.nodes[node].tolerance {
                 return Some((Anchor::Node(node), uv[along], if self.pinned.contains(&node) { 0.0 } else { 0.01 }));
@@ -96,7 +102,8 @@ impl Planner<'_> {
             }
             for (i, end) in (0..stretches.len()).flat_map(|i| [(i, 0), (i, 1)]) {
                 let (from, to) = (place(&stretches[i], end), place(&stretches[i], 1 - end));
-                let next = if terminal(start) { copy } else { [0, 1].map(|axis| copy[axis] + to.1[axis] - from.1[axis]) };
+                let next =
+                    if terminal(start) { copy } else { [0, 1].map(|axis| copy[axis] + to.1[axis] - from.1[axis]) };
                 if from.0 == ring && seen.insert((to.0, next)) {
                     queue.push_back((to.0, next, [&taken[..], &[i]].concat()));
                 }
@@ -106,7 +113,8 @@ impl Planner<'_> {
     }
 
     fn plan(&self, line: f64) -> Option<Plan> {
-        let [below, above] = [-ASIDE, ASIDE].map(|aside| intervals(self.surface, &self.rings, self.axis, line + aside * self.period));
+        let [below, above] =
+            [-ASIDE, ASIDE].map(|aside| intervals(self.surface, &self.rings, self.axis, line + aside * self.period));
         if below.is_empty() && above.is_empty() && !self.rings.iter().any(|ring| ring.wraps()) {
             let range = match (&self.surface.poles()[..], self.surface) {
                 ([low, high], _) => [low.value, high.value],
@@ -128,10 +136,12 @@ impl Planner<'_> {
         let mut plan = Plan { line, seams: Vec::new(), cost: -0.05 };
         for i in self.chain(line, &below)? {
             let mut other = *twin(&below[i])?;
-            let turn = open_period(self.surface, 1 - self.axis).map_or(0.0, |p| nearest_turn(other.range[0], below[i].range[0], p) - other.range[0]);
+            let turn = open_period(self.surface, 1 - self.axis)
+                .map_or(0.0, |p| nearest_turn(other.range[0], below[i].range[0], p) - other.range[0]);
             other.range = other.range.map(|at| at + turn);
             let (from, to) = (self.anchor(line, [&below[i], &other], 0)?, self.anchor(line, [&below[i], &other], 1)?);
-            let length = self.surface.at(on_line(self.axis, line, (from.1 + to.1) / 2.0))[2 - self.axis].magnitude() * (to.1 - from.1);
+            let length = self.surface.at(on_line(self.axis, line, (from.1 + to.1) / 2.0))[2 - self.axis].magnitude()
+                * (to.1 - from.1);
             plan.cost += 0.05 + from.2 + to.2 + if length < 1e-3 { 10.0 } else { 0.0 };
             plan.seams.push(([from.1, to.1], [from.0, to.0]));
         }
@@ -148,13 +158,20 @@ impl Planner<'_> {
             corners.extend((0..ring.sides.len()).map(corner));
         }
         corners.sort_by_key(|corner| corner.0);
-        let start = if let Surface::Freeform(freeform) = self.surface { freeform.window().0[self.axis][0] } else { 0.0 };
-        let gaps = std::iter::once(()).flat_map(|()| clear_lines(self.surface, &self.rings, self.axis).into_iter().take(12));
+        let start =
+            if let Surface::Freeform(freeform) = self.surface { freeform.window().0[self.axis][0] } else { 0.0 };
+        let gaps =
+            std::iter::once(()).flat_map(|()| clear_lines(self.surface, &self.rings, self.axis).into_iter().take(12));
         let lines = corners.iter().map(|corner| corner.1).take(12).chain([start]).chain(gaps);
         let mut best: Option<Plan> = None;
-        for plan in lines.take(if self.surface.has_fixed_seam(self.axis) { 1 + corners.len() } else { 32 }).filter_map(|line| self.plan(line)) {
+        for plan in lines
+            .take(if self.surface.has_fixed_seam(self.axis) { 1 + corners.len() } else { 32 })
+            .filter_map(|line| self.plan(line))
+        {
             let in_place = (nearest_turn(plan.line, start, self.period) - start).abs() < 1e-9;
-            if (in_place || !self.surface.has_fixed_seam(self.axis)) && best.as_ref().is_none_or(|best| plan.cost < best.cost - 1e-9) {
+            if (in_place || !self.surface.has_fixed_seam(self.axis))
+                && best.as_ref().is_none_or(|best| plan.cost < best.cost - 1e-9)
+            {
                 best = Some(plan);
             }
             if best.as_ref().is_some_and(|best| best.cost < 0.03) {
@@ -174,7 +191,9 @@ fn sew(graph: &mut Graph, draft: &mut Draft, axis: usize, plan: Plan, pinned: &m
             Anchor::Cut(link, t) => {
                 // Both sides of an earlier seam are cut at one place.
                 let (point, tolerance) = (graph.links[link].path.curve().point(t), graph.links[link].tolerance);
-                let known = cuts.iter().find(|cut| cut.0 == link && graph.nodes[cut.2].point.distance(point) < graph.reach(cut.2));
+                let known = cuts
+                    .iter()
+                    .find(|cut| cut.0 == link && graph.nodes[cut.2].point.distance(point) < graph.reach(cut.2));
                 known.map(|cut| cut.2).unwrap_or_else(|| {
                     cuts.push((link, t, graph.add_node(point, tolerance)));
                     graph.nodes.len() - 1
@@ -182,7 +201,8 @@ fn sew(graph: &mut Graph, draft: &mut Draft, axis: usize, plan: Plan, pinned: &m
             }
             Anchor::Free => {
                 let point = path.ends()[end];
-                let known = draft.seam_nodes.iter().find(|&&node| graph.nodes[node].point.distance(point) <= graph.reach(node));
+                let known =
+                    draft.seam_nodes.iter().find(|&&node| graph.nodes[node].point.distance(point) <= graph.reach(node));
                 known.copied().unwrap_or_else(|| {
                     draft.seam_nodes.push(graph.add_node(point, 0.0));
                     graph.nodes.len() - 1

@@ -49,7 +49,8 @@ pub fn contains(shells: &[&Shell], point: Vec3) -> Option<bool> {
     if !hull.contains(point) {
         return Some(false);
     }
-    let mut counts = (0..12).filter_map(|i| net_exits(shells, point, spread_direction(5 * i % 12, 12), 1.1 * hull.diagonal()));
+    let mut counts =
+        (0..12).filter_map(|i| net_exits(shells, point, spread_direction(5 * i % 12, 12), 1.1 * hull.diagonal()));
     counts.find(|count| (0..=1).contains(count)).map(|count| count == 1)
 }
 
@@ -66,7 +67,10 @@ pub fn solids(shells: Vec<Shell>) -> Result<Vec<Part>> {
         round.retain(|&i| volumes[outers[i]] > -volumes[void] && volumes[void] < 0.0);
         round.sort_by(|&a, &b| volumes[outers[a]].total_cmp(&volumes[outers[b]]));
         let holds = |i: &usize| points.iter().find_map(|&point| contains(&[&shells[outers[*i]]], point)) != Some(false);
-        let owner = round.into_iter().find(holds).ok_or_else(|| Error::invalid("a shell is inside out or has no volume", points[0]))?;
+        let owner = round
+            .into_iter()
+            .find(holds)
+            .ok_or_else(|| Error::invalid("a shell is inside out or has no volume", points[0]))?;
         solids[owner].push(shells[void].clone());
     }
     Ok(solids.into_iter().map(Part::Solid).collect())

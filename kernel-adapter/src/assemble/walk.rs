@@ -54,7 +54,9 @@ fn sort(graph: &Graph, frame: &Frame, flat: f64, spokes: &mut [Spoke], whole: bo
     // An edge that is used both ways has material on both sides: the arriving half comes first.
     spokes.sort_by(|a, b| a.angle.total_cmp(&b.angle).then(a.end.cmp(&b.end)).then(a.leaves.cmp(&b.leaves)));
     if whole {
-        let gap = |i: usize| spokes[i].angle - if i == 0 { spokes[spokes.len() - 1].angle - TAU } else { spokes[i - 1].angle };
+        let gap = |i: usize| {
+            spokes[i].angle - if i == 0 { spokes[spokes.len() - 1].angle - TAU } else { spokes[i - 1].angle }
+        };
         let widest = (0..spokes.len()).max_by(|&a, &b| gap(a).total_cmp(&gap(b))).unwrap_or(0);
         spokes[..widest].iter_mut().for_each(|spoke| spoke.angle += TAU);
         spokes.rotate_left(widest);

@@ -35,16 +35,24 @@ type Carriers = Vec<SmallVec<[(usize, bool); 4]>>;
 
 impl Table<'_> {
     /// The side of another operand's face that a region leaves it on, at one of its halves.
-    fn votes<'s>(&'s self, region: &'s Region, half: Half, carriers: &'s Carriers) -> impl Iterator<Item = (usize, State)> {
+    fn votes<'s>(
+        &'s self,
+        region: &'s Region,
+        half: Half,
+        carriers: &'s Carriers,
+    ) -> impl Iterator<Item = (usize, State)> {
         let (here, operand) = (&carriers[half.link], |face: usize| self.faces[face].operand);
         let own = operand(region.face);
         let alone = move |face: usize| here.iter().filter(|other| operand(other.0) == operand(face)).count() == 1;
-        here.iter().filter(move |&&(face, across)| across && operand(face) != own && alone(face)).filter_map(move |&(face, _)| {
-            let ((point, tangent), other) = (self.graph.along(half, 0.5), self.faces[face].face);
-            let inward = region.draft.surface.level(point).normal.cross(tangent);
-            let rise = inward.dot(other.surface().level(point).normal) * sign(!other.is_reversed());
-            (rise.abs() > CLEARLY_CROSSING).then_some((operand(face), if rise < 0.0 { State::Inside } else { State::Outside }))
-        })
+        here.iter().filter(move |&&(face, across)| across && operand(face) != own && alone(face)).filter_map(
+            move |&(face, _)| {
+                let ((point, tangent), other) = (self.graph.along(half, 0.5), self.faces[face].face);
+                let inward = region.draft.surface.level(point).normal.cross(tangent);
+                let rise = inward.dot(other.surface().level(point).normal) * sign(!other.is_reversed());
+                (rise.abs() > CLEARLY_CROSSING)
+                    .then_some((operand(face), if rise < 0.0 { State::Inside } else { State::Outside }))
+            },
+        )
     }
 
     fn state_at(&self, region: &Region, uv: Vec2, operand: usize) -> Option<State> {
@@ -60,7 +68,8 @@ impl Table<'_> {
                 }
             }
         }
-        contains(&self.operands[operand].shells, point).map(|inside| if inside { State::Inside } else { State::Outside })
+        contains(&self.operands[operand].shells, point)
+            .map(|inside| if inside { State::Inside } else { State::Outside })
     }
 
     fn patch_standing(&self, patch: &[&Region], carriers: &Carriers) -> Result<Standing> {
@@ -73,7 +82,10 @@ impl Table<'_> {
         for (region, half) in halves().filter(|(_, half)| self.shared[half.link]) {
             for (operand, state) in self.votes(region, half, carriers) {
                 if *states.entry(operand).or_insert(state) != state || (far && state != State::Outside) {
-                    return Err(Error::unresolved("a face seems to be both inside and outside another solid", self.graph.along(half, 0.5).0));
+                    return Err(Error::unresolved(
+                        "a face seems to be both inside and outside another solid",
+                        self.graph.along(half, 0.5).0,
+                    ));
                 }
             }
         }
@@ -82,7 +94,11 @@ impl Table<'_> {
             None => vec![patch[0].draft.surface.point(self.faces[patch[0].face].face.rect().at(0.3, 0.4))],
         };
         let mut open = if far { Vec::new() } else { self.operand_index.overlapping(&Bounds::of([points[0]])) };
-        open.retain(|&other| other != own && !states.contains_key(&other) && points.iter().all(|&p| self.operands[other].hull.contains(p)));
+        open.retain(|&other| {
+            other != own
+                && !states.contains_key(&other)
+                && points.iter().all(|&p| self.operands[other].hull.contains(p))
+        });
         for region in patch.iter().take(8) {
             if open.is_empty() {
                 break;
@@ -91,11 +107,16 @@ impl Table<'_> {
             region.draft.aim_poles(&self.graph);
             let rings = region.draft.rings(&self.graph)?;
             for uv in inner_points(&region.draft.surface, &rings.iter().collect::<Vec<&Ring>>()) {
-                open.retain(|&other| self.state_at(&region, uv, other).map(|state| states.insert(other, state)).is_none());
+                open.retain(|&other| {
+                    self.state_at(&region, uv, other).map(|state| states.insert(other, state)).is_none()
+                });
             }
         }
         if !open.is_empty() {
-            return Err(Error::unresolved("a face is too close to another solid to tell which side it is on", points[0]));
+            return Err(Error::unresolved(
+                "a face is too close to another solid to tell which side it is on",
+                points[0],
+            ));
         }
         let mut standing = Standing::default();
         states.insert(own, State::On(patch[0].face, true));
@@ -126,7 +147,9 @@ impl Table<'_> {
             }
         }
         let patches = sets.groups();
-        let of_patch = |patch: &Vec<usize>| self.patch_standing(&patch.iter().map(|&i| &regions[i]).collect::<Vec<_>>(), &carriers);
+        let of_patch = |patch: &Vec<usize>| {
+            self.patch_standing(&patch.iter().map(|&i| &regions[i]).collect::<Vec<_>>(), &carriers)
+        };
         let mut standings = vec![Standing::default(); regions.len()];
         for (patch, standing) in patches.iter().zip(map_all(&patches, 48, of_patch)) {
             let standing = standing?;

@@ -21,7 +21,8 @@ pub fn coincide(a: &Face, b: &Face, tolerance: f64) -> bool {
     match (a.surface(), b.surface()) {
         (Surface::Plane(first), Surface::Plane(second)) => {
             let apart = |corner: Vec3| second.local(corner - first.z * first.local(corner).z).z.abs();
-            first.z.dot(second.z).abs() > 0.999_999 && a.hull().common(b.hull()).corners().into_iter().all(|c| apart(c) <= tolerance)
+            first.z.dot(second.z).abs() > 0.999_999
+                && a.hull().common(b.hull()).corners().into_iter().all(|c| apart(c) <= tolerance)
         }
         (first, second) if first.is_analytic() && second.is_analytic() => {
             a.surface_type() == b.surface_type() && (lies_on(a, second, tolerance) || lies_on(b, first, tolerance))
@@ -32,7 +33,8 @@ pub fn coincide(a: &Face, b: &Face, tolerance: f64) -> bool {
             // Either may end before the other does, so only points that are over the other surface count.
             let levels = samples(a, 24).map(|p| second.level(p)).chain(samples(b, 24).map(|p| first.level(p)));
             let mut over = levels.filter(|level| level.distance <= 1.001 * level.height.abs() + tolerance);
-            first == second || over.try_fold(0, |count, level| (level.distance <= tolerance).then_some(count + 1)) >= Some(3)
+            first == second
+                || over.try_fold(0, |count, level| (level.distance <= tolerance).then_some(count + 1)) >= Some(3)
         }
     }
 }

@@ -43,7 +43,8 @@ impl Table<'_> {
         }
         if lie != Lie::Wholly {
             let contacts = surface_contacts(path, surface, hull, tolerance).into_iter();
-            let on_face = contacts.filter(|contact| active.face.locate(contact.point, tolerance, None) != Place::Outside);
+            let on_face =
+                contacts.filter(|contact| active.face.locate(contact.point, tolerance, None) != Place::Outside);
             hits.extend(on_face.map(|contact| Hit { link, other: Other::Face(face), contact, tolerance }));
         }
         (lie != Lie::Not, hits)
@@ -64,13 +65,16 @@ impl Table<'_> {
             path.within(at, reach).filter(|_| near_other(at, reach)).is_some_and(|t| {
                 let ([from, to], ends) = (path.range(), self.graph.links[hit.link].ends);
                 let t = if ends[0] == ends[1] { nearest_turn(t, hit.contact.t, to - from) } else { t };
-                let between = |share: f64| from + (hit.contact.t + (t - hit.contact.t) * share - from).rem_euclid(to - from);
+                let between =
+                    |share: f64| from + (hit.contact.t + (t - hit.contact.t) * share - from).rem_euclid(to - from);
                 [0.5, 0.2, 0.8].into_iter().all(|share| near_other(path.curve().point(between(share)), reach))
             })
         };
         let stretch = (4.0 * hit.tolerance / hit.contact.slope.abs()).min(path.bounds().diagonal());
         let mut near = self.node_index.overlapping(&Bounds::ball(point, stretch).common(self.link_hull(hit.link)));
-        near.sort_by(|&a, &b| self.graph.nodes[a].point.distance2(point).total_cmp(&self.graph.nodes[b].point.distance2(point)));
+        near.sort_by(|&a, &b| {
+            self.graph.nodes[a].point.distance2(point).total_cmp(&self.graph.nodes[b].point.distance2(point))
+        });
         near.into_iter().take(8).find(in_touch)
     }
 
@@ -78,7 +82,8 @@ impl Table<'_> {
     pub fn place_hits(&mut self, mut hits: Vec<Hit>) {
         hits.sort_by(|a, b| (b.contact.slope.abs() as f32).total_cmp(&(a.contact.slope.abs() as f32)));
         for hit in hits {
-            let (point, tolerance) = (hit.contact.point, self.graph.links[hit.link].tolerance.max(fuzz(hit.contact.point)));
+            let (point, tolerance) =
+                (hit.contact.point, self.graph.links[hit.link].tolerance.max(fuzz(hit.contact.point)));
             let node = self.node_for(&hit).unwrap_or_else(|| self.add_node(point, tolerance));
             self.meet_at(node, point, tolerance);
             self.tracks[hit.link].nodes.push(node);
@@ -93,7 +98,9 @@ impl Table<'_> {
         let mut jobs = Vec::new();
         for link in (0..self.tracks.len()).filter(|&link| !self.graph.links[link].frozen) {
             let faces = self.face_index.overlapping(&self.link_hull(link)).into_iter();
-            jobs.extend(faces.filter(|&face| Some(self.faces[face].operand) != self.owner(link)).map(|face| (link, face)));
+            jobs.extend(
+                faces.filter(|&face| Some(self.faces[face].operand) != self.owner(link)).map(|face| (link, face)),
+            );
         }
         let freeform = self.faces.iter().any(|active| !active.face.surface().is_analytic());
         let found = map_all(&jobs, if freeform { 4 } else { 256 }, |&(link, face)| self.hits(link, face));

@@ -45,7 +45,8 @@ impl Table<'_> {
             return Ok(Meeting::Twins);
         }
         let (few, many) = if nodes_on[a].len() < nodes_on[b].len() { (a, b) } else { (b, a) };
-        let nodes: Vec<usize> = nodes_on[few].iter().copied().filter(|node| nodes_on[many].binary_search(node).is_ok()).collect();
+        let nodes: Vec<usize> =
+            nodes_on[few].iter().copied().filter(|node| nodes_on[many].binary_search(node).is_ok()).collect();
         let stop = |&node: &usize| Stop { point: self.graph.nodes[node].point, tolerance: self.spots[node].reach };
         let mut stops: Vec<Stop> = nodes.iter().map(stop).collect();
         let sections = sections([first.face, second.face], &mut stops)?;
@@ -53,7 +54,8 @@ impl Table<'_> {
     }
 
     fn add_sections(&mut self) -> Result<()> {
-        let pairs: Vec<_> = self.face_index.pairs().filter(|&(a, b)| self.faces[a].operand != self.faces[b].operand).collect();
+        let pairs: Vec<_> =
+            self.face_index.pairs().filter(|&(a, b)| self.faces[a].operand != self.faces[b].operand).collect();
         let mut paired = vec![false; self.faces.len()];
         pairs.iter().for_each(|&(a, b)| (paired[a], paired[b]) = (true, true));
         let faces: Vec<usize> = (0..self.faces.len()).collect();
@@ -98,8 +100,10 @@ impl Table<'_> {
                 self.faces[from_a].operand != self.faces[from_b].operand || !(adjoin || both_edges || from_a == from_b)
             };
             let index = BoxIndex::new(imprints.iter().map(|imprint| self.link_hull(imprint.0)));
-            let hits = index.pairs().filter(may_meet).flat_map(|(i, j)| self.link_hits(imprints[i].0, imprints[j].0, face));
-            hits.filter(|hit| self.faces[face].place(hit.contact.point, hit.tolerance) == Place::Inside).collect::<Vec<_>>()
+            let hits =
+                index.pairs().filter(may_meet).flat_map(|(i, j)| self.link_hits(imprints[i].0, imprints[j].0, face));
+            hits.filter(|hit| self.faces[face].place(hit.contact.point, hit.tolerance) == Place::Inside)
+                .collect::<Vec<_>>()
         };
         let faces: Vec<usize> = (0..self.faces.len()).filter(|&face| self.faces[face].imprints.len() > 1).collect();
         let hits = map_all(&faces, 64, of_face).into_iter().flatten().collect();
@@ -119,7 +123,8 @@ impl Table<'_> {
             let on = distance <= self.spots[node].reach + link.tolerance || self.tracks[id].nodes.contains(&node);
             (on && link.path.range()[0] < t && t < link.path.range()[1]).then_some((t, node))
         };
-        let mut cuts: Vec<(f64, usize)> = near.into_iter().filter(|node| !link.ends.contains(node)).filter_map(on_link).collect();
+        let mut cuts: Vec<(f64, usize)> =
+            near.into_iter().filter(|node| !link.ends.contains(node)).filter_map(on_link).collect();
         cuts.sort_by(|a, b| a.0.total_cmp(&b.0));
         cuts.dedup_by_key(|cut| cut.0);
         cuts
@@ -147,7 +152,9 @@ impl Table<'_> {
     fn merge_links(&mut self) {
         self.shared = vec![false; self.graph.links.len()];
         let mut live: Vec<([usize; 2], usize, usize)> = Vec::new();
-        for (id, link) in self.graph.links.iter_mut().enumerate().filter(|(_, link)| link.replaced.is_none() && !link.frozen) {
+        for (id, link) in
+            self.graph.links.iter_mut().enumerate().filter(|(_, link)| link.replaced.is_none() && !link.frozen)
+        {
             let [a, b] = link.ends;
             if a == b && self.spots[a].owner.is_none() && link.path.bounds().diagonal() <= 4.0 * self.spots[a].reach {
                 link.replaced = Some(SmallVec::new());
@@ -160,14 +167,16 @@ impl Table<'_> {
             let mut rest: Vec<usize> = group.iter().map(|entry| entry.2).collect();
             while rest.len() > 1 {
                 let keeper = rest.remove(0);
-                let same: Vec<(usize, bool)> = rest.iter().filter_map(|&other| Some((other, self.runs_along(keeper, other)?))).collect();
+                let same: Vec<(usize, bool)> =
+                    rest.iter().filter_map(|&other| Some((other, self.runs_along(keeper, other)?))).collect();
                 rest.retain(|other| same.iter().all(|found| found.0 != *other));
                 // An operand's own edges stay apart where it touches itself, unless another operand is there too.
                 if self.owner(keeper).is_none() || same.iter().any(|found| self.owner(found.0) != self.owner(keeper)) {
                     self.shared[keeper] = true;
                     for (other, same_way) in same {
                         self.graph.links[other].replaced = Some(smallvec![Half::new(keeper, same_way)]);
-                        let (origins, fixed) = (self.graph.links[other].origins.clone(), self.graph.links[other].fixed_seam);
+                        let (origins, fixed) =
+                            (self.graph.links[other].origins.clone(), self.graph.links[other].fixed_seam);
                         self.graph.links[keeper].origins.extend(origins);
                         self.graph.links[keeper].fixed_seam |= fixed;
                     }
@@ -183,11 +192,19 @@ impl Table<'_> {
         let mut across = Vec::new();
         for &(imprint, from) in &active.imprints {
             let inside = |link: &crate::assemble::Link| {
-                let mut places = [0.47, 0.19, 0.83].into_iter().map(|share| link.path.along(share).0).map(|p| active.place(p, link.tolerance + fuzz(p)));
-                self.tracks[imprint].face.is_none() || places.find(|&place| place != Place::Border) == Some(Place::Inside)
+                let mut places = [0.47, 0.19, 0.83]
+                    .into_iter()
+                    .map(|share| link.path.along(share).0)
+                    .map(|p| active.place(p, link.tolerance + fuzz(p)));
+                self.tracks[imprint].face.is_none()
+                    || places.find(|&place| place != Place::Border) == Some(Place::Inside)
             };
             let parts = self.graph.current(&[Half::new(imprint, true)]).into_iter().map(|half| half.link);
-            across.extend(parts.filter(|link| border.binary_search(link).is_err() && inside(&self.graph.links[*link])).map(|link| (link, from)));
+            across.extend(
+                parts
+                    .filter(|link| border.binary_search(link).is_err() && inside(&self.graph.links[*link]))
+                    .map(|link| (link, from)),
+            );
         }
         across.sort_unstable();
         across.dedup_by_key(|found| found.0);
@@ -208,7 +225,9 @@ impl Table<'_> {
         }
         self.merge_links();
         self.faces.iter_mut().for_each(|active| active.draft.halves = self.graph.current(&active.draft.halves));
-        for (across, active) in map_all(&self.faces, 64, |active| self.links_across(active)).into_iter().zip(&mut self.faces) {
+        for (across, active) in
+            map_all(&self.faces, 64, |active| self.links_across(active)).into_iter().zip(&mut self.faces)
+        {
             across.iter().for_each(|found| self.shared[found.0] = true);
             active.imprints = across;
         }

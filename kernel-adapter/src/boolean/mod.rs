@@ -53,9 +53,11 @@ fn run(operation: Boolean, inputs: &[Shape], tags: &mut Tags) -> Result<Vec<Part
         Boolean::Intersect => &|within| in_target(within) && in_tool(within),
         Boolean::Subtract => &|within| in_target(within) && !in_tool(within),
         Boolean::Split => {
-            let tools = |within: &[usize]| within.iter().copied().filter(|&operand| operand >= targets).collect::<Vec<_>>();
+            let tools =
+                |within: &[usize]| within.iter().copied().filter(|&operand| operand >= targets).collect::<Vec<_>>();
             let sides = standings.iter().flat_map(|standing: &Standing| &standing.within);
-            let mut cells: Vec<Vec<usize>> = sides.filter(|side| in_target(side)).map(|side| tools(side)).chain([Vec::new()]).collect();
+            let mut cells: Vec<Vec<usize>> =
+                sides.filter(|side| in_target(side)).map(|side| tools(side)).chain([Vec::new()]).collect();
             cells.sort();
             cells.dedup();
             let mut parts = Vec::new();
@@ -99,7 +101,11 @@ impl Shape {
         let mut tags = Tags::default();
         let parts = run(operation, &inputs, &mut tags).map_err(|error| blame(error, &inputs))?;
         if parts.is_empty() {
-            let cause = if operation == Boolean::Intersect { "the shapes have no volume in common" } else { "the cut removes everything" };
+            let cause = if operation == Boolean::Intersect {
+                "the shapes have no volume in common"
+            } else {
+                "the cut removes everything"
+            };
             return Err(Error::new(ErrorKind::Empty, format!("the result is empty: {cause}")));
         }
         let result = Self::new(parts, operation != Boolean::Split);
@@ -124,14 +130,16 @@ impl Shape {
     /// The tool that drills a flat-ended hole from `at`: through everything, if it has no depth.
     pub fn drill(&self, at: Vec3, direction: Vec3, radius: f64, depth: Option<f64>) -> Result<Self> {
         let along = crate::build::arguments::direction("the direction", direction)?;
-        let through = || self.hull().corners().iter().map(|corner| (corner - at).dot(along)).fold(0.0, f64::max) + radius;
+        let through =
+            || self.hull().corners().iter().map(|corner| (corner - at).dot(along)).fold(0.0, f64::max) + radius;
         let depth = depth.map_or_else(|| Ok(through()), |depth| crate::build::arguments::size("the depth", depth))?;
         Self::cylinder(at, direction, radius, depth)
     }
 
     /// Whether a point is inside one of its solids. There is no answer for a point on a face.
     pub fn contains(&self, point: Vec3) -> Option<bool> {
-        let mut answers = self.shells_by_solid().map(|shells| crate::assemble::contains(&shells.iter().collect::<Vec<_>>(), point));
+        let mut answers =
+            self.shells_by_solid().map(|shells| crate::assemble::contains(&shells.iter().collect::<Vec<_>>(), point));
         answers.try_fold(false, |inside, answer| Some(inside || answer?))
     }
 }

@@ -38,24 +38,42 @@ impl Table<'_> {
         for (draft, face) in drafts.iter().zip(&made.faces) {
             tags.faces.extend(draft.origins.iter().map(|&origin| (origin, face.id())));
             // Seams are made afresh. One that is made where an old one was is its successor.
-            for old in draft.origins.iter().filter_map(|id| with_seams.get(id)).flat_map(|old| old.coedges()).filter(|c| c.seam && c.forward) {
+            for old in draft
+                .origins
+                .iter()
+                .filter_map(|id| with_seams.get(id))
+                .flat_map(|old| old.coedges())
+                .filter(|c| c.seam && c.forward)
+            {
                 let new = face.outer().1.coedges().filter(|new| new.seam && new.forward);
-                let same = new.filter(|new| old.edge.path().within(new.edge.path().along(0.5).0, old.edge.reach()).is_some());
+                let same =
+                    new.filter(|new| old.edge.path().within(new.edge.path().along(0.5).0, old.edge.reach()).is_some());
                 tags.edges.extend(same.map(|new| (old.edge.id(), new.edge.id())));
             }
         }
-        for (link, edge) in graph.links.iter().zip(&made.edges).filter_map(|(link, edge)| Some((link, edge.as_ref()?))) {
+        for (link, edge) in graph.links.iter().zip(&made.edges).filter_map(|(link, edge)| Some((link, edge.as_ref()?)))
+        {
             tags.edges.extend(link.origins.iter().map(|&origin| (origin, edge.id())));
         }
-        for (node, vertex) in graph.nodes.iter().zip(&made.vertices).filter_map(|(node, vertex)| Some((node, vertex.as_ref()?))) {
+        for (node, vertex) in
+            graph.nodes.iter().zip(&made.vertices).filter_map(|(node, vertex)| Some((node, vertex.as_ref()?)))
+        {
             tags.vertices.extend(node.origins.iter().map(|&origin| (origin, vertex.id())));
         }
     }
 
     /// The solids that `rule` gives.
-    pub fn build(&self, mut graph: Graph, regions: Vec<Region>, standings: &[Standing], rule: Rule, tags: &mut Tags) -> Result<Vec<Part>> {
+    pub fn build(
+        &self,
+        mut graph: Graph,
+        regions: Vec<Region>,
+        standings: &[Standing],
+        rule: Rule,
+        tags: &mut Tags,
+    ) -> Result<Vec<Part>> {
         let sewn = self.sew(&mut graph, self.choose(regions, standings, rule))?;
-        let (places, mut drafts): (Vec<usize>, Vec<Draft>) = sewn.into_iter().map(|region| (region.face, region.draft)).unzip();
+        let (places, mut drafts): (Vec<usize>, Vec<Draft>) =
+            sewn.into_iter().map(|region| (region.face, region.draft)).unzip();
         let made = assemble(&mut graph, &mut drafts)?;
         self.tag(&graph, &drafts, &made, tags);
 
@@ -68,11 +86,14 @@ impl Table<'_> {
             }
         }
         let mut actives = self.faces.iter().zip(successors).peekable();
-        let (mut whole, mut patched): (Vec<Shell>, Vec<(&Shell, Vec<(usize, Option<Face>)>, bool)>) = (Vec::new(), Vec::new());
+        let (mut whole, mut patched): (Vec<Shell>, Vec<(&Shell, Vec<(usize, Option<Face>)>, bool)>) =
+            (Vec::new(), Vec::new());
         let mut before = None;
         for (number, operand) in self.operands.iter().enumerate() {
             for (i, &shell) in operand.shells.iter().enumerate() {
-                let own = std::iter::from_fn(|| actives.next_if(|(active, _)| (active.operand, active.slot.0) == (number, i)));
+                let own = std::iter::from_fn(|| {
+                    actives.next_if(|(active, _)| (active.operand, active.slot.0) == (number, i))
+                });
                 let changes: Vec<_> = own.map(|(active, face)| (active.slot.1, face)).collect();
                 let keeps_rest = rule(&[number]) && changes.len() < shell.len();
                 if !changes.is_empty() {
@@ -83,7 +104,8 @@ impl Table<'_> {
                 }
             }
         }
-        let made = if patched.iter().filter(|patch| patch.2).count() == 1 && patched[0].2 && connected(&graph, &drafts) {
+        let made = if patched.iter().filter(|patch| patch.2).count() == 1 && patched[0].2 && connected(&graph, &drafts)
+        {
             // Every untouched face hangs on the new ones, and they hang together: there is one shell, and no need to walk it.
             let (shell, changes, _) = patched.remove(0);
             let others = patched.into_iter().flat_map(|patch| patch.1).filter_map(|change| change.1);

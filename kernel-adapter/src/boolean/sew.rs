@@ -41,7 +41,11 @@ fn pair_up(graph: &Graph, regions: &[Region], link: usize, uses: &[Use]) -> Resu
     let shift = usize::from(round[0].1.along);
     round.rotate_left(shift);
     let pair = |two: &[(f64, Use)]| (!two[0].1.along && two[1].1.along).then_some([two[0].1, two[1].1]);
-    round.chunks_exact(2).map(pair).collect::<Option<_>>().ok_or_else(|| Error::unresolved("the faces round an edge overlap", point))
+    round
+        .chunks_exact(2)
+        .map(pair)
+        .collect::<Option<_>>()
+        .ok_or_else(|| Error::unresolved("the faces round an edge overlap", point))
 }
 
 /// A hole of a plane face, on another plane that is the same up to its frame.
@@ -50,7 +54,9 @@ fn relaid(hole: &Loop, surface: &Surface, flip: bool) -> Option<Loop> {
     if flip {
         coedges.reverse();
     }
-    let side = |c: &crate::topology::Coedge| Some((Trace::project(surface, c.edge.path(), c.edge.tolerance(), c.edge.reach())?, c.forward != flip));
+    let side = |c: &crate::topology::Coedge| {
+        Some((Trace::project(surface, c.edge.path(), c.edge.tolerance(), c.edge.reach())?, c.forward != flip))
+    };
     let outline = Outline::new(coedges.iter().map(side).collect::<Option<_>>()?, Vec2::zero());
     Some(Loop::new(coedges.iter().map(|coedge| coedge.edge.clone()).collect(), outline, None))
 }
@@ -98,13 +104,22 @@ impl Table<'_> {
             let before = dropped.len();
             for &link in &waiting {
                 let here = &mut uses[link];
-                let mut pairs = here.iter().filter(|a| a.along).flat_map(|a| here.iter().filter(|b| !b.along).map(move |b| [*a, *b]));
+                let mut pairs = here
+                    .iter()
+                    .filter(|a| a.along)
+                    .flat_map(|a| here.iter().filter(|b| !b.along).map(move |b| [*a, *b]));
                 let mut gone = pairs.find(|[a, b]| sets.find(a.region) == sets.find(b.region));
                 if gone.is_none() && !here.is_empty() {
-                    let pairs = if let [a, b] = here[..] { vec![[a, b]] } else { pair_up(graph, &regions, link, here)? };
-                    gone = pairs.into_iter().find(|[a, b]| self.continues(graph, link, &regions[a.region], &regions[b.region]));
+                    let pairs =
+                        if let [a, b] = here[..] { vec![[a, b]] } else { pair_up(graph, &regions, link, here)? };
+                    gone = pairs
+                        .into_iter()
+                        .find(|[a, b]| self.continues(graph, link, &regions[a.region], &regions[b.region]));
                 }
-                let on_fixed_seam = |used: &Use| graph.links[link].fixed_seam && (0..2).any(|axis| regions[used.region].draft.surface.has_fixed_seam(axis));
+                let on_fixed_seam = |used: &Use| {
+                    graph.links[link].fixed_seam
+                        && (0..2).any(|axis| regions[used.region].draft.surface.has_fixed_seam(axis))
+                };
                 if let Some(pair) = gone.filter(|pair| !on_fixed_seam(&pair[0])) {
                     sets.join(pair[0].region, pair[1].region);
                     here.retain(|used| pair.iter().all(|gone| (gone.region, gone.at) != (used.region, used.at)));
@@ -112,7 +127,11 @@ impl Table<'_> {
                     graph.links[link].ends.into_iter().for_each(|node| graph.nodes[node].spare = true);
                 }
             }
-            waiting.retain(|&link| uses[link].len() > 2 || (uses[link].len() == 2 && dropped[before..].iter().any(|d: &Use| regions[d.region].draft.halves[d.at].link == link)));
+            waiting.retain(|&link| {
+                uses[link].len() > 2
+                    || (uses[link].len() == 2
+                        && dropped[before..].iter().any(|d: &Use| regions[d.region].draft.halves[d.at].link == link))
+            });
             if dropped.len() == before {
                 break;
             }

@@ -26,10 +26,16 @@ impl Table<'_> {
         idle.retain(|link| active.imprints.binary_search_by_key(link, |imprint| imprint.0).is_ok());
         for &(link, from) in active.imprints.iter().filter(|imprint| idle.contains(&imprint.0)) {
             let (point, other) = (self.graph.links[link].path.along(0.5).0, &self.faces[from]);
-            let sine = active.face.surface().level(point).normal.cross(other.face.surface().level(point).normal).magnitude();
-            if sine > CLEARLY_CROSSING && self.owner(link).is_none() && other.imprints.iter().any(|imprint| imprint.0 == link) {
+            let sine =
+                active.face.surface().level(point).normal.cross(other.face.surface().level(point).normal).magnitude();
+            if sine > CLEARLY_CROSSING
+                && self.owner(link).is_none()
+                && other.imprints.iter().any(|imprint| imprint.0 == link)
+            {
                 let alone = self.face_index.overlapping(&Bounds::of([point])).into_iter().all(|face| {
-                    face == from || self.faces[face].operand != other.operand || self.faces[face].imprints.iter().all(|i| i.0 != link)
+                    face == from
+                        || self.faces[face].operand != other.operand
+                        || self.faces[face].imprints.iter().all(|i| i.0 != link)
                 });
                 if alone {
                     return Err(Error::unresolved("the curve in which two faces cross has a loose end", point));
@@ -55,7 +61,8 @@ impl Table<'_> {
         let groups = regions(&self.graph, &draft.surface, &rings)?;
         let part = |group: &Vec<usize>| {
             let halves: Vec<Half> = group.iter().flat_map(|&ring| rings[ring].halves()).collect();
-            let traces = halves.iter().filter_map(|half| Some((half.link, draft.traces.get(&half.link)?.clone()))).collect();
+            let traces =
+                halves.iter().filter_map(|half| Some((half.link, draft.traces.get(&half.link)?.clone()))).collect();
             let (seam_nodes, origins) = (draft.seam_nodes.clone(), draft.origins.clone());
             Draft { traces, seam_nodes, origins, ..Draft::new(draft.surface.clone(), draft.reversed, halves) }
         };
@@ -67,11 +74,18 @@ impl Table<'_> {
     }
 
     /// Gives each unseen hole to the part that it lies in. Such holes are clear of every other operand.
-    fn share_out_holes(&self, whole: &mut Draft, rings: &[Ring], groups: &[Vec<usize>], parts: &mut [Draft]) -> Result<()> {
+    fn share_out_holes(
+        &self,
+        whole: &mut Draft,
+        rings: &[Ring],
+        groups: &[Vec<usize>],
+        parts: &mut [Draft],
+    ) -> Result<()> {
         let outer = |part: usize| groups[part].iter().map(|&ring| &rings[ring]).find(|ring| ring.area > 0.0);
         let Some((base, seen)) = &whole.base else { return Ok(()) };
         let may_hold = |part: &usize| {
-            let hull = Bounds::around(outer(*part).into_iter().flat_map(Ring::halves).map(|half| self.link_hull(half.link)));
+            let hull =
+                Bounds::around(outer(*part).into_iter().flat_map(Ring::halves).map(|half| self.link_hull(half.link)));
             base.loops().overlapping(hull).any(|(i, _)| seen.binary_search(&i).is_err())
         };
         let mut holders: Vec<usize> = (0..parts.len()).filter(may_hold).collect();
@@ -79,18 +93,26 @@ impl Table<'_> {
             parts[only].base = whole.base.take();
             return Ok(());
         }
-        holders.sort_by(|&a, &b| outer(a).map_or(0.0, |ring| ring.area).total_cmp(&outer(b).map_or(0.0, |ring| ring.area)));
+        holders.sort_by(|&a, &b| {
+            outer(a).map_or(0.0, |ring| ring.area).total_cmp(&outer(b).map_or(0.0, |ring| ring.area))
+        });
         for hole in whole.take_holes() {
             let uv = hole.outline().start(0);
-            let holds = |part: &&usize| outer(**part).is_some_and(|ring| ring.outline.rect.contains(uv) && ring.outline.winding(uv) != 0);
-            let part = holders.iter().find(holds).ok_or_else(|| Error::unresolved("a hole lies in no part of its face", hole.hull().center()))?;
+            let holds = |part: &&usize| {
+                outer(**part).is_some_and(|ring| ring.outline.rect.contains(uv) && ring.outline.winding(uv) != 0)
+            };
+            let part = holders
+                .iter()
+                .find(holds)
+                .ok_or_else(|| Error::unresolved("a hole lies in no part of its face", hole.hull().center()))?;
             parts[*part].holes.push(hole);
         }
         Ok(())
     }
 
     pub fn split(&self) -> Result<Vec<Region>> {
-        let laborious = self.faces.iter().filter(|active| !active.face.surface().is_plane() && !active.imprints.is_empty()).count();
+        let laborious =
+            self.faces.iter().filter(|active| !active.face.surface().is_plane() && !active.imprints.is_empty()).count();
         let parts = map_all(&self.faces, if laborious > 4 { 0 } else { 96 }, |active| self.split_face(active));
         let mut regions = Vec::with_capacity(parts.len());
         for (face, drafts) in parts.into_iter().enumerate() {

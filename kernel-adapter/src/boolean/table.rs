@@ -66,7 +66,8 @@ impl Active<'_> {
     /// Where a point is in the face, if it is within `reach` of the surface.
     pub fn place(&self, point: Vec3, reach: f64) -> Place {
         let mut probe = Probe::new(self.face.surface());
-        let near = self.face.hull().grown(reach).contains(point) && probe.level(point).distance <= reach + self.tolerance;
+        let near =
+            self.face.hull().grown(reach).contains(point) && probe.level(point).distance <= reach + self.tolerance;
         if near { self.face.locate(point, reach, probe.last) } else { Place::Outside }
     }
 }
@@ -84,7 +85,11 @@ impl<'a> Table<'a> {
     pub fn load(inputs: &'a [Shape]) -> Self {
         let mut table = Self::default();
         for (input, shape) in inputs.iter().enumerate() {
-            let operand = |shells: Vec<&'a Shell>| Operand { input, hull: Bounds::around(shells.iter().map(|s| s.hull())), shells };
+            let operand = |shells: Vec<&'a Shell>| Operand {
+                input,
+                hull: Bounds::around(shells.iter().map(|s| s.hull())),
+                shells,
+            };
             match shape.is_apart() {
                 true => table.operands.push(operand(shape.shells_by_solid().flatten().collect())),
                 false => table.operands.extend(shape.shells_by_solid().map(|shells| operand(shells.iter().collect()))),
@@ -92,7 +97,12 @@ impl<'a> Table<'a> {
         }
         table.operand_index = BoxIndex::new(table.operands.iter().map(|operand| operand.hull));
         for operand in 0..table.operands.len() {
-            let mut loading = Loading { operand, zone: table.zone(operand), nodes: FxHashMap::default(), links: FxHashMap::default() };
+            let mut loading = Loading {
+                operand,
+                zone: table.zone(operand),
+                nodes: FxHashMap::default(),
+                links: FxHashMap::default(),
+            };
             for (number, shell) in table.operands[operand].shells.clone().into_iter().enumerate() {
                 for (position, face) in shell.overlapping(loading.zone) {
                     table.load_face(&mut loading, face, (number, position));
@@ -123,7 +133,8 @@ impl<'a> Table<'a> {
     pub fn node_at(&self, point: Vec3, tolerance: f64, accept: impl Fn(usize) -> bool) -> Option<usize> {
         let apart = |node: usize| self.graph.nodes[node].point.distance(point);
         let near = self.node_index.overlapping(&Bounds::ball(point, tolerance)).into_iter();
-        near.filter(|&node| apart(node) <= tolerance + self.spots[node].reach && accept(node)).min_by(|&a, &b| apart(a).total_cmp(&apart(b)))
+        near.filter(|&node| apart(node) <= tolerance + self.spots[node].reach && accept(node))
+            .min_by(|&a, &b| apart(a).total_cmp(&apart(b)))
     }
 
     /// Notes that a point of another operand is at a node.
@@ -139,7 +150,10 @@ impl<'a> Table<'a> {
         }
         let (point, tolerance) = (vertex.point(), vertex.tolerance().max(fuzz(vertex.point())));
         let frozen = !loading.zone.overlaps(&Bounds::ball(point, tolerance));
-        let foreign = |node: usize| self.spots[node].owner != Some(loading.operand) || self.graph.nodes[node].point.distance(point) < fuzz(point);
+        let foreign = |node: usize| {
+            self.spots[node].owner != Some(loading.operand)
+                || self.graph.nodes[node].point.distance(point) < fuzz(point)
+        };
         let node = match (!frozen).then(|| self.node_at(point, tolerance, foreign)).flatten() {
             Some(node) if self.spots[node].owner == Some(loading.operand) => node,
             Some(node) => {
@@ -167,7 +181,8 @@ impl<'a> Table<'a> {
         let ends = edge.vertices().each_ref().map(|vertex| self.load_vertex(loading, vertex));
         let id = self.graph.add_link(edge.path().clone(), ends);
         let link = &mut self.graph.links[id];
-        (link.tolerance, link.original, link.frozen) = (edge.tolerance(), Some(edge.clone()), !edge.hull().overlaps(&loading.zone));
+        (link.tolerance, link.original, link.frozen) =
+            (edge.tolerance(), Some(edge.clone()), !edge.hull().overlaps(&loading.zone));
         link.origins.push(edge.id());
         self.tracks.push(Track { face: Some(self.faces.len()), ..Track::default() });
         loading.links.insert(edge.id(), id);
@@ -207,7 +222,15 @@ impl<'a> Table<'a> {
         }
         draft.original = Some((face.clone(), edges));
         draft.origins.push(face.id());
-        self.faces.push(Active { operand: loading.operand, slot, face, draft, tolerance, imprints: Vec::new(), twins: Vec::new() });
+        self.faces.push(Active {
+            operand: loading.operand,
+            slot,
+            face,
+            draft,
+            tolerance,
+            imprints: Vec::new(),
+            twins: Vec::new(),
+        });
     }
 
     /// The operand of the edge that a link was cut from.

@@ -5,7 +5,11 @@ use crate::tolerance::{LARGEST, SMALLEST};
 use crate::{Error, ErrorKind, Result};
 
 pub fn finite(name: &str, value: f64) -> Result<f64> {
-    if value.is_finite() { Ok(value) } else { Err(Error::argument(format!("{name} must be a finite number, not {value}"))) }
+    if value.is_finite() {
+        Ok(value)
+    } else {
+        Err(Error::argument(format!("{name} must be a finite number, not {value}")))
+    }
 }
 
 /// A length that a solid can have.
@@ -13,14 +17,20 @@ pub fn size(name: &str, value: f64) -> Result<f64> {
     match finite(name, value)? {
         ..=0.0 => Err(Error::argument(format!("{name} must be above 0, not {value}"))),
         _ if (0.999 * SMALLEST..=LARGEST).contains(&value) => Ok(value),
-        _ => Err(Error::new(ErrorKind::Limit, format!("{name} is {value:e}; sizes go from {SMALLEST:.0e} to {LARGEST:e} mm"))),
+        _ => Err(Error::new(
+            ErrorKind::Limit,
+            format!("{name} is {value:e}; sizes go from {SMALLEST:.0e} to {LARGEST:e} mm"),
+        )),
     }
 }
 
 pub fn position(name: &str, point: Vec3) -> Result<Vec3> {
     for value in [point.x, point.y, point.z] {
         if finite(name, value)?.abs() > LARGEST {
-            return Err(Error::new(ErrorKind::Limit, format!("{name} has the coordinate {value:e}; the limit is {LARGEST:e} mm")));
+            return Err(Error::new(
+                ErrorKind::Limit,
+                format!("{name} has the coordinate {value:e}; the limit is {LARGEST:e} mm"),
+            ));
         }
     }
     Ok(point)
@@ -29,7 +39,11 @@ pub fn position(name: &str, point: Vec3) -> Result<Vec3> {
 /// The unit vector along `vector`.
 pub fn direction(name: &str, vector: Vec3) -> Result<Vec3> {
     let longest = finite(name, vector.x)?.abs().max(finite(name, vector.y)?.abs()).max(finite(name, vector.z)?.abs());
-    if longest < 1e-300 { Err(Error::argument(format!("{name} must not be the zero vector"))) } else { Ok(unit(vector / longest)) }
+    if longest < 1e-300 {
+        Err(Error::argument(format!("{name} must not be the zero vector")))
+    } else {
+        Ok(unit(vector / longest))
+    }
 }
 
 /// Refuses a result that reaches beyond the largest coordinate.

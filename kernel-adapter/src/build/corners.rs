@@ -41,7 +41,8 @@ impl Wire {
             let (a, b) = (&self.legs[i], &self.legs[j]);
             if angle_between(a.end(1).1, b.end(0).1) > 1e-6 {
                 let (arc, at) = rounding([a, b], normal, radius).ok_or(a.end(1).0)?;
-                (ranges[i][usize::from(a.forward)], ranges[j][usize::from(!b.forward)], arcs[i]) = (at[0], at[1], Some(arc));
+                (ranges[i][usize::from(a.forward)], ranges[j][usize::from(!b.forward)], arcs[i]) =
+                    (at[0], at[1], Some(arc));
             }
         }
         let mut legs = Vec::new();
@@ -50,7 +51,9 @@ impl Wire {
             if range[1] < range[0] - slack || range[0] < whole[0] - slack || range[1] > whole[1] + slack {
                 return Err(leg.path.along(0.5).0);
             }
-            legs.extend((range[1] > range[0] + slack).then(|| Leg { path: leg.path.part(range), forward: leg.forward }));
+            legs.extend(
+                (range[1] > range[0] + slack).then(|| Leg { path: leg.path.part(range), forward: leg.forward }),
+            );
             legs.extend(arc.map(|path| Leg { path, forward: true }));
         }
         Ok(Self { legs })
@@ -70,7 +73,10 @@ impl Wire {
                 range[usize::from(self.rounded(normal, middle).is_err())] = middle;
             }
             let works = (range[0] * 1e4).floor() / 1e4;
-            Error::argument(format!("a radius of {radius} does not fit the corners (the largest that works is {works})")).at(place)
+            Error::argument(format!(
+                "a radius of {radius} does not fit the corners (the largest that works is {works})"
+            ))
+            .at(place)
         })
     }
 }

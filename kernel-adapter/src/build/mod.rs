@@ -15,7 +15,7 @@ use crate::assemble::{Draft, Graph, assemble, shells, solids};
 use crate::topology::Shape;
 
 /// The solid that drafts enclose, once it has passed the gate.
-fn enclosed_by(mut graph: Graph, mut drafts: Vec<Draft>) -> Result<Shape> {
+pub(crate) fn enclosed_by(mut graph: Graph, mut drafts: Vec<Draft>) -> Result<Shape> {
     let shape = Shape::new(solids(shells(&assemble(&mut graph, &mut drafts)?.faces)?)?, true);
     arguments::fits(shape.hull()).map(|()| shape)
 }

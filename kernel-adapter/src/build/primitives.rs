@@ -15,7 +15,8 @@ fn placed(at: Vec3, axis: Vec3) -> Result<Frame> {
 impl Shape {
     /// A box from its lowest corner. Its faces are -X, +X, -Y, +Y, -Z and +Z, in that order.
     pub fn cuboid(corner: Vec3, extent: Vec3) -> Result<Self> {
-        let extent = Vec3::new(size("the width", extent.x)?, size("the height", extent.y)?, size("the depth", extent.z)?);
+        let extent =
+            Vec3::new(size("the width", extent.x)?, size("the height", extent.y)?, size("the depth", extent.z)?);
         let corners = Bounds { min: position("the origin", corner)?, max: corner + extent }.corners();
         let mut graph = Graph::default();
         corners.iter().for_each(|&point| _ = graph.add_node(point, 0.0));
@@ -24,10 +25,17 @@ impl Shape {
         for (axis, high) in (0..3).flat_map(|axis| [(axis, false), (axis, true)]) {
             // Corner numbers have one bit for each axis.
             let (first, u, v) = (usize::from(high) << axis, 1 << ((axis + 1) % 3), 1 << ((axis + 2) % 3));
-            let round = if high { [first, first + u, first + u + v, first + v] } else { [first, first + v, first + u + v, first + u] };
+            let round = if high {
+                [first, first + u, first + u + v, first + v]
+            } else {
+                [first, first + v, first + u + v, first + u]
+            };
             let halves = (0..4).map(|i| (round[i], round[(i + 1) % 4])).map(|(from, to)| {
                 let (a, b) = (from.min(to), from.max(to));
-                Half::new(*links[a][b].get_or_insert_with(|| graph.add_link(Path::between(corners[a], corners[b]), [a, b])), from < to)
+                Half::new(
+                    *links[a][b].get_or_insert_with(|| graph.add_link(Path::between(corners[a], corners[b]), [a, b])),
+                    from < to,
+                )
             });
             let mut normal = Vec3::zero();
             normal[axis] = sign(high);
@@ -44,7 +52,9 @@ impl Shape {
     /// A cone, from the middle of its base. One radius may be 0.
     pub fn cone(base: Vec3, axis: Vec3, bottom_radius: f64, top_radius: f64, height: f64) -> Result<Self> {
         let (frame, height) = (placed(base, axis)?, size("the height", height)?);
-        for (name, radius, other) in [("the bottom radius", bottom_radius, top_radius), ("the top radius", top_radius, bottom_radius)] {
+        for (name, radius, other) in
+            [("the bottom radius", bottom_radius, top_radius), ("the top radius", top_radius, bottom_radius)]
+        {
             if finite(name, radius)? != 0.0 || other == 0.0 {
                 size(name, radius)?;
             }
@@ -74,8 +84,13 @@ impl Shape {
     pub fn torus(center: Vec3, axis: Vec3, major_radius: f64, minor_radius: f64) -> Result<Self> {
         let (major, minor) = (size("the major radius", major_radius)?, size("the minor radius", minor_radius)?);
         if major - minor < crate::tolerance::SMALLEST {
-            return Err(Error::argument(format!("the minor radius ({minor}) must be below the major radius ({major}), or the ring cuts itself")));
+            return Err(Error::argument(format!(
+                "the minor radius ({minor}) must be below the major radius ({major}), or the ring cuts itself"
+            )));
         }
-        enclosed_by(Graph::default(), vec![Draft::new(Surface::Torus { frame: placed(center, axis)?, major, minor }, false, Vec::new())])
+        enclosed_by(
+            Graph::default(),
+            vec![Draft::new(Surface::Torus { frame: placed(center, axis)?, major, minor }, false, Vec::new())],
+        )
     }
 }

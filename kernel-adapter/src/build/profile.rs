@@ -24,7 +24,10 @@ pub fn plane_of(wires: &[&Wire]) -> Result<Frame> {
     }
     let frame = Frame::new(origin, unit(normal));
     match wires.iter().flat_map(|wire| points(wire)).find(|&point| frame.local(point).z.abs() > JOINT) {
-        Some(point) => Err(Error::argument(format!("the profile is not plane: it is {:.6} out", frame.local(point).z.abs())).at(point)),
+        Some(point) => {
+            Err(Error::argument(format!("the profile is not plane: it is {:.6} out", frame.local(point).z.abs()))
+                .at(point))
+        }
         None => Ok(frame),
     }
 }
@@ -33,9 +36,13 @@ pub fn plane_of(wires: &[&Wire]) -> Result<Frame> {
 fn find_touch(graph: &Graph, plane: &Surface) -> Option<Vec3> {
     BoxIndex::new(graph.links.iter().map(|link| link.path.bounds().grown(JOINT))).pairs().find_map(|(i, j)| {
         let (a, b) = (&graph.links[i], &graph.links[j]);
-        let joints: Vec<Vec3> = a.ends.iter().filter(|end| b.ends.contains(end)).map(|&end| graph.nodes[end].point).collect();
+        let joints: Vec<Vec3> =
+            a.ends.iter().filter(|end| b.ends.contains(end)).map(|&end| graph.nodes[end].point).collect();
         let on_other = [(a, b), (b, a)].into_iter().flat_map(|(link, other)| {
-            [0.0, 0.5, 1.0].map(|share| link.path.along(share).0).into_iter().filter(|&point| other.path.within(point, JOINT).is_some())
+            [0.0, 0.5, 1.0]
+                .map(|share| link.path.along(share).0)
+                .into_iter()
+                .filter(|&point| other.path.within(point, JOINT).is_some())
         });
         // Neighbours that leave a joint at a sharp angle stay close for a while.
         let near = 1e-3 * a.path.bounds().diagonal().min(b.path.bounds().diagonal());
@@ -71,7 +78,9 @@ pub fn face(plane: Frame, outline: &Wire, holes: &[Wire]) -> Result<Face> {
 pub fn closed_plane(outline: &Wire, holes: &[Wire]) -> Result<Frame> {
     let wires: Vec<&Wire> = [outline].into_iter().chain(holes).collect();
     match wires.iter().find(|wire| !wire.is_closed()).map(|wire| wire.ends()) {
-        Some([start, end]) => Err(Error::argument(format!("the profile is open: its ends are {:.6} apart", start.distance(end))).at(end)),
+        Some([start, end]) => {
+            Err(Error::argument(format!("the profile is open: its ends are {:.6} apart", start.distance(end))).at(end))
+        }
         None => plane_of(&wires),
     }
 }

@@ -42,7 +42,10 @@ impl Motion {
             Self::Slide { direction, length } => Path::new(Curve::Line { origin: point, direction }, [0.0, length]),
             Self::Turn { axis, angle } => {
                 let out = across(point - axis.origin, axis.z);
-                Path::new(Curve::Circle { frame: Frame::with_x(point - out, axis.z, out), radius: out.magnitude() }, [0.0, angle])
+                Path::new(
+                    Curve::Circle { frame: Frame::with_x(point - out, axis.z, out), radius: out.magnitude() },
+                    [0.0, angle],
+                )
             }
         }
     }
@@ -55,7 +58,9 @@ impl Motion {
             (Self::Slide { direction, .. }, Curve::Line { .. }) => {
                 Surface::Plane(Frame::with_x(path.ends()[0], unit(tangent.cross(direction)), tangent))
             }
-            (Self::Slide { direction, length }, Curve::Circle { frame, radius }) if frame.z.cross(direction).magnitude() * length < 1e-9 => {
+            (Self::Slide { direction, length }, Curve::Circle { frame, radius })
+                if frame.z.cross(direction).magnitude() * length < 1e-9 =>
+            {
                 Surface::Cylinder { frame: *frame, radius: *radius }
             }
             (Self::Slide { direction, length }, _) => {
@@ -79,13 +84,17 @@ fn turned(frame: &Frame, path: &Path) -> Option<Surface> {
     let (a, b, in_meridian) = (points[0], points[3], points.iter().all(|point| point.y.abs() < EXACT));
     match *path.curve() {
         Curve::Line { .. } if (a.z - b.z).abs() < EXACT => Some(Surface::Plane(level(a.z))),
-        Curve::Line { .. } if in_meridian && (a.x - b.x).abs() < EXACT => Some(Surface::Cylinder { frame: level(a.z), radius: a.x }),
+        Curve::Line { .. } if in_meridian && (a.x - b.x).abs() < EXACT => {
+            Some(Surface::Cylinder { frame: level(a.z), radius: a.x })
+        }
         Curve::Line { .. } if in_meridian => {
             Some(Surface::Cone { frame: level(a.z), radius: a.x.max(0.0), angle: ((b.x - a.x) / (b.z - a.z)).atan() })
         }
         Curve::Circle { frame: circle, radius } if in_meridian => match frame.local(circle.origin) {
             center if center.x.abs() < EXACT => Some(Surface::Sphere { frame: level(center.z), radius }),
-            center => (center.x > 0.0).then(|| Surface::Torus { frame: level(center.z), major: center.x, minor: radius }),
+            center => {
+                (center.x > 0.0).then(|| Surface::Torus { frame: level(center.z), major: center.x, minor: radius })
+            }
         },
         _ => None,
     }
@@ -124,18 +133,30 @@ fn sweep(profile: &Face, motion: Motion) -> Result<Shape> {
             let keeps = |seam: bool, axis: usize| !seam || surface.has_fixed_seam(axis);
             let along = usize::from(matches!(motion, Motion::Turn { .. }));
             let rails = keeps(corners.len() == 1, along);
-            let sides = [end.map(|_| first), to.1.filter(|_| rails), end.map(|_| last.flipped(true)), from.1.filter(|_| rails).map(|rail| rail.flipped(true))];
+            let sides = [
+                end.map(|_| first),
+                to.1.filter(|_| rails),
+                end.map(|_| last.flipped(true)),
+                from.1.filter(|_| rails).map(|rail| rail.flipped(true)),
+            ];
             if let Some(rail) = from.1 {
                 graph.links[rail.link].fixed_seam = corners.len() == 1;
             }
             let outward = tangent.cross(motion.velocity(middle)) * sign(coedge.forward);
             let reversed = surface.level(middle).normal.dot(outward) < 0.0;
-            drafts.push(Draft::new(surface, reversed, sides.into_iter().flatten().map(|half| half.flipped(reversed)).collect()));
+            drafts.push(Draft::new(
+                surface,
+                reversed,
+                sides.into_iter().flatten().map(|half| half.flipped(reversed)).collect(),
+            ));
         }
     }
     if let Some(end) = end {
         let [first, last] = caps;
-        drafts.extend([Draft::new(profile.surface().clone(), true, first), Draft::new(profile.surface().transformed(&end), false, last)]);
+        drafts.extend([
+            Draft::new(profile.surface().clone(), true, first),
+            Draft::new(profile.surface().transformed(&end), false, last),
+        ]);
     }
     enclosed_by(graph, drafts)
 }
@@ -147,7 +168,9 @@ impl Shape {
         let (direction, length) = (direction("the direction", along)? * length.signum(), length.abs());
         let plane = profile::closed_plane(outline, holes)?;
         if plane.z.dot(direction).abs() * length < SMALLEST {
-            return Err(Error::argument("the direction lies in the profile's plane, so the solid would have no thickness"));
+            return Err(Error::argument(
+                "the direction lies in the profile's plane, so the solid would have no thickness",
+            ));
         }
         let plane = Frame::new(plane.origin, plane.z * plane.z.dot(direction).signum());
         sweep(&profile::face(plane, outline, holes)?, Motion::Slide { direction, length })
@@ -155,24 +178,37 @@ impl Shape {
 
     /// The solid that a closed plane wire sweeps out as it turns about an axis, by up to a full turn.
     pub fn revolve(outline: &Wire, origin: Vec3, axis: Vec3, angle: f64) -> Result<Self> {
-        let axis = Frame::new(position("the axis origin", origin)?, direction("the axis direction", axis)? * finite("the angle", angle)?.signum());
+        let axis = Frame::new(
+            position("the axis origin", origin)?,
+            direction("the axis direction", axis)? * finite("the angle", angle)?.signum(),
+        );
         let angle = match angle.abs() {
             turn if (turn - TAU).abs() < 1e-9 => TAU,
             turn if turn > 1e-6 && turn < TAU => turn,
-            _ => return Err(Error::argument(format!("the angle must be above 0 and at most a full turn (2π radians), not {angle}"))),
+            _ => {
+                return Err(Error::argument(format!(
+                    "the angle must be above 0 and at most a full turn (2π radians), not {angle}"
+                )));
+            }
         };
         let (motion, plane) = (Motion::Turn { axis, angle }, profile::closed_plane(outline, &[])?);
         // How fast a point leaves the profile's plane is linear in its place, and must have one sign.
         let (gradient, at_origin) = (plane.z.cross(axis.z), motion.velocity(plane.origin).dot(plane.z));
         if gradient.magnitude() < 1e-6 {
-            return Err(Error::argument("the axis is square to the profile's plane, so the solid would have no thickness"));
+            return Err(Error::argument(
+                "the axis is square to the profile's plane, so the solid would have no thickness",
+            ));
         }
         let gauge = Frame::with_x(plane.origin, plane.z, gradient);
-        let flat = outline.legs.iter().map(|leg| Path::new(leg.path.curve().flattened(&gauge), leg.path.range()).bounds());
+        let flat =
+            outline.legs.iter().map(|leg| Path::new(leg.path.curve().flattened(&gauge), leg.path.range()).bounds());
         let extent = Bounds::around(flat);
         let [least, most] = [extent.min.x, extent.max.x].map(|x| at_origin + x * gradient.magnitude());
         if least < -LINEAR && most > LINEAR {
-            let message = format!("the profile lies on both sides of the axis, by {:.6} on one and {most:.6} on the other", -least);
+            let message = format!(
+                "the profile lies on both sides of the axis, by {:.6} on one and {most:.6} on the other",
+                -least
+            );
             return Err(Error::argument(message));
         }
         sweep(&profile::face(Frame::new(plane.origin, plane.z * (least + most).signum()), outline, &[])?, motion)

@@ -81,7 +81,11 @@ impl Wire {
     pub fn ellipse(along_x: f64, along_y: f64) -> Result<Self> {
         let (a, b) = (size("the major radius", along_x)?, size("the minor radius", along_y)?);
         let frame = Frame::with_x(Vec3::zero(), Vec3::unit_z(), if a >= b { Vec3::unit_x() } else { Vec3::unit_y() });
-        let curve = if a == b { Curve::Circle { frame, radius: a } } else { Curve::Ellipse { frame, major: a.max(b), minor: a.min(b) } };
+        let curve = if a == b {
+            Curve::Circle { frame, radius: a }
+        } else {
+            Curve::Ellipse { frame, major: a.max(b), minor: a.min(b) }
+        };
         Ok(Self::of([Path::new(curve, [0.0, TAU])]))
     }
 
@@ -98,14 +102,17 @@ impl Wire {
     pub fn interpolate(points: &[Vec3], closed: bool) -> Result<Self> {
         match distinct(points, closed)? {
             points @ [_, _] => Self::polygon(points, false),
-            points => Ok(Self::of([through(points, closed).ok_or_else(|| Error::argument("no curve fits the points"))?])),
+            points => {
+                Ok(Self::of([through(points, closed).ok_or_else(|| Error::argument("no curve fits the points"))?]))
+            }
         }
     }
 
     /// A right-handed helix about +Z that starts on +X.
     pub fn helix(radius: f64, pitch: f64, turns: f64) -> Result<Self> {
         const MOST_TURNS: f64 = 10_000.0;
-        let (radius, pitch, turns) = (size("the radius", radius)?, size("the pitch", pitch)?, size("the number of turns", turns)?);
+        let (radius, pitch, turns) =
+            (size("the radius", radius)?, size("the pitch", pitch)?, size("the number of turns", turns)?);
         if turns > MOST_TURNS {
             return Err(Error::new(ErrorKind::Limit, format!("a helix has at most {MOST_TURNS} turns, not {turns}")));
         }
@@ -125,9 +132,17 @@ impl Wire {
             let ways = [(1, 0), (1, 1), (0, 1), (0, 0)];
             let Some((at, end)) = ways.into_iter().find(|way| gap(way) <= JOINT) else {
                 let least = ways.iter().map(gap).fold(f64::INFINITY, f64::min);
-                return Err(Error::argument(format!("wire {} misses the ends of those before it by {least:.6}", i + 1)).at(theirs[0]));
+                return Err(Error::argument(format!(
+                    "wire {} misses the ends of those before it by {least:.6}",
+                    i + 1
+                ))
+                .at(theirs[0]));
             };
-            let mut more: Vec<Leg> = wire.legs.iter().map(|leg| Leg { path: leg.path.clone(), forward: leg.forward != (at == end) }).collect();
+            let mut more: Vec<Leg> = wire
+                .legs
+                .iter()
+                .map(|leg| Leg { path: leg.path.clone(), forward: leg.forward != (at == end) })
+                .collect();
             if end == 1 {
                 more.reverse();
             }
@@ -148,7 +163,8 @@ impl Wire {
 
     /// A moved, turned, mirrored or scaled copy.
     pub fn transformed(&self, by: &Transform) -> Result<Self> {
-        let legs: Vec<Leg> = self.legs.iter().map(|leg| Leg { path: leg.path.transformed(by), forward: leg.forward }).collect();
+        let legs: Vec<Leg> =
+            self.legs.iter().map(|leg| Leg { path: leg.path.transformed(by), forward: leg.forward }).collect();
         super::arguments::fits(Bounds::around(legs.iter().map(|leg| leg.path.bounds())))?;
         Ok(Self { legs })
     }

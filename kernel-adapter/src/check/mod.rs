@@ -42,7 +42,8 @@ fn check_loop(surface: &Surface, each: &Loop) -> Result<()> {
             return Err(Error::invalid("a loop is not closed", corner.point()));
         }
         // Both ends are at the vertex. If they are a period apart, the point between them is not.
-        let (end, start) = (coedge.trace.ends()[usize::from(coedge.forward)], next.trace.ends()[usize::from(!next.forward)]);
+        let (end, start) =
+            (coedge.trace.ends()[usize::from(coedge.forward)], next.trace.ends()[usize::from(!next.forward)]);
         let gap = surface.point(end + (start - end) * 0.37).distance(corner.point());
         require(gap / 3.0, edge.reach(), "a loop is open in its surface's parameters", corner.point())?;
     }
@@ -64,7 +65,9 @@ pub(crate) fn check_loops(face: &Face, loops: &[Loop]) -> Result<()> {
         }
     }
     let holes: Vec<&Loop> = loops.iter().filter(|each| !each.is(outer)).collect();
-    for (a, b) in BoxIndex::new(holes.iter().map(|hole| hole.outline().rect.flat())).pairs().flat_map(|(a, b)| [(a, b), (b, a)]) {
+    for (a, b) in
+        BoxIndex::new(holes.iter().map(|hole| hole.outline().rect.flat())).pairs().flat_map(|(a, b)| [(a, b), (b, a)])
+    {
         let spots = [0.37, 0.61, 0.13].map(|share| holes[a].coedge(0).trace.along(share));
         if spots.iter().all(|&uv| holes[b].outline().winding(uv) != 0) {
             return Err(Error::invalid("a hole lies inside another", surface.point(spots[0])));
@@ -110,7 +113,8 @@ impl Shape {
     pub fn check(&self) -> Vec<Error> {
         let of_face = |face: &Face| check_loops(face, &face.loops().iter().cloned().collect::<Vec<_>>()).err();
         let faces = map_all(self.faces(), 16, of_face).into_iter().enumerate();
-        let mut findings: Vec<Error> = faces.filter_map(|(i, error)| Some(Error { faces: vec![(0, i)], ..error? })).collect();
+        let mut findings: Vec<Error> =
+            faces.filter_map(|(i, error)| Some(Error { faces: vec![(0, i)], ..error? })).collect();
         let loose = self.edges().iter().zip(&self.index().faces_at).filter(|(_, faces)| faces.is_empty());
         findings.extend(loose.filter_map(|(edge, _)| check_edge(edge).err()));
         let solids: Vec<&[Shell]> = self.shells_by_solid().collect();

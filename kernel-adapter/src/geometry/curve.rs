@@ -9,11 +9,28 @@ use std::sync::Arc;
 #[derive(Clone, Debug, PartialEq)]
 pub enum Curve {
     /// The direction is a unit vector, except in a parameter plane and on a degenerate edge.
-    Line { origin: Vec3, direction: Vec3 },
-    Circle { frame: Frame, radius: f64 },
-    Ellipse { frame: Frame, major: f64, minor: f64 },
-    Parabola { frame: Frame, focal: f64 },
-    Hyperbola { frame: Frame, major: f64, minor: f64 },
+    Line {
+        origin: Vec3,
+        direction: Vec3,
+    },
+    Circle {
+        frame: Frame,
+        radius: f64,
+    },
+    Ellipse {
+        frame: Frame,
+        major: f64,
+        minor: f64,
+    },
+    Parabola {
+        frame: Frame,
+        focal: f64,
+    },
+    Hyperbola {
+        frame: Frame,
+        major: f64,
+        minor: f64,
+    },
     Spline(Arc<Spline>),
     Offset(Arc<OffsetCurve>),
 }
@@ -48,7 +65,10 @@ impl Curve {
         let normal = ab.cross(ac);
         (normal.magnitude() > 1e-7 * ab.magnitude() * ac.magnitude()).then(|| {
             let to_center = (ac * ab.magnitude2() - ab * ac.magnitude2()).cross(normal) / (2.0 * normal.magnitude2());
-            Self::Circle { frame: Frame::with_x(a + to_center, unit(normal), -to_center), radius: to_center.magnitude() }
+            Self::Circle {
+                frame: Frame::with_x(a + to_center, unit(normal), -to_center),
+                radius: to_center.magnitude(),
+            }
         })
     }
 
@@ -105,7 +125,8 @@ impl Curve {
 
     /// Cuts `range` into pieces on each of which the curve is smooth and close to a polynomial of low degree.
     pub fn breaks(&self, range: Range) -> Vec<f64> {
-        let every = |step: f64| steps(range, (((range[1] - range[0]) / step - 1e-9).ceil() as usize).clamp(1, 512)).collect();
+        let every =
+            |step: f64| steps(range, (((range[1] - range[0]) / step - 1e-9).ceil() as usize).clamp(1, 512)).collect();
         match self {
             Self::Line { .. } => range.to_vec(),
             Self::Circle { .. } => every(FRAC_PI_2),

@@ -25,7 +25,9 @@ fn bernstein(i: usize, s: f64) -> f64 {
 
 /// Takes values at the nodes to Bézier control points.
 static INTERPOLATE: LazyLock<SMatrix<f64, 8, 8>> = LazyLock::new(|| {
-    SMatrix::<f64, 8, 8>::from_fn(|row, column| bernstein(column, node(row))).try_inverse().expect("the nodes are distinct")
+    SMatrix::<f64, 8, 8>::from_fn(|row, column| bernstein(column, node(row)))
+        .try_inverse()
+        .expect("the nodes are distinct")
 });
 
 struct Fitter<F, G> {

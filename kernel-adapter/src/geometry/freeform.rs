@@ -12,12 +12,22 @@ use std::sync::{Arc, OnceLock};
 #[derive(Clone, Debug, PartialEq)]
 pub enum Form {
     /// u runs along the curve, v along the unit direction.
-    Extrusion { curve: Curve, direction: Vec3 },
+    Extrusion {
+        curve: Curve,
+        direction: Vec3,
+    },
     /// u is the angle about the axis, v runs along the curve.
-    Revolution { curve: Curve, origin: Vec3, axis: Vec3 },
+    Revolution {
+        curve: Curve,
+        origin: Vec3,
+        axis: Vec3,
+    },
     Spline(SplineSurface),
     /// `basis`, moved along its normal.
-    Offset { basis: Surface, distance: f64 },
+    Offset {
+        basis: Surface,
+        distance: f64,
+    },
 }
 
 impl Form {
@@ -37,7 +47,8 @@ impl Form {
             Self::Offset { basis, distance } => {
                 const STEP: f64 = 1e-6;
                 let [point, du, dv] = basis.at(uv);
-                let bend = |d: Vec2| (basis.normal(uv + d * STEP) - basis.normal(uv - d * STEP)) * (distance / 2.0 / STEP);
+                let bend =
+                    |d: Vec2| (basis.normal(uv + d * STEP) - basis.normal(uv - d * STEP)) * (distance / 2.0 / STEP);
                 [point + basis.normal(uv) * *distance, du + bend(Vec2::unit_x()), dv + bend(Vec2::unit_y())]
             }
         }

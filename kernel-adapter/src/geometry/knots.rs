@@ -96,7 +96,8 @@ impl Knots {
     pub fn breaks(&self, range: Range) -> Vec<f64> {
         let ([from, to], mut breaks) = (self.domain(), vec![range[0]]);
         let slack = 1e-12 * (to - from);
-        let turns = range.map(|t| if self.periodic { ((t - from) / (to - from)).floor().clamp(-64.0, 64.0) } else { 0.0 });
+        let turns =
+            range.map(|t| if self.periodic { ((t - from) / (to - from)).floor().clamp(-64.0, 64.0) } else { 0.0 });
         for turn in turns[0] as i32..=turns[1] as i32 {
             let shift = f64::from(turn) * (to - from);
             let knots = &self.flat[self.degree..=self.count()];

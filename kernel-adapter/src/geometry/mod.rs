@@ -7,6 +7,7 @@ mod knots;
 mod level;
 mod outline;
 mod path;
+mod recognize;
 mod spline;
 mod surface;
 mod trace;

@@ -80,7 +80,8 @@ impl Outline {
     fn lifts(&self, surface: &Surface, axis: usize, value: f64) -> impl Iterator<Item = f64> + use<> {
         let ([low, high], period) = (self.rect.0[axis], surface.period(axis));
         let first = period.map_or(value, |period| value + ((low - value) / period).ceil() * period);
-        let all = (0..if period.is_some() { 4096 } else { 1 }).map(move |k| first + f64::from(k) * period.unwrap_or(0.0));
+        let all =
+            (0..if period.is_some() { 4096 } else { 1 }).map(move |k| first + f64::from(k) * period.unwrap_or(0.0));
         all.take_while(move |&lift| low <= lift && lift <= high)
     }
 

@@ -11,11 +11,25 @@ use std::sync::Arc;
 #[derive(Clone, Debug, PartialEq)]
 pub enum Surface {
     Plane(Frame),
-    Cylinder { frame: Frame, radius: f64 },
+    Cylinder {
+        frame: Frame,
+        radius: f64,
+    },
     /// v runs along the slope from the circle of `radius`. Only the half where the radius is positive is the surface.
-    Cone { frame: Frame, radius: f64, angle: f64 },
-    Sphere { frame: Frame, radius: f64 },
-    Torus { frame: Frame, major: f64, minor: f64 },
+    Cone {
+        frame: Frame,
+        radius: f64,
+        angle: f64,
+    },
+    Sphere {
+        frame: Frame,
+        radius: f64,
+    },
+    Torus {
+        frame: Frame,
+        major: f64,
+        minor: f64,
+    },
     Freeform(Arc<Freeform>),
 }
 

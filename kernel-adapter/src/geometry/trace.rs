@@ -158,7 +158,8 @@ impl Projector<'_> {
         let [a, b] = [1e-4, 2e-4].map(|share| inside(share) + pole.point - point);
         let b = self.surface.parameters(b, near);
         let mut uv = self.surface.parameters(a, Some(b)) * 2.0 - b;
-        uv[pole.axis] = self.surface.period(pole.axis).map_or(pole.value, |p| nearest_turn(pole.value, b[pole.axis], p));
+        uv[pole.axis] =
+            self.surface.period(pole.axis).map_or(pole.value, |p| nearest_turn(pole.value, b[pole.axis], p));
         uv
     }
 

@@ -131,7 +131,11 @@ impl Search<'_> {
             start += group.len();
         }
         let slope = |sample: &Sample| if sample.extreme { 0.0 } else { sample.rate / sample.speed.max(1e-300) };
-        self.found.extend(found.iter().map(|sample| Contact { t: sample.t, point: sample.point, slope: slope(sample) }));
+        self.found.extend(found.iter().map(|sample| Contact {
+            t: sample.t,
+            point: sample.point,
+            slope: slope(sample),
+        }));
     }
 }
 
@@ -143,7 +147,8 @@ fn contacts(
     flat_reach: &dyn Fn(Vec3) -> f64,
 ) -> Vec<Contact> {
     let region = region.grown(tolerance);
-    let search = Search { path, region, tolerance, level, flat_reach, run: Vec::new(), found: Vec::new(), budget: 20_000 };
+    let search =
+        Search { path, region, tolerance, level, flat_reach, run: Vec::new(), found: Vec::new(), budget: 20_000 };
     let mut found = search.search();
     found.retain(|contact| region.contains(contact.point));
     found
@@ -216,7 +221,8 @@ pub fn lie(path: &Path, surface: &Surface, region: Bounds, tolerance: f64) -> Li
         Curve::Line { origin, direction } => region.clip(*origin, *direction, path.range()).unwrap_or(path.range()),
         _ => path.range(),
     };
-    let states: Vec<bool> = steps(range, 12).map(|t| path.curve().point(t)).map(|p| region.contains(p) && on(p)).collect();
+    let states: Vec<bool> =
+        steps(range, 12).map(|t| path.curve().point(t)).map(|p| region.contains(p) && on(p)).collect();
     if states.iter().all(|&on| on) {
         Lie::Wholly
     } else if states.windows(2).any(|pair| pair[0] && pair[1]) {

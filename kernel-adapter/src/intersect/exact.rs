@@ -38,7 +38,10 @@ fn meet(a: Profile, b: Profile, tolerance: f64) -> Vec<Vec2> {
     match (a, b) {
         (Profile::Line { point, normal }, Profile::Line { point: through, normal: other }) => {
             let rate = turn(normal).dot(other);
-            (rate.abs() > 1e-12).then(|| point + turn(normal) * ((through - point).dot(other) / rate)).into_iter().collect()
+            (rate.abs() > 1e-12)
+                .then(|| point + turn(normal) * ((through - point).dot(other) / rate))
+                .into_iter()
+                .collect()
         }
         (Profile::Line { point, normal }, Profile::Circle { center, radius })
         | (Profile::Circle { center, radius }, Profile::Line { point, normal }) => {
@@ -50,7 +53,8 @@ fn meet(a: Profile, b: Profile, tolerance: f64) -> Vec<Vec2> {
             if apart <= tolerance {
                 return Vec::new();
             }
-            let (normal, away) = ((other - center) / apart, (apart + (radius - second) * (radius + second) / apart) / 2.0);
+            let (normal, away) =
+                ((other - center) / apart, (apart + (radius - second) * (radius + second) / apart) / 2.0);
             let overlap = (radius + second - apart).min(apart - (radius - second).abs());
             let away = if overlap <= tolerance { radius.copysign(away) } else { away };
             chord(center + normal * away, normal, overlap, (radius - away) * (radius + away))
@@ -101,9 +105,10 @@ impl Setting {
             Surface::Cylinder { radius, .. } if coaxial => {
                 Some(Profile::Line { point: Vec2::new(radius, 0.0), normal: Vec2::unit_x() })
             }
-            Surface::Cone { radius, angle, .. } if coaxial => {
-                Some(Profile::Line { point: Vec2::new(radius, height), normal: Vec2::new(angle.cos(), -angle.sin() * up) })
-            }
+            Surface::Cone { radius, angle, .. } if coaxial => Some(Profile::Line {
+                point: Vec2::new(radius, height),
+                normal: Vec2::new(angle.cos(), -angle.sin() * up),
+            }),
             Surface::Sphere { radius, .. } if on_axis(frame.origin) => {
                 Some(Profile::Circle { center: Vec2::new(0.0, height), radius })
             }
@@ -145,7 +150,9 @@ impl Setting {
             _ => return None,
         };
         let points = meet(Profile::Circle { center: Vec2::zero(), radius }, profile, self.tolerance);
-        Exact::all(points.iter().map(|p| Curve::Line { origin: across.origin + across.flat(p.x, p.y), direction: frame.z }))
+        Exact::all(
+            points.iter().map(|p| Curve::Line { origin: across.origin + across.flat(p.x, p.y), direction: frame.z }),
+        )
     }
 
     fn plane_and_cone(&self, plane: &Frame, cone: &Surface) -> Option<Exact> {
@@ -224,7 +231,9 @@ impl Setting {
                     let askew = other.z.cross(radial).cross(tangent).magnitude() * minor;
                     ((arm - radial * major).magnitude() + askew, Some(radial / major))
                 }
-                _ => (across(arm, other.z).magnitude() + other.z.cross(tangent).magnitude() * minor, Some(Vec3::zero())),
+                _ => {
+                    (across(arm, other.z).magnitude() + other.z.cross(tangent).magnitude() * minor, Some(Vec3::zero()))
+                }
             };
             let side = bend.map(|bend| unit(tangent.cross(out / major - bend)) * minor);
             (miss <= self.tolerance).then(|| Exact {

@@ -81,7 +81,9 @@ impl<'a, 'b> Marcher<'a, 'b> {
         let Stop { point, tolerance } = self.stops[stop];
         let has_apex = self.pair.faces.map(|face| seeds::apex_at(face.surface(), point, 10.0 * tolerance).is_some());
         let crossing = |station: &Station| {
-            station.sine > 5.0 * GRAZING && station.point.distance(point) <= MOST_GROWTH * tolerance && has_apex == [false; 2]
+            station.sine > 5.0 * GRAZING
+                && station.point.distance(point) <= MOST_GROWTH * tolerance
+                && has_apex == [false; 2]
         };
         if let Some(station) = self.pair.relax(point, None, self.pair.probes()).filter(crossing) {
             return Target::Regular(station, [false; 2]);
@@ -168,7 +170,13 @@ impl<'a, 'b> Marcher<'a, 'b> {
     }
 
     /// Takes the last step, to a stop within `step`, if there is one. Otherwise shortens `step` so as to pass none.
-    fn arrive(&mut self, here: &Station<'a>, sense: f64, home: Option<Station<'a>>, step: &mut f64) -> Option<(Station<'a>, End)> {
+    fn arrive(
+        &mut self,
+        here: &Station<'a>,
+        sense: f64,
+        home: Option<Station<'a>>,
+        step: &mut f64,
+    ) -> Option<(Station<'a>, End)> {
         let place = |(stop, target): (&Stop, &Target)| match target {
             Target::Regular(station, _) => station.point,
             Target::Singular(_) => stop.point,
@@ -195,7 +203,9 @@ impl<'a, 'b> Marcher<'a, 'b> {
             };
             if apart <= 1.3 * *step {
                 if self.joins(here, &station, sense) {
-                    let Some(Target::Regular(_, followed)) = self.targets.get_mut(i) else { return Some((station, End::Closed)) };
+                    let Some(Target::Regular(_, followed)) = self.targets.get_mut(i) else {
+                        return Some((station, End::Closed));
+                    };
                     followed[usize::from(sense < 0.0)] = true;
                     return Some((station, End::Stop(i)));
                 }
@@ -209,7 +219,8 @@ impl<'a, 'b> Marcher<'a, 'b> {
     fn look_for_tangency(&mut self, here: &Station<'a>) {
         let reach = self.pair.flat_reach(here.point);
         let known = |point: Vec3, within: f64| {
-            let mut singular = self.stops.iter().zip(&self.targets).filter(|stop| matches!(stop.1, Target::Singular(_)));
+            let mut singular =
+                self.stops.iter().zip(&self.targets).filter(|stop| matches!(stop.1, Target::Singular(_)));
             singular.any(|(stop, _)| stop.point.distance(point) < within)
         };
         if !known(here.point, 0.05 * reach)
@@ -249,7 +260,10 @@ impl<'a, 'b> Marcher<'a, 'b> {
                 break;
             }
         }
-        Err(Error::unresolved("the curve in which two faces meet could not be followed", stations[stations.len() - 1].point))
+        Err(Error::unresolved(
+            "the curve in which two faces meet could not be followed",
+            stations[stations.len() - 1].point,
+        ))
     }
 
     fn keep(&mut self, stations: &[Station<'a>], ends: [usize; 2]) -> Result<()> {
@@ -268,14 +282,16 @@ impl<'a, 'b> Marcher<'a, 'b> {
         let regular = if a.sine > 0.0 && (share < 0.5 || b.sine == 0.0) { a } else { b };
         // Next to a tangency the guide is within rounding of both surfaces, and Newton's method may wander.
         let leeway = 0.05 * span(a, b) * if a.sine.min(b.sine) > 0.0 { 1.0 } else { share.min(1.0 - share) };
-        let found = self.pair.relax(point, Some(slope), regular.probes).filter(|found| found.point.distance(point) < leeway);
+        let found =
+            self.pair.relax(point, Some(slope), regular.probes).filter(|found| found.point.distance(point) < leeway);
         found.map_or((point, 0.0), |found| (found.point, found.sine))
     }
 
     /// A line or a circle if the stations lie on one, and otherwise a spline.
     fn path(&self, stations: &[Station<'a>]) -> Option<Path> {
         let tolerance = self.pair.fit_tolerance();
-        let inner = |pair: &[Station<'a>]| [0.0, 0.27, 0.5, 0.81].map(|share| self.between(&pair[0], &pair[1], share).0);
+        let inner =
+            |pair: &[Station<'a>]| [0.0, 0.27, 0.5, 0.81].map(|share| self.between(&pair[0], &pair[1], share).0);
         let (first, last) = (stations[0].point, stations[stations.len() - 1].point);
         let at = |share: f64| {
             let along = share * (stations.len() - 1) as f64;

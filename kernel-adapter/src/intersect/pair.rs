@@ -95,7 +95,8 @@ impl<'a> Pair<'a> {
         for _ in 0..60 {
             let (on, cross, normal, _) = lean(&mut probes, point);
             let (frame, h) = (Frame::new(on, normal), 1e-6 * reach);
-            let [dx, dy] = [frame.x, frame.y].map(|d| (lean(&mut probes, on + d * h).1 - lean(&mut probes, on - d * h).1) / (2.0 * h));
+            let [dx, dy] = [frame.x, frame.y]
+                .map(|d| (lean(&mut probes, on + d * h).1 - lean(&mut probes, on - d * h).1) / (2.0 * h));
             let step = least_squares(dx, dy, -cross, 1e-15);
             let length = step.magnitude();
             point = on;

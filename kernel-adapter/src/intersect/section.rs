@@ -26,8 +26,12 @@ pub struct Section {
 fn spanning(curve: Curve, region: &Bounds) -> Option<Path> {
     let reach = |frame: &Frame| frame.origin.distance(region.center()) + region.diagonal();
     let range = match &curve {
-        Curve::Line { origin, direction } => region.grown(0.01 * region.diagonal()).clip(*origin, *direction, curve.domain())?,
-        Curve::Parabola { frame, focal } => [-1.0, 1.0].map(|side| side * reach(frame).min((4.0 * focal * reach(frame)).sqrt())),
+        Curve::Line { origin, direction } => {
+            region.grown(0.01 * region.diagonal()).clip(*origin, *direction, curve.domain())?
+        }
+        Curve::Parabola { frame, focal } => {
+            [-1.0, 1.0].map(|side| side * reach(frame).min((4.0 * focal * reach(frame)).sqrt()))
+        }
         Curve::Hyperbola { frame, major, minor } => {
             [-1.0, 1.0].map(|side| side * ((reach(frame) / major.max(*minor)).asinh() + 1.0))
         }
@@ -70,7 +74,8 @@ fn cut(pair: &Pair, paths: &[Path], stops: &mut Vec<Stop>, sections: &mut Vec<Se
             cuts.push((cuts[0].0 + period, cuts[0].1));
         }
         let pieces = cuts.windows(2).filter(|ends| ends[1].0 - ends[0].0 > 1e-12);
-        sections.extend(pieces.filter_map(|ends| inside(pair, path.part([ends[0].0, ends[1].0]), [ends[0].1, ends[1].1])));
+        sections
+            .extend(pieces.filter_map(|ends| inside(pair, path.part([ends[0].0, ends[1].0]), [ends[0].1, ends[1].1])));
     }
 }
 

@@ -20,7 +20,8 @@ pub fn around(pair: &Pair, center: Vec3, radius: f64) -> Vec<Vec3> {
     probes[1 - on].level(center);
     let ring = |angle: f64| match (apex, surface) {
         (Some((_, pole)), _) => {
-            let window = if let Surface::Freeform(freeform) = surface { freeform.window().0[1 - pole.axis] } else { [0.0, TAU] };
+            let window =
+                if let Surface::Freeform(freeform) = surface { freeform.window().0[1 - pole.axis] } else { [0.0, TAU] };
             let mut uv = Vec2::zero();
             (uv[pole.axis], uv[1 - pole.axis]) = (pole.value, lerp(window, angle.rem_euclid(TAU) / TAU));
             uv[pole.axis] -= sign(pole.high) * radius / surface.at(uv)[1 + pole.axis].magnitude();
@@ -71,9 +72,15 @@ fn on_grid(pair: &Pair, face: &Face, other: &Face) -> Vec<Vec3> {
     let points: Vec<Vec3> = (0..rows * columns).map(|k| surface.point(uv(k))).collect();
     let neighbours = |k: usize| {
         let (i, j) = (k / columns, k % columns);
-        [(i > 0).then(|| k - columns), (j > 0).then(|| k - 1), (i + 1 < rows).then_some(k + columns), (j + 1 < columns).then_some(k + 1)]
+        [
+            (i > 0).then(|| k - columns),
+            (j > 0).then(|| k - 1),
+            (i + 1 < rows).then_some(k + columns),
+            (j + 1 < columns).then_some(k + 1),
+        ]
     };
-    let reach = |k: usize| 1.5 * neighbours(k).into_iter().flatten().map(|n| points[n].distance(points[k])).fold(0.0, f64::max);
+    let reach =
+        |k: usize| 1.5 * neighbours(k).into_iter().flatten().map(|n| points[n].distance(points[k])).fold(0.0, f64::max);
     let near = |k: usize| Bounds::ball(points[k], reach(k)).overlaps(&other.hull());
     let heights: Vec<_> = (0..points.len()).map(|k| near(k).then(|| other.surface().level(points[k]))).collect();
     let between = |a: Vec2, from: f64, b: Vec2, to: f64| {
@@ -96,10 +103,12 @@ fn on_grid(pair: &Pair, face: &Face, other: &Face) -> Vec<Vec3> {
         }
         if lowest {
             let (mut probe, side) = (Probe::new(other.surface()), height.signum());
-            let inside = |uv: Vec2| Vec2::from([0, 1].map(|axis| match surface.period(axis) {
-                Some(_) => uv[axis],
-                None => uv[axis].max(rect.0[axis][0]).min(rect.0[axis][1]),
-            }));
+            let inside = |uv: Vec2| {
+                Vec2::from([0, 1].map(|axis| match surface.period(axis) {
+                    Some(_) => uv[axis],
+                    None => uv[axis].max(rect.0[axis][0]).min(rect.0[axis][1]),
+                }))
+            };
             let hollow = |uv: Vec2| {
                 let [point, du, dv] = surface.at(inside(uv));
                 let level = probe.level(point);

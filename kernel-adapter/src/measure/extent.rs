@@ -41,7 +41,8 @@ pub fn face_hull(surface: &Surface, loops: &Bag<Loop>, outer: &Loop) -> Bounds {
         loops.hull().union(Bounds::of(round_extremes(surface).into_iter().filter(inside)).grown(2.0 * reach()))
     } else {
         let [us, vs] = stations(surface, &outer.outline().rect, 8);
-        let rows: Vec<Vec<Vec3>> = us.iter().map(|&u| vs.iter().map(|&v| surface.point(Vec2::new(u, v))).collect()).collect();
+        let rows: Vec<Vec<Vec3>> =
+            us.iter().map(|&u| vs.iter().map(|&v| surface.point(Vec2::new(u, v))).collect()).collect();
         // Between samples the surface strays from the chord by about a quarter of what it does over two steps.
         let along_u = rows.windows(3).flat_map(|w| (0..vs.len()).map(|j| distance_to_chord(w[1][j], w[0][j], w[2][j])));
         let along_v = rows.iter().flat_map(|row| row.windows(3).map(|w| distance_to_chord(w[1], w[0], w[2])));
@@ -83,7 +84,8 @@ impl Face {
         // Otherwise the middle of the widest stretch of the face along a line across it.
         let widest = || {
             let u = lerp(rect.0[0], 0.499);
-            let mut vs: Vec<f64> = self.loops().iter().flat_map(|each| each.outline().crossings(surface, 0, u)).map(|c| c.uv.y).collect();
+            let mut vs: Vec<f64> =
+                self.loops().iter().flat_map(|each| each.outline().crossings(surface, 0, u)).map(|c| c.uv.y).collect();
             vs.sort_by(f64::total_cmp);
             let stretch = vs.chunks_exact(2).max_by(|a, b| (a[1] - a[0]).total_cmp(&(b[1] - b[0])));
             stretch.map_or(first, |ends| Vec2::new(u, (ends[0] + ends[1]) / 2.0))

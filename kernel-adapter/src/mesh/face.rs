@@ -58,18 +58,29 @@ fn inside(plane: &Plane) -> Vec<bool> {
     inside.into_iter().map(|state| state == Some(true)).collect()
 }
 
-pub fn triangulate<'a>(face: &Face, lines: &[Vec<f64>; 2], quality: &MeshQuality, stations: impl Fn(&Edge) -> &'a Vec<f64>) -> Result<Patch> {
+pub fn triangulate<'a>(
+    face: &Face,
+    lines: &[Vec<f64>; 2],
+    quality: &MeshQuality,
+    stations: impl Fn(&Edge) -> &'a Vec<f64>,
+) -> Result<Patch> {
     let surface = face.surface();
     // Along a straight direction the plane is squashed, so that triangles run that way and not round the bend.
     let squash = if surface.is_ruled() && lines[1].len() == 2 { 0.05 } else { 1.0 };
     let corner = |uv: Vec2, point: Vec3| {
-        let at = if surface.is_plane() { uv } else { Vec2::new(in_cells(&lines[0], uv.x), squash * in_cells(&lines[1], uv.y)) };
+        let at = if surface.is_plane() {
+            uv
+        } else {
+            Vec2::new(in_cells(&lines[0], uv.x), squash * in_cells(&lines[1], uv.y))
+        };
         // Rounded, so that a loop which comes back to a vertex comes back to the same corner.
         let [x, y] = [at.x, at.y].map(|c| (c * 2f64.powi(30)).round() / 2f64.powi(30));
         Corner { position: Point2::new(x, y), uv, point }
     };
     let (mut plane, mut patch) = (Plane::default(), Patch::default());
-    let insert = |plane: &mut Plane, corner: Corner| plane.insert(corner).map_err(|_| Error::unresolved("a face could not be meshed", corner.point));
+    let insert = |plane: &mut Plane, corner: Corner| {
+        plane.insert(corner).map_err(|_| Error::unresolved("a face could not be meshed", corner.point))
+    };
     let mut chords: Vec<([FixedVertexHandle; 2], Option<(EdgeId, f64)>)> = Vec::new();
     let mut visits: FxHashMap<_, Vec<FixedVertexHandle>> = FxHashMap::default();
     for each in face.loops().iter() {
@@ -77,10 +88,12 @@ pub fn triangulate<'a>(face: &Face, lines: &[Vec<f64>; 2], quality: &MeshQuality
         for coedge in each.coedges() {
             let stations = stations(coedge.edge);
             for step in 0..stations.len() - 1 {
-                let [i, next] = [step, step + 1].map(|step| if coedge.forward { step } else { stations.len() - 1 - step });
+                let [i, next] =
+                    [step, step + 1].map(|step| if coedge.forward { step } else { stations.len() - 1 - step });
                 let new = corner(coedge.trace.at(stations[i]).0, edge_point(coedge.edge, stations, i));
                 let earlier = (step == 0).then(|| visits.entry(coedge.ends()[0].id()).or_default());
-                let same = |handle: &&FixedVertexHandle| plane.vertex(**handle).position().distance_2(new.position) < 1e-8;
+                let same =
+                    |handle: &&FixedVertexHandle| plane.vertex(**handle).position().distance_2(new.position) < 1e-8;
                 let known = earlier.as_ref().and_then(|earlier| earlier.iter().find(same).copied());
                 let handle = known.map_or_else(|| insert(&mut plane, new), Ok)?;
                 earlier.into_iter().for_each(|earlier| earlier.push(handle));
@@ -88,23 +101,36 @@ pub fn triangulate<'a>(face: &Face, lines: &[Vec<f64>; 2], quality: &MeshQuality
                 chords.push(([handle; 2], (!coedge.trace.curve().is_line()).then_some(middle)));
             }
         }
-        (first..chords.len()).for_each(|i| chords[i].0[1] = chords[if i + 1 < chords.len() { i + 1 } else { first }].0[0]);
+        (first..chords.len())
+            .for_each(|i| chords[i].0[1] = chords[if i + 1 < chords.len() { i + 1 } else { first }].0[0]);
     }
-    let middles: FxHashMap<_, _> = chords.iter().flat_map(|&([a, b], middle)| [([a, b], middle), ([b, a], middle)]).collect();
+    let middles: FxHashMap<_, _> =
+        chords.iter().flat_map(|&([a, b], middle)| [([a, b], middle), ([b, a], middle)]).collect();
     for ([a, b], middle) in chords.into_iter().filter(|chord| chord.0[0] != chord.0[1]) {
         if plane.try_add_constraint(a, b).is_empty() {
-            let others = plane.get_conflicting_edges_between_vertices(a, b).filter_map(|edge| *middles.get(&edge.vertices().map(|end| end.fix()))?);
+            let others = plane
+                .get_conflicting_edges_between_vertices(a, b)
+                .filter_map(|edge| *middles.get(&edge.vertices().map(|end| end.fix()))?);
             patch.crossed.extend(others.chain(middle));
         }
     }
     let inner = |lines: &[f64]| lines[1..lines.len() - 1].to_vec();
-    let mut more: Vec<Vec2> = inner(&lines[0]).into_iter().flat_map(|u| inner(&lines[1]).into_iter().map(move |v| Vec2::new(u, v))).collect();
+    let mut more: Vec<Vec2> =
+        inner(&lines[0]).into_iter().flat_map(|u| inner(&lines[1]).into_iter().map(move |v| Vec2::new(u, v))).collect();
     let mut within = inside(&plane);
     for round in 0..if surface.is_plane() { 0 } else { 5 } {
         // A point goes in only if it is in the face and clear of the border, which must stay as its neighbours have it.
         let clear = |new: &Corner| match plane.locate(new.position) {
-            spade::PositionInTriangulation::OnFace(face) => within[face.index()] && plane.face(face).adjacent_edges().iter().all(|edge| !edge.is_constraint_edge() || edge.distance_2(new.position) > 0.04 * squash * squash / f64::from(1 << (2 * round))),
-            spade::PositionInTriangulation::OnEdge(edge) => !plane.directed_edge(edge).is_constraint_edge() && within[plane.directed_edge(edge).face().index()],
+            spade::PositionInTriangulation::OnFace(face) => {
+                within[face.index()]
+                    && plane.face(face).adjacent_edges().iter().all(|edge| {
+                        !edge.is_constraint_edge()
+                            || edge.distance_2(new.position) > 0.04 * squash * squash / f64::from(1 << (2 * round))
+                    })
+            }
+            spade::PositionInTriangulation::OnEdge(edge) => {
+                !plane.directed_edge(edge).is_constraint_edge() && within[plane.directed_edge(edge).face().index()]
+            }
             _ => false,
         };
         let accepted: Vec<Corner> = more.iter().map(|&uv| corner(uv, surface.point(uv))).filter(clear).collect();
@@ -113,11 +139,16 @@ pub fn triangulate<'a>(face: &Face, lines: &[Vec<f64>; 2], quality: &MeshQuality
         }
         accepted.into_iter().try_for_each(|new| insert(&mut plane, new).map(drop))?;
         within = inside(&plane);
-        let open = plane.undirected_edges().filter(|edge| !edge.is_constraint_edge() && within[edge.as_directed().face().index()]);
+        let open = plane
+            .undirected_edges()
+            .filter(|edge| !edge.is_constraint_edge() && within[edge.as_directed().face().index()]);
         let strays = |[a, b]: [Corner; 2]| {
             let uv = (a.uv + b.uv) / 2.0;
             let (miss, cells) = (surface.point(uv) - (a.point + b.point) / 2.0, a.position.distance_2(b.position));
-            (cells > 6.0 || (miss.magnitude() > quality.deflection && miss.dot(surface.normal(uv)).abs() > 1.1 * quality.deflection)).then_some(uv)
+            (cells > 6.0
+                || (miss.magnitude() > quality.deflection
+                    && miss.dot(surface.normal(uv)).abs() > 1.1 * quality.deflection))
+                .then_some(uv)
         };
         more = open.filter_map(|edge| strays(edge.vertices().map(|end| *end.data()))).collect();
     }

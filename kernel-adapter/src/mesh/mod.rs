@@ -50,19 +50,25 @@ impl Shape {
     pub fn mesh(&self, quality: MeshQuality) -> Result<Mesh> {
         size("the deflection", quality.deflection)?;
         if !(1e-3..=PI).contains(&quality.angle) {
-            return Err(Error::argument(format!("the angular deflection must be from 0.001 to π radians, not {}", quality.angle)));
+            return Err(Error::argument(format!(
+                "the angular deflection must be from 0.001 to π radians, not {}",
+                quality.angle
+            )));
         }
         let quality = MeshQuality { angle: quality.angle.min(1.0), ..quality };
         let index = self.index();
         let lines = map_all(self.faces(), 32, |face| spacing(face, &quality));
         let too_many = |count: usize| {
-            let message = format!("the mesh would have about {count} triangles; the limit is {}", quality.most_triangles);
+            let message =
+                format!("the mesh would have about {count} triangles; the limit is {}", quality.most_triangles);
             (count > quality.most_triangles).then(|| Error::new(ErrorKind::Limit, message)).map_or(Ok(()), Err)
         };
         too_many(lines.iter().map(|[us, vs]| 2 * (us.len() - 1) * (vs.len() - 1)).sum())?;
         let mut stations: Vec<Vec<f64>> = map_all(self.edges(), 64, |edge| sample_edge(edge, &quality));
         for (face, lines) in self.faces().iter().zip(&lines).filter(|(face, _)| !face.surface().is_plane()) {
-            face.coedges().for_each(|coedge| spacing::refine_edge(&coedge, lines, &mut stations[index.edge_numbers[&coedge.edge.id()]]));
+            face.coedges().for_each(|coedge| {
+                spacing::refine_edge(&coedge, lines, &mut stations[index.edge_numbers[&coedge.edge.id()]])
+            });
         }
         too_many(2 * stations.iter().map(Vec::len).sum::<usize>())?;
 
@@ -70,11 +76,15 @@ impl Shape {
         let mut waiting: Vec<usize> = (0..lines.len()).collect();
         // Where edges run close together their chords may cross. Those chords are halved, for every face that has them.
         for round in 0..12 {
-            let of_face = |&i: &usize| triangulate(&index.faces[i], &lines[i], &quality, |edge| &stations[index.edge_numbers[&edge.id()]]);
+            let of_face = |&i: &usize| {
+                triangulate(&index.faces[i], &lines[i], &quality, |edge| &stations[index.edge_numbers[&edge.id()]])
+            };
             for (patch, i) in map_all(&waiting, 8, of_face).into_iter().zip(std::mem::take(&mut waiting)) {
                 patches[i] = patch?;
             }
-            for (edge, t) in patches.iter_mut().filter(|_| round < 11).flat_map(|patch| std::mem::take(&mut patch.crossed)) {
+            for (edge, t) in
+                patches.iter_mut().filter(|_| round < 11).flat_map(|patch| std::mem::take(&mut patch.crossed))
+            {
                 let edge = index.edge_numbers[&edge];
                 if let Err(at) = stations[edge].binary_search_by(|station| station.total_cmp(&t)) {
                     stations[edge].insert(at, t);
@@ -93,7 +103,9 @@ impl Shape {
             mesh.points.extend(patch.points);
             mesh.normals.extend(patch.normals);
         }
-        let points = |(edge, stations): (_, &Vec<f64>)| (0..stations.len()).map(|i| face::edge_point(edge, stations, i)).collect();
+        let points = |(edge, stations): (_, &Vec<f64>)| {
+            (0..stations.len()).map(|i| face::edge_point(edge, stations, i)).collect()
+        };
         mesh.edges = self.edges().iter().zip(&stations).map(points).collect();
         Ok(mesh)
     }

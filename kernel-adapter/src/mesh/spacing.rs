@@ -12,13 +12,20 @@ const MOST_STEPS: usize = 1 << 15;
 fn stations(breaks: &[f64], quality: &MeshQuality, curves: usize, at: impl Fn(usize, f64) -> (Vec3, Vec3)) -> Vec<f64> {
     // Each stretch needs some number of steps, not always a whole one; the steps are spread evenly over that count.
     let count = 16usize.div_ceil(breaks.len() - 1).max(2);
-    let fine: Vec<f64> = [breaks[0]].into_iter().chain(breaks.windows(2).flat_map(|pair| steps([pair[0], pair[1]], count).skip(1))).collect();
+    let fine: Vec<f64> = [breaks[0]]
+        .into_iter()
+        .chain(breaks.windows(2).flat_map(|pair| steps([pair[0], pair[1]], count).skip(1)))
+        .collect();
     let mut needs = vec![0.0f64; fine.len()];
     for curve in 0..curves {
         let samples: Vec<(Vec3, Vec3)> = fine.iter().map(|&t| at(curve, t)).collect();
         for (need, pair) in needs[1..].iter_mut().zip(samples.windows(2)) {
             let chord = pair[1].0 - pair[0].0;
-            let turn = if chord.magnitude() > 1e-6 { angle_between(pair[0].1, chord) + angle_between(chord, pair[1].1) } else { 0.0 };
+            let turn = if chord.magnitude() > 1e-6 {
+                angle_between(pair[0].1, chord) + angle_between(chord, pair[1].1)
+            } else {
+                0.0
+            };
             *need = need.max(turn / quality.angle).max((turn * chord.magnitude() / (8.0 * quality.deflection)).sqrt());
         }
     }
@@ -63,16 +70,22 @@ pub fn spacing(face: &Face, quality: &MeshQuality) -> [Vec<f64>; 2] {
     if let Surface::Freeform(_) = surface {
         // A twisted patch is straight both ways and still needs cells.
         for _ in 0..6 {
-            let cells = lines[0].windows(2).flat_map(|us| lines[1].windows(2).map(move |vs| Rect([[us[0], us[1]], [vs[0], vs[1]]])));
+            let cells = lines[0]
+                .windows(2)
+                .flat_map(|us| lines[1].windows(2).map(move |vs| Rect([[us[0], us[1]], [vs[0], vs[1]]])));
             let twisted = |cell: Rect| {
-                let [a, b, c, d] = [(0.0, 0.0), (1.0, 1.0), (0.0, 1.0), (1.0, 0.0)].map(|(u, v)| surface.point(cell.at(u, v)));
+                let [a, b, c, d] =
+                    [(0.0, 0.0), (1.0, 1.0), (0.0, 1.0), (1.0, 0.0)].map(|(u, v)| surface.point(cell.at(u, v)));
                 (a + b - c - d).dot(surface.normal(cell.at(0.5, 0.5))).abs() > 4.0 * quality.deflection
             };
             if lines[0].len() * lines[1].len() > MOST_STEPS || !cells.into_iter().any(twisted) {
                 break;
             }
             let axis = usize::from(lines[1].len() < lines[0].len());
-            lines[axis] = [lines[axis][0]].into_iter().chain(lines[axis].windows(2).flat_map(|pair| [(pair[0] + pair[1]) / 2.0, pair[1]])).collect();
+            lines[axis] = [lines[axis][0]]
+                .into_iter()
+                .chain(lines[axis].windows(2).flat_map(|pair| [(pair[0] + pair[1]) / 2.0, pair[1]]))
+                .collect();
         }
     }
     lines

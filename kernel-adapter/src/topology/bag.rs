@@ -68,7 +68,9 @@ impl<T: Bounded> Bag<T> {
             let end = start + chunk.1.len();
             let grows = i + 1 == self.chunks.len() && chunk.1.len() < CHUNK && !added.is_empty();
             if grows || changes.peek().is_some_and(|change| change.0 < end) {
-                let edit = |(at, item): (usize, &T)| changes.next_if(|c| c.0 == at).map_or_else(|| Some(item.clone()), |c| c.1);
+                let edit = |(at, item): (usize, &T)| {
+                    changes.next_if(|c| c.0 == at).map_or_else(|| Some(item.clone()), |c| c.1)
+                };
                 let mut items: Vec<T> = (start..).zip(chunk.1.iter()).filter_map(edit).collect();
                 if grows {
                     items.append(&mut added);

@@ -38,9 +38,18 @@ impl Scene<'_> {
         let (ids, manifest) = (ids.unwrap_or_default(), self.manifest()?);
         let missing: Vec<&str> = ids.iter().map(String::as_str).filter(|id| manifest.position(id).is_none()).collect();
         if let Some(first) = missing.first() {
-            fail!("Body ids not found: {}.{}", excerpt(&missing.join(", ")), suggest(first, manifest.bodies.iter().filter_map(|body| body.id.as_deref())));
+            fail!(
+                "Body ids not found: {}.{}",
+                excerpt(&missing.join(", ")),
+                suggest(first, manifest.bodies.iter().filter_map(|body| body.id.as_deref()))
+            );
         }
-        Ok(manifest.bodies.iter().filter(|body| ids.is_empty() || body.id.as_ref().is_some_and(|id| ids.contains(id))).cloned().collect())
+        Ok(manifest
+            .bodies
+            .iter()
+            .filter(|body| ids.is_empty() || body.id.as_ref().is_some_and(|id| ids.contains(id)))
+            .cloned()
+            .collect())
     }
 
     /// Refuses an id that a new body cannot have.
@@ -57,7 +66,11 @@ impl Scene<'_> {
     fn owns(&self, file: &str) -> bool {
         let folder = self.settings.scene.join(file).parent().map(std::path::Path::canonicalize);
         let plain = std::path::Path::new(file).components().count() == 1;
-        stays_inside(file) && (plain || folder.zip(self.settings.scene.canonicalize().ok()).is_some_and(|(f, scene)| f.is_ok_and(|f| f.starts_with(scene))))
+        stays_inside(file)
+            && (plain
+                || folder
+                    .zip(self.settings.scene.canonicalize().ok())
+                    .is_some_and(|(f, scene)| f.is_ok_and(|f| f.starts_with(scene))))
     }
 
     pub fn digest(&mut self, body: &Body) -> Result<String> {
@@ -84,7 +97,8 @@ impl Scene<'_> {
         let body = self.body(id)?;
         let loaded = self.load(&body)?;
         match loaded.findings().first() {
-            Some(finding) => Err(Failure::from(finding.clone()).during(format!("Body \"{id}\" is invalid, so nothing can be made of it"))),
+            Some(finding) => Err(Failure::from(finding.clone())
+                .during(format!("Body \"{id}\" is invalid, so nothing can be made of it"))),
             None => Ok((body, loaded.shape)),
         }
     }
@@ -128,7 +142,14 @@ impl Scene<'_> {
     }
 
     /// Adds a body whose id is free. Its file is `<stem>.brep`, with a part of its digest after the stem if `tagged`.
-    pub fn add(&mut self, mut body: Body, stem: &str, tagged: bool, loaded: Loaded, origins: Vec<Origin>) -> Result<Body> {
+    pub fn add(
+        &mut self,
+        mut body: Body,
+        stem: &str,
+        tagged: bool,
+        loaded: Loaded,
+        origins: Vec<Origin>,
+    ) -> Result<Body> {
         self.edit()?;
         let bytes = brep_io::write_brep(&loaded.shape);
         let tag = if tagged { format!("-{}", digest(&bytes)[..8].to_uppercase()) } else { String::new() };
@@ -151,7 +172,8 @@ impl Scene<'_> {
     /// Takes out the bodies at the positions that `doomed` picks, with their files.
     pub fn remove(&mut self, doomed: impl Fn(usize) -> bool) -> Result<Vec<Body>> {
         let manifest = self.edit()?;
-        let (gone, kept): (Vec<_>, Vec<_>) = std::mem::take(&mut manifest.bodies).into_iter().enumerate().partition(|body| doomed(body.0));
+        let (gone, kept): (Vec<_>, Vec<_>) =
+            std::mem::take(&mut manifest.bodies).into_iter().enumerate().partition(|body| doomed(body.0));
         manifest.bodies = kept.into_iter().map(|body| body.1).collect();
         for (_, body) in &gone {
             if self.owns(&body.file) && !self.edit()?.lists(&body.file) {

@@ -57,8 +57,14 @@ impl<'a> Scene<'a> {
     }
 
     pub fn read_json<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>> {
-        let parse = |bytes: Vec<u8>| serde_json::from_slice(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes));
-        let damaged = |error| Failure::new(format!("{} cannot be parsed, and was left alone: {error}. Mend or remove it.", self.settings.scene.join(name).display()));
+        let parse =
+            |bytes: Vec<u8>| serde_json::from_slice(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes));
+        let damaged = |error| {
+            Failure::new(format!(
+                "{} cannot be parsed, and was left alone: {error}. Mend or remove it.",
+                self.settings.scene.join(name).display()
+            ))
+        };
         self.bytes(name)?.map(parse).transpose().map_err(damaged)
     }
 
@@ -99,8 +105,13 @@ impl<'a> Scene<'a> {
     /// What OCCTMCP keeps in memory. Changes to it are saved with the rest.
     pub fn state(&mut self) -> Result<&mut State> {
         if self.state.is_none() {
-            if let Some(version) = self.read_json::<state::Versioned>(STATE)?.map(|state| state.version).filter(|&v| v != state::VERSION) {
-                fail!("{STATE} has format version {version}, and this release knows only {}. Use a later release.", state::VERSION);
+            if let Some(version) =
+                self.read_json::<state::Versioned>(STATE)?.map(|state| state.version).filter(|&v| v != state::VERSION)
+            {
+                fail!(
+                    "{STATE} has format version {version}, and this release knows only {}. Use a later release.",
+                    state::VERSION
+                );
             }
             let state: State = self.read_json(STATE)?.unwrap_or_default();
             self.state = Some((state.clone(), state));
@@ -123,7 +134,11 @@ impl<'a> Scene<'a> {
         let real = self.settings.permit(path)?;
         if let Some(inside) = self.settings.in_scene(&real).map(|inside| inside.to_string_lossy().to_lowercase()) {
             let listed = self.existing()?.is_some_and(|manifest| manifest.lists(&inside));
-            if listed || inside.starts_with(OWN_FOLDER) || inside == MANIFEST || sidecars::NAMES.contains(&inside.as_str()) {
+            if listed
+                || inside.starts_with(OWN_FOLDER)
+                || inside == MANIFEST
+                || sidecars::NAMES.contains(&inside.as_str())
+            {
                 fail!("{path} is one of the scene's own files. Choose another path.");
             }
         }
@@ -150,6 +165,8 @@ impl<'a> Scene<'a> {
         } else if !consent() {
             fail!("The call was cancelled.");
         }
-        self.store.commit(&self.pending).map_err(|error| files::io_failure("change the scene in", &self.settings.scene, error))
+        self.store
+            .commit(&self.pending)
+            .map_err(|error| files::io_failure("change the scene in", &self.settings.scene, error))
     }
 }

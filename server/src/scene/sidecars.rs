@@ -22,7 +22,9 @@ fn each_reference(value: &mut Value, is_id: bool, change: &mut dyn FnMut(&str) -
     match value {
         Value::String(text) if is_id => *text = change(text).unwrap_or_else(|| text.clone()),
         Value::String(text) => {
-            if let Some(new) = parts(text).and_then(|(prefix, body, rest)| Some(format!("{prefix}:{}#{rest}", change(body)?))) {
+            if let Some(new) =
+                parts(text).and_then(|(prefix, body, rest)| Some(format!("{prefix}:{}#{rest}", change(body)?)))
+            {
                 *text = new;
             }
         }
@@ -83,11 +85,17 @@ impl Scene<'_> {
     pub fn forget(&mut self, ids: &[String]) -> Result<()> {
         self.drop_provenance(ids)?;
         for name in [ANNOTATIONS, ZONES] {
-            self.amend(name, |file| file.values_mut().filter_map(Value::as_array_mut).for_each(|list| list.retain_mut(|item| !refers_to(item, ids))))?;
+            self.amend(name, |file| {
+                file.values_mut()
+                    .filter_map(Value::as_array_mut)
+                    .for_each(|list| list.retain_mut(|item| !refers_to(item, ids)))
+            })?;
         }
         let state = self.state()?;
         let line = state.living_line();
-        state.selections.retain(|id, selection| line.contains(&selection.revision) || parts(id).is_none_or(|id| !ids.iter().any(|gone| gone == id.1)));
+        state.selections.retain(|id, selection| {
+            line.contains(&selection.revision) || parts(id).is_none_or(|id| !ids.iter().any(|gone| gone == id.1))
+        });
         Ok(())
     }
 
@@ -96,7 +104,8 @@ impl Scene<'_> {
             self.amend(name, |file| {
                 let record = if name == PROVENANCE { file.remove(old) } else { None };
                 file.extend(record.map(|record| (new.into(), record)));
-                file.values_mut().for_each(|value| each_reference(value, false, &mut |id| (id == old).then(|| new.into())));
+                file.values_mut()
+                    .for_each(|value| each_reference(value, false, &mut |id| (id == old).then(|| new.into())));
             })?;
         }
         let state = self.state()?;

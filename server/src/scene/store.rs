@@ -71,7 +71,8 @@ pub fn digest(bytes: &[u8]) -> String {
 
 /// Whether a name leads only downward from the scene directory.
 pub fn stays_inside(name: &str) -> bool {
-    !name.is_empty() && Path::new(name).components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
+    !name.is_empty()
+        && Path::new(name).components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
 }
 
 fn unless_missing(result: io::Result<()>) -> io::Result<()> {
@@ -95,17 +96,28 @@ impl Store {
                 fs::create_dir_all(&own)?;
             }
             let file = File::options().read(true).append(true).create(true).open(own.join("lock"))?;
-            if access == Access::Read { file.lock_shared()? } else { file.lock()? }
+            if access == Access::Read {
+                file.lock_shared()?
+            } else {
+                file.lock()?
+            }
             if self.pending("plan").exists() {
                 file.unlock().and_then(|()| file.lock())?;
-                unless_missing(fs::read(self.pending("plan")).and_then(|bytes| self.carry_out(&serde_json::from_slice(&bytes)?)))?;
+                unless_missing(
+                    fs::read(self.pending("plan")).and_then(|bytes| self.carry_out(&serde_json::from_slice(&bytes)?)),
+                )?;
             }
             Ok(file)
         };
         match take() {
             Ok(file) => Ok(Some(file)),
             // A scene that cannot be written to, or that no server has changed, can still be read.
-            Err(_) if (access == Access::Read && !self.pending("plan").exists()) || (access == Access::Write && !self.folder.is_dir()) => Ok(None),
+            Err(_)
+                if (access == Access::Read && !self.pending("plan").exists())
+                    || (access == Access::Write && !self.folder.is_dir()) =>
+            {
+                Ok(None)
+            }
             Err(error) => Err(files::io_failure("lock the scene in", &self.folder, error)),
         }
     }
@@ -115,7 +127,10 @@ impl Store {
             unless_missing(fs::rename(self.pending(number), self.folder.join(name)))?;
         }
         // A file that will not go is only clutter: nothing lists it any more.
-        plan.deletions.iter().filter(|name| stays_inside(name)).for_each(|name| _ = fs::remove_file(self.folder.join(name)));
+        plan.deletions
+            .iter()
+            .filter(|name| stays_inside(name))
+            .for_each(|name| _ = fs::remove_file(self.folder.join(name)));
         fs::remove_file(self.pending("plan"))
     }
 
@@ -136,7 +151,8 @@ impl Store {
     }
 
     pub fn commit(&mut self, contents: &BTreeMap<String, Option<Vec<u8>>>) -> io::Result<()> {
-        let (mut moves, deletions): (Vec<String>, Vec<String>) = contents.keys().cloned().partition(|name| contents[name].is_some());
+        let (mut moves, deletions): (Vec<String>, Vec<String>) =
+            contents.keys().cloned().partition(|name| contents[name].is_some());
         moves.sort_by_key(|name| name == MANIFEST);
         let plan = Plan { moves, deletions };
         contents.keys().for_each(|name| _ = self.digests.remove(name));

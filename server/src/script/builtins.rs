@@ -8,10 +8,15 @@ use std::f64::consts;
 /// What a script prints is cut after this many bytes.
 const MOST_OUTPUT: usize = 16_000;
 
-pub const CONSTANTS: [(&str, f64); 5] = [("pi", consts::PI), ("tau", consts::TAU), ("e", consts::E), ("inf", f64::INFINITY), ("nan", f64::NAN)];
+pub const CONSTANTS: [(&str, f64); 5] =
+    [("pi", consts::PI), ("tau", consts::TAU), ("e", consts::E), ("inf", f64::INFINITY), ("nan", f64::NAN)];
 
 fn real<'v>(given: &Given<'v, '_, '_>, value: f64) -> Result<Value<'v>> {
-    if value.is_finite() { Ok(given.heap.alloc(value)) } else { fail!("the result is not a finite number (math domain error)") }
+    if value.is_finite() {
+        Ok(given.heap.alloc(value))
+    } else {
+        fail!("the result is not a finite number (math domain error)")
+    }
 }
 
 fn whole<'v>(given: &Given<'v, '_, '_>, value: f64) -> Result<Value<'v>> {
@@ -23,7 +28,8 @@ fn numbers(given: &Given) -> Result<Vec<f64>> {
 }
 
 fn print<'v>(given: &mut Given<'v, '_, '_>) -> Result<Value<'v>> {
-    let (separator, end) = (given.maybe::<String>("sep")?.unwrap_or(" ".into()), given.maybe::<String>("end")?.unwrap_or("\n".into()));
+    let (separator, end) =
+        (given.maybe::<String>("sep")?.unwrap_or(" ".into()), given.maybe::<String>("end")?.unwrap_or("\n".into()));
     let output = &mut given.run.outcome.output;
     if output.len() <= MOST_OUTPUT {
         output.push_str(&(given.rest.iter().map(|value| value.to_str()).collect::<Vec<_>>().join(&separator) + &end));
@@ -66,7 +72,9 @@ pub const MATH: &[Call] = &math! {
 };
 
 pub const CALLS: &[Call] = &[
-    Call::new("math", "log(x, base=math.e)", "", "", |g| real(g, g.get::<f64>("x")?.ln() / g.maybe::<f64>("base")?.map_or(1.0, f64::ln))),
+    Call::new("math", "log(x, base=math.e)", "", "", |g| {
+        real(g, g.get::<f64>("x")?.ln() / g.maybe::<f64>("base")?.map_or(1.0, f64::ln))
+    }),
     Call::new("math", "hypot(*coordinates)", "", "", |g| real(g, numbers(g)?.into_iter().fold(0.0, f64::hypot))),
     Call::new("math", "fsum(items)", "", "", |g| real(g, g.list::<f64>("items")?.into_iter().sum())),
     Call::new("math", "prod(items)", "", "", |g| real(g, g.list::<f64>("items")?.into_iter().product())),
@@ -76,20 +84,44 @@ pub const CALLS: &[Call] = &[
     }),
     Call::new("math", "isclose(a, b, rel_tol=1e-9, abs_tol=0)", "", "", |g| {
         let (a, b): (f64, f64) = (g.get("a")?, g.get("b")?);
-        truth(g, a == b || (a - b).abs() <= (g.maybe("rel_tol")?.unwrap_or(1e-9) * a.abs().max(b.abs())).max(g.maybe("abs_tol")?.unwrap_or(0.0)))
+        truth(
+            g,
+            a == b
+                || (a - b).abs()
+                    <= (g.maybe("rel_tol")?.unwrap_or(1e-9) * a.abs().max(b.abs()))
+                        .max(g.maybe("abs_tol")?.unwrap_or(0.0)),
+        )
     }),
-    Call::new("", "print(*values, sep=None, end=None)", "Writes into the result.", "print(\"volume\", shape.volume)", print),
-    Call::new("", "sum(items, start=0)", "Adds numbers, or unites shapes.", "sum([f.area for f in shape.faces()])", |g| {
-        // True counts as 1, as in Python.
-        let items = g.maybe::<Value>("start")?.into_iter().chain(g.list("items")?);
-        let mut items = items.map(|item| item.unpack_bool().map_or(item, |truth| g.heap.alloc(i32::from(truth))));
-        let first = items.next().unwrap_or(g.heap.alloc(0));
-        items.try_fold(first, |sum, item| sum.add(item, g.heap)).map_err(|error| Failure::new(error.without_diagnostic().to_string()))
-    }),
-    Call::new("", "round(number, ndigits=None)", "As in Python.", "round(2.675, 1)", |g| match (g.get::<f64>("number")?, g.maybe::<f64>("ndigits")?) {
-        (number, None) => whole(g, number.round_ties_even()),
-        (number, Some(digits @ 0.0..)) => real(g, format!("{number:.*}", digits.min(300.0) as usize).parse().unwrap_or(number)),
-        (number, Some(digits)) => real(g, (number * 10f64.powf(digits)).round_ties_even() * 10f64.powf(-digits)),
+    Call::new(
+        "",
+        "print(*values, sep=None, end=None)",
+        "Writes into the result.",
+        "print(\"volume\", shape.volume)",
+        print,
+    ),
+    Call::new(
+        "",
+        "sum(items, start=0)",
+        "Adds numbers, or unites shapes.",
+        "sum([f.area for f in shape.faces()])",
+        |g| {
+            // True counts as 1, as in Python.
+            let items = g.maybe::<Value>("start")?.into_iter().chain(g.list("items")?);
+            let mut items = items.map(|item| item.unpack_bool().map_or(item, |truth| g.heap.alloc(i32::from(truth))));
+            let first = items.next().unwrap_or(g.heap.alloc(0));
+            items
+                .try_fold(first, |sum, item| sum.add(item, g.heap))
+                .map_err(|error| Failure::new(error.without_diagnostic().to_string()))
+        },
+    ),
+    Call::new("", "round(number, ndigits=None)", "As in Python.", "round(2.675, 1)", |g| {
+        match (g.get::<f64>("number")?, g.maybe::<f64>("ndigits")?) {
+            (number, None) => whole(g, number.round_ties_even()),
+            (number, Some(digits @ 0.0..)) => {
+                real(g, format!("{number:.*}", digits.min(300.0) as usize).parse().unwrap_or(number))
+            }
+            (number, Some(digits)) => real(g, (number * 10f64.powf(digits)).round_ties_even() * 10f64.powf(-digits)),
+        }
     }),
     Call::new("", "pow(base, exp)", "In place of **.", "pow(2, 10)", |g| {
         let exact = g.get::<Value>("base")?.unpack_i32().zip(g.get::<Value>("exp")?.unpack_i32());

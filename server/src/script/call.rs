@@ -24,7 +24,17 @@ pub struct Call {
 }
 
 pub fn all() -> impl Iterator<Item = &'static Call> {
-    [shapes::CALLS, shapes::MOTIONS, wires::CALLS, inspect::CALLS, &context::CALLS[1..], builtins::CALLS, builtins::MATH].into_iter().flatten()
+    [
+        shapes::CALLS,
+        shapes::MOTIONS,
+        wires::CALLS,
+        inspect::CALLS,
+        &context::CALLS[1..],
+        builtins::CALLS,
+        builtins::MATH,
+    ]
+    .into_iter()
+    .flatten()
 }
 
 /// Names match whatever their case and underscores, so that Swift's spellings work too.
@@ -54,7 +64,8 @@ pub fn numbers(value: Value) -> Option<Vec<f64>> {
     if let Some(Thing::Point(point)) = Thing::of(value) {
         return Some(vec![point.x, point.y, point.z]);
     }
-    let items = ListRef::from_value(value).map(ListRef::content).or(TupleRef::from_value(value).map(TupleRef::content))?;
+    let items =
+        ListRef::from_value(value).map(ListRef::content).or(TupleRef::from_value(value).map(TupleRef::content))?;
     items.iter().map(|&item| number(item)).collect()
 }
 
@@ -108,11 +119,16 @@ pub fn read<'v, T: Argument<'v>>(name: &str, value: Value<'v>) -> Result<T> {
 impl<'v> Given<'v, '_, '_> {
     /// An argument that may be left out, or be `None`.
     pub fn maybe<T: Argument<'v>>(&self, name: &str) -> Result<Option<T>> {
-        self.bound.iter().find(|bound| bound.0 == name && !bound.1.is_none()).map(|bound| read(name, bound.1)).transpose()
+        self.bound
+            .iter()
+            .find(|bound| bound.0 == name && !bound.1.is_none())
+            .map(|bound| read(name, bound.1))
+            .transpose()
     }
 
     pub fn get<T: Argument<'v>>(&self, name: &str) -> Result<T> {
-        self.maybe(name)?.ok_or_else(|| Failure::new(format!("{name} is missing or None. The call is {}", self.call.signature)))
+        self.maybe(name)?
+            .ok_or_else(|| Failure::new(format!("{name} is missing or None. The call is {}", self.call.signature)))
     }
 
     pub fn place(&self, name: &str) -> Result<Vec3> {
@@ -126,8 +142,13 @@ impl<'v> Given<'v, '_, '_> {
     /// The items of a sequence; none, if it is left out.
     pub fn list<T: Argument<'v>>(&self, name: &str) -> Result<Vec<T>> {
         let Some(value) = self.maybe::<Value>(name)? else { return Ok(Vec::new()) };
-        let items = value.iterate(self.heap).map_err(|_| Failure::new(format!("{name} must be a list, not {}", describe(value))))?;
-        items.enumerate().map(|(i, item)| T::read(item).map_or_else(|| read(&format!("{name}[{i}]"), item), Ok)).collect()
+        let items = value
+            .iterate(self.heap)
+            .map_err(|_| Failure::new(format!("{name} must be a list, not {}", describe(value))))?;
+        items
+            .enumerate()
+            .map(|(i, item)| T::read(item).map_or_else(|| read(&format!("{name}[{i}]"), item), Ok))
+            .collect()
     }
 
     pub fn shape(&self) -> Result<&Shape> {
@@ -151,7 +172,13 @@ impl<'v> Given<'v, '_, '_> {
 }
 
 impl Call {
-    pub const fn new(owner: &'static str, signature: &'static str, about: &'static str, example: &'static str, body: Body) -> Self {
+    pub const fn new(
+        owner: &'static str,
+        signature: &'static str,
+        about: &'static str,
+        example: &'static str,
+        body: Body,
+    ) -> Self {
         Self { owner, signature, about, example, body }
     }
 
@@ -161,7 +188,9 @@ impl Call {
 
     /// Its parameters, each as it is written. The commas inside a default have no space after them.
     fn parameters(&self) -> impl Iterator<Item = &'static str> + Clone {
-        self.signature[self.name().len() + 1..self.signature.len() - 1].split(", ").filter(|parameter| !parameter.is_empty())
+        self.signature[self.name().len() + 1..self.signature.len() - 1]
+            .split(", ")
+            .filter(|parameter| !parameter.is_empty())
     }
 
     pub fn title(&self) -> String {
@@ -186,12 +215,21 @@ impl Call {
             let mut bound: Vec<(&'static str, Value<'v>)> = leading.zip(positional).collect();
             for (given, value) in named {
                 match names.clone().find(|name| same_name(name, given)) {
-                    None => fail!("there is no argument \"{}\".{} The call is {}", excerpt(given), suggest(given, names.clone()), self.signature),
-                    Some(name) if bound.iter().any(|bound| bound.0 == name) => fail!("{name} is given twice. The call is {}", self.signature),
+                    None => fail!(
+                        "there is no argument \"{}\".{} The call is {}",
+                        excerpt(given),
+                        suggest(given, names.clone()),
+                        self.signature
+                    ),
+                    Some(name) if bound.iter().any(|bound| bound.0 == name) => {
+                        fail!("{name} is given twice. The call is {}", self.signature)
+                    }
                     Some(name) => bound.push((name, value)),
                 }
             }
-            if let Some(name) = self.parameters().find(|name| !name.contains(['=', '*']) && bound.iter().all(|bound| bound.0 != *name)) {
+            if let Some(name) =
+                self.parameters().find(|name| !name.contains(['=', '*']) && bound.iter().all(|bound| bound.0 != *name))
+            {
                 fail!("{name} is missing. The call is {}", self.signature);
             }
             (self.body)(&mut Given { call: self, this, heap, run, bound, rest })

@@ -10,9 +10,18 @@ use serde_json::json;
 use starlark::values::Value;
 
 pub const COLORS: [(&str, [f64; 3]); 12] = [
-    ("red", [0.9, 0.2, 0.2]), ("green", [0.2, 0.8, 0.3]), ("blue", [0.3, 0.5, 0.9]), ("yellow", [1.0, 0.9, 0.2]),
-    ("orange", [0.9, 0.5, 0.2]), ("purple", [0.6, 0.3, 0.8]), ("cyan", [0.2, 0.8, 0.9]), ("white", [0.9, 0.9, 0.9]),
-    ("gray", [0.5, 0.5, 0.5]), ("steel", [0.7, 0.7, 0.75]), ("brass", [0.8, 0.7, 0.3]), ("copper", [0.8, 0.5, 0.3]),
+    ("red", [0.9, 0.2, 0.2]),
+    ("green", [0.2, 0.8, 0.3]),
+    ("blue", [0.3, 0.5, 0.9]),
+    ("yellow", [1.0, 0.9, 0.2]),
+    ("orange", [0.9, 0.5, 0.2]),
+    ("purple", [0.6, 0.3, 0.8]),
+    ("cyan", [0.2, 0.8, 0.9]),
+    ("white", [0.9, 0.9, 0.9]),
+    ("gray", [0.5, 0.5, 0.5]),
+    ("steel", [0.7, 0.7, 0.75]),
+    ("brass", [0.8, 0.7, 0.3]),
+    ("copper", [0.8, 0.5, 0.3]),
 ];
 
 pub fn color(name: &str) -> Option<[f64; 4]> {
@@ -43,7 +52,9 @@ fn open<'v>(given: &mut Given<'v, '_, '_>) -> Result<Value<'v>> {
     if std::mem::replace(&mut given.run.progress, Progress::Gathering) != Progress::Started {
         fail!("a script has one context. Add every body to the first.");
     }
-    let metadata = given.maybe::<Value>("metadata")?.map(|metadata| metadata.to_json_value().ok().filter(|fields| fields["name"].is_string()));
+    let metadata = given
+        .maybe::<Value>("metadata")?
+        .map(|metadata| metadata.to_json_value().ok().filter(|fields| fields["name"].is_string()));
     if metadata == Some(None) {
         fail!("metadata must be a dict with at least a \"name\"");
     }
@@ -54,11 +65,17 @@ fn open<'v>(given: &mut Given<'v, '_, '_>) -> Result<Value<'v>> {
 
 fn rgba(value: Value) -> Result<Vec<f64>> {
     if let Some(name) = value.unpack_str() {
-        return color(name).map(Vec::from).ok_or_else(|| Failure::new(format!("there is no colour \"{name}\".{}", suggest(name, COLORS.map(|color| color.0)))));
+        return color(name).map(Vec::from).ok_or_else(|| {
+            Failure::new(format!("there is no colour \"{name}\".{}", suggest(name, COLORS.map(|color| color.0))))
+        });
     }
-    match numbers(value).filter(|channels| (3..=4).contains(&channels.len()) && channels.iter().all(|channel| (0.0..=1.0).contains(channel))) {
+    match numbers(value).filter(|channels| {
+        (3..=4).contains(&channels.len()) && channels.iter().all(|channel| (0.0..=1.0).contains(channel))
+    }) {
         Some(channels) => Ok(channels.into_iter().chain([1.0]).take(4).collect()),
-        None => fail!("color must be one of ScriptContext.Colors, or 3 or 4 numbers from 0 to 1, not {}", describe(value)),
+        None => {
+            fail!("color must be one of ScriptContext.Colors, or 3 or 4 numbers from 0 to 1, not {}", describe(value))
+        }
     }
 }
 
@@ -67,16 +84,21 @@ fn add<'v>(given: &mut Given<'v, '_, '_>, shape: Shape) -> Result<Value<'v>> {
         Some(value) if !(0.0..=1.0).contains(&value) => fail!("{name} must be from 0 to 1, not {value}"),
         value => Ok(value),
     };
-    let (color, name, roughness, metallic) = (given.maybe("color")?.map(rgba).transpose()?, given.maybe("name")?, share("roughness")?, share("metallic")?);
+    let (color, name, roughness, metallic) =
+        (given.maybe("color")?.map(rgba).transpose()?, given.maybe("name")?, share("roughness")?, share("metallic")?);
     let id: Option<String> = given.maybe("id")?;
     let (emitted, host) = (&mut given.run.outcome.emitted, &mut given.run.host);
     let taken = |id: &str| emitted.bodies.iter().any(|(body, _)| body.id.as_deref() == Some(id));
     let mut numbered = (emitted.bodies.len()..).map(|n| format!("body-{n}"));
-    let id = id.or_else(|| numbered.find(|id| !taken(id) && (emitted.replace || !host.has_body(id)))).unwrap_or_default();
+    let id =
+        id.or_else(|| numbered.find(|id| !taken(id) && (emitted.replace || !host.has_body(id)))).unwrap_or_default();
     if given.run.progress == Progress::Emitted {
         fail!("emit has been called already. Add every body before it.");
     } else if id.is_empty() || taken(&id) {
-        fail!("each body needs an id of its own, and \"{id}\" {}", if id.is_empty() { "is empty" } else { "already exists" });
+        fail!(
+            "each body needs an id of its own, and \"{id}\" {}",
+            if id.is_empty() { "is empty" } else { "already exists" }
+        );
     }
     emitted.bodies.push((Body { color, name, roughness, metallic, ..Body::new(&id) }, shape));
     Ok(Value::new_none())
@@ -88,15 +110,23 @@ fn as_shape(value: Value) -> Result<Shape> {
         Some(Thing::Wire(wire)) => wire.to_shape(),
         Some(Thing::Edge(shape, index)) => Shape::from_parts(vec![Part::Edge(shape.edges()[*index].clone())]),
         Some(Thing::Face(shape, index)) => Shape::from_parts(vec![Part::Face(shape.faces()[*index].clone())]),
-        _ => fail!("a body must be a shape, a wire, a face or an edge, not {}. For a list, use add_compound.", describe(value)),
+        _ => fail!(
+            "a body must be a shape, a wire, a face or an edge, not {}. For a list, use add_compound.",
+            describe(value)
+        ),
     })
 }
 
 fn param<'v>(given: &mut Given<'v, '_, '_>) -> Result<Value<'v>> {
-    let (name, default, whole): (String, f64, _) = (given.get("name")?, given.get("default")?, given.get::<Value>("default")?.unpack_i32().is_some());
+    let (name, default, whole): (String, f64, _) =
+        (given.get("name")?, given.get("default")?, given.get::<Value>("default")?.unpack_i32().is_some());
     let (least, most): (Option<f64>, Option<f64>) = (given.maybe("min")?, given.maybe("max")?);
     let value = given.run.given.get(&name).copied().unwrap_or(default);
-    if let Some((side, bound)) = least.filter(|&least| value < least).map(|least| ("least", least)).or(most.filter(|&most| value > most).map(|most| ("most", most))) {
+    if let Some((side, bound)) = least
+        .filter(|&least| value < least)
+        .map(|least| ("least", least))
+        .or(most.filter(|&most| value > most).map(|most| ("most", most)))
+    {
         fail!("\"{name}\" is {value}, and must be at {side} {bound}");
     } else if given.run.outcome.parameters.iter().any(|known| known["name"] == name && known["default"] != default) {
         fail!("\"{name}\" is declared twice, with different defaults");
@@ -110,28 +140,62 @@ fn param<'v>(given: &mut Given<'v, '_, '_>) -> Result<Value<'v>> {
 
 /// The first is what calling `ScriptContext` itself does.
 pub const CALLS: &[Call] = &[
-    Call::new("", "ScriptContext(export_step=True, metadata=None, replace=True)", "Gathers the bodies. export_step also writes output.step. With replace=False the scene's other bodies stay.", "", open),
-    Call::new("ctx", "add(shape, id=None, color=None, name=None, roughness=None, metallic=None)", "Adds a shape, a wire, a face or an edge as a body.", "ctx.add(shape, id=\"block\", color=ScriptContext.Colors.brass)", |g| {
-        add(g, as_shape(g.get("shape")?)?)
-    }),
-    Call::new("ctx", "add_compound(shapes, id=None, color=None, name=None, roughness=None, metallic=None)", "Adds several shapes as one body.", "ctx.add_compound([shape, tool], id=\"pair\")", |g| {
-        let shapes: Vec<Shape> = g.list("shapes")?.into_iter().map(as_shape).collect::<Result<_>>()?;
-        add(g, super::shapes::compound(g, &shapes)?)
-    }),
+    Call::new(
+        "",
+        "ScriptContext(export_step=True, metadata=None, replace=True)",
+        "Gathers the bodies. export_step also writes output.step. With replace=False the scene's other bodies stay.",
+        "",
+        open,
+    ),
+    Call::new(
+        "ctx",
+        "add(shape, id=None, color=None, name=None, roughness=None, metallic=None)",
+        "Adds a shape, a wire, a face or an edge as a body.",
+        "ctx.add(shape, id=\"block\", color=ScriptContext.Colors.brass)",
+        |g| add(g, as_shape(g.get("shape")?)?),
+    ),
+    Call::new(
+        "ctx",
+        "add_compound(shapes, id=None, color=None, name=None, roughness=None, metallic=None)",
+        "Adds several shapes as one body.",
+        "ctx.add_compound([shape, tool], id=\"pair\")",
+        |g| {
+            let shapes: Vec<Shape> = g.list("shapes")?.into_iter().map(as_shape).collect::<Result<_>>()?;
+            add(g, super::shapes::compound(g, &shapes)?)
+        },
+    ),
     Call::new("ctx", "body(id)", "The shape of a body that was in the scene before the script.", "", |g| {
         let id: String = g.get("id")?;
         let shape = g.run.host.body(&id)?;
         g.give(Thing::Shape(shape))
     }),
-    Call::new("ctx", "emit(description=None)", "Ends the gathering. The scene changes once the script has ended well.", "", |g| {
-        g.run.outcome.emitted.description = g.maybe("description")?;
-        g.run.progress = Progress::Emitted;
-        Ok(Value::new_none())
-    }),
-    Call::new("", "param(name, default, min=None, max=None)", "A number that can be set from outside.", "param(\"width\", 60, min=30, max=120)", param),
-    Call::new("", "require(condition, message)", "Reported with every run, met or not. It does not stop the script.", "require(shape.volume < 5000, \"light enough\")", |g| {
-        let requirement = (g.maybe::<Value>("condition")?.is_some_and(Value::to_bool), g.get("message")?);
-        g.run.outcome.requirements.push(requirement);
-        Ok(Value::new_none())
-    }),
+    Call::new(
+        "ctx",
+        "emit(description=None)",
+        "Ends the gathering. The scene changes once the script has ended well.",
+        "",
+        |g| {
+            g.run.outcome.emitted.description = g.maybe("description")?;
+            g.run.progress = Progress::Emitted;
+            Ok(Value::new_none())
+        },
+    ),
+    Call::new(
+        "",
+        "param(name, default, min=None, max=None)",
+        "A number that can be set from outside.",
+        "param(\"width\", 60, min=30, max=120)",
+        param,
+    ),
+    Call::new(
+        "",
+        "require(condition, message)",
+        "Reported with every run, met or not. It does not stop the script.",
+        "require(shape.volume < 5000, \"light enough\")",
+        |g| {
+            let requirement = (g.maybe::<Value>("condition")?.is_some_and(Value::to_bool), g.get("message")?);
+            g.run.outcome.requirements.push(requirement);
+            Ok(Value::new_none())
+        },
+    ),
 ];

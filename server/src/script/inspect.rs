@@ -50,29 +50,85 @@ fn short<'v>(name: &str, heap: Heap<'v>) -> Option<Value<'v>> {
 }
 
 pub const PROPERTIES: &[Property] = &[
-    Property { owners: &["shape"], name: "volume", about: "", get: |this, heap| Some(heap.alloc(shape(this)?.volume())) },
-    Property { owners: &["shape", "face"], name: "area", about: "", get: |this, heap| Some(heap.alloc(face(this).map(Face::area).or(shape(this).map(Shape::area))?)) },
     Property {
-        owners: &["shape", "face", "edge"], name: "center", about: "the centroid",
-        get: |this, heap| point(face(this).map(Face::center).or(edge(this).map(Edge::center)).or_else(|| Some(shape(this)?.inertia()?.center)), heap),
+        owners: &["shape"],
+        name: "volume",
+        about: "",
+        get: |this, heap| Some(heap.alloc(shape(this)?.volume())),
     },
     Property {
-        owners: &["shape", "wire", "face", "edge"], name: "bounds", about: "",
+        owners: &["shape", "face"],
+        name: "area",
+        about: "",
+        get: |this, heap| Some(heap.alloc(face(this).map(Face::area).or(shape(this).map(Shape::area))?)),
+    },
+    Property {
+        owners: &["shape", "face", "edge"],
+        name: "center",
+        about: "the centroid",
         get: |this, heap| {
-            let whole = || if let Thing::Wire(wire) = this { Some(wire.to_shape().bounds()) } else { shape(this).map(Shape::bounds) };
-            Some(Thing::Bounds(face(this).map(Face::bounds).or(edge(this).map(Edge::bounds)).or_else(whole)?).value(heap))
+            point(
+                face(this)
+                    .map(Face::center)
+                    .or(edge(this).map(Edge::center))
+                    .or_else(|| Some(shape(this)?.inertia()?.center)),
+                heap,
+            )
         },
     },
-    Property { owners: &["face"], name: "surface_type", about: "plane, cylinder, cone, sphere, torus, bspline, ...", get: |this, heap| short(crate::tools::surface_type(face(this)?), heap) },
-    Property { owners: &["face"], name: "normal", about: "outward; None unless plane", get: |this, heap| point(face(this)?.normal(), heap) },
-    Property { owners: &["edge"], name: "curve_type", about: "line, circle, ellipse, bspline, ...", get: |this, heap| short(crate::tools::curve_type(edge(this)?), heap) },
-    Property { owners: &["edge"], name: "length", about: "", get: |this, heap| Some(heap.alloc(edge(this)?.length())) },
     Property {
-        owners: &["edge"], name: "radius", about: "None unless a circle",
-        get: |this, heap| Some(if let Curve::Circle { radius, .. } = edge(this)?.path().curve() { heap.alloc(*radius) } else { Value::new_none() }),
+        owners: &["shape", "wire", "face", "edge"],
+        name: "bounds",
+        about: "",
+        get: |this, heap| {
+            let whole = || {
+                if let Thing::Wire(wire) = this {
+                    Some(wire.to_shape().bounds())
+                } else {
+                    shape(this).map(Shape::bounds)
+                }
+            };
+            Some(
+                Thing::Bounds(face(this).map(Face::bounds).or(edge(this).map(Edge::bounds)).or_else(whole)?)
+                    .value(heap),
+            )
+        },
     },
     Property {
-        owners: &["edge"], name: "convexity", about: "convex, concave or smooth",
+        owners: &["face"],
+        name: "surface_type",
+        about: "plane, cylinder, cone, sphere, torus, bspline, ...",
+        get: |this, heap| short(crate::tools::surface_type(face(this)?), heap),
+    },
+    Property {
+        owners: &["face"],
+        name: "normal",
+        about: "outward; None unless plane",
+        get: |this, heap| point(face(this)?.normal(), heap),
+    },
+    Property {
+        owners: &["edge"],
+        name: "curve_type",
+        about: "line, circle, ellipse, bspline, ...",
+        get: |this, heap| short(crate::tools::curve_type(edge(this)?), heap),
+    },
+    Property { owners: &["edge"], name: "length", about: "", get: |this, heap| Some(heap.alloc(edge(this)?.length())) },
+    Property {
+        owners: &["edge"],
+        name: "radius",
+        about: "None unless a circle",
+        get: |this, heap| {
+            Some(if let Curve::Circle { radius, .. } = edge(this)?.path().curve() {
+                heap.alloc(*radius)
+            } else {
+                Value::new_none()
+            })
+        },
+    },
+    Property {
+        owners: &["edge"],
+        name: "convexity",
+        about: "convex, concave or smooth",
         get: |this, heap| {
             let Thing::Edge(shape, index) = this else { return None };
             Some(heap.alloc(match shape.convexity(*index) {
@@ -84,7 +140,12 @@ pub const PROPERTIES: &[Property] = &[
     },
     Property { owners: &["bounds"], name: "min", about: "", get: |this, heap| corner(this, |bounds| bounds.min, heap) },
     Property { owners: &["bounds"], name: "max", about: "", get: |this, heap| corner(this, |bounds| bounds.max, heap) },
-    Property { owners: &["bounds"], name: "size", about: "", get: |this, heap| corner(this, |bounds| bounds.size(), heap) },
+    Property {
+        owners: &["bounds"],
+        name: "size",
+        about: "",
+        get: |this, heap| corner(this, |bounds| bounds.size(), heap),
+    },
     Property { owners: &["point"], name: "x", about: "", get: |this, heap| coordinate(this, 0, heap) },
     Property { owners: &["point"], name: "y", about: "", get: |this, heap| coordinate(this, 1, heap) },
     Property { owners: &["point"], name: "z", about: "", get: |this, heap| coordinate(this, 2, heap) },
@@ -92,8 +153,17 @@ pub const PROPERTIES: &[Property] = &[
 
 fn edges<'v>(given: &mut Given<'v, '_, '_>) -> Result<Value<'v>> {
     let shape = given.shape()?;
-    let indices = if let Some(Thing::Face(_, face)) = given.this { shape.edges_of_face(*face) } else { (0..shape.edges().len()).collect() };
-    given.give_all(indices.into_iter().filter(|&index| !shape.edges()[index].is_degenerate()).map(|index| Thing::Edge(shape.clone(), index)))
+    let indices = if let Some(Thing::Face(_, face)) = given.this {
+        shape.edges_of_face(*face)
+    } else {
+        (0..shape.edges().len()).collect()
+    };
+    given.give_all(
+        indices
+            .into_iter()
+            .filter(|&index| !shape.edges()[index].is_degenerate())
+            .map(|index| Thing::Edge(shape.clone(), index)),
+    )
 }
 
 fn direction(given: &Given, name: &str) -> Result<Vec3> {
@@ -106,18 +176,38 @@ pub const CALLS: &[Call] = &[
         let shape = g.shape()?;
         g.give_all((0..shape.faces().len()).map(|index| Thing::Face(shape.clone(), index)))
     }),
-    Call::new("shape", "edges()", "A list, in index order, without degenerate edges.", "[e for e in shape.edges() if e.center.z > 0]", edges),
-    Call::new("shape", "solids()", "A list of shapes.", "shape.solids()", |g| g.give_all(g.shape()?.solids().into_iter().map(Thing::Shape))),
-    Call::new("shape", "extreme_face(direction)", "The face whose centre lies farthest that way.", "shape.extreme_face((0, 0, 1))", |g| {
-        let (shape, direction) = (g.shape()?, direction(g, "direction")?);
-        let reach = |index: &usize| shape.faces()[*index].center().dot(direction);
-        let farthest = (0..shape.faces().len()).rev().max_by(|a, b| reach(a).total_cmp(&reach(b)));
-        g.give(Thing::Face(shape.clone(), farthest.ok_or_else(|| Failure::new("the shape has no faces"))?))
+    Call::new(
+        "shape",
+        "edges()",
+        "A list, in index order, without degenerate edges.",
+        "[e for e in shape.edges() if e.center.z > 0]",
+        edges,
+    ),
+    Call::new("shape", "solids()", "A list of shapes.", "shape.solids()", |g| {
+        g.give_all(g.shape()?.solids().into_iter().map(Thing::Shape))
     }),
+    Call::new(
+        "shape",
+        "extreme_face(direction)",
+        "The face whose centre lies farthest that way.",
+        "shape.extreme_face((0, 0, 1))",
+        |g| {
+            let (shape, direction) = (g.shape()?, direction(g, "direction")?);
+            let reach = |index: &usize| shape.faces()[*index].center().dot(direction);
+            let farthest = (0..shape.faces().len()).rev().max_by(|a, b| reach(a).total_cmp(&reach(b)));
+            g.give(Thing::Face(shape.clone(), farthest.ok_or_else(|| Failure::new("the shape has no faces"))?))
+        },
+    ),
     Call::new("face", "edges()", "A list.", "shape.faces()[0].edges()", edges),
-    Call::new("edge", "is_parallel_to(axis)", "Whether it is a line that runs that way.", "shape.edges()[0].is_parallel_to((0, 0, 1))", |g| {
-        let (axis, edge) = (direction(g, "axis")?, g.this.and_then(edge));
-        let parallel = |edge: &Edge| matches!(edge.path().curve(), Curve::Line { direction, .. } if direction.cross(axis).magnitude() < 1e-6);
-        Ok(Value::new_bool(edge.is_some_and(parallel)))
-    }),
+    Call::new(
+        "edge",
+        "is_parallel_to(axis)",
+        "Whether it is a line that runs that way.",
+        "shape.edges()[0].is_parallel_to((0, 0, 1))",
+        |g| {
+            let (axis, edge) = (direction(g, "axis")?, g.this.and_then(edge));
+            let parallel = |edge: &Edge| matches!(edge.path().curve(), Curve::Line { direction, .. } if direction.cross(axis).magnitude() < 1e-6);
+            Ok(Value::new_bool(edge.is_some_and(parallel)))
+        },
+    ),
 ];

@@ -97,20 +97,39 @@ fn explain(error: &starlark::Error, source: &str) -> Failure {
     let line = source.lines().nth(start.line).unwrap_or_default();
     let hint = habits::hint(line, &failure.message, matches!(error.kind(), starlark::ErrorKind::Parser(_)));
     let hint = hint.map(|hint| format!("\n{hint}")).unwrap_or_default();
-    failure.message = format!("Line {}, column {}: {}\n    {}{hint}", start.line + 1, start.column + 1, failure.message, excerpt(line.trim()));
+    failure.message = format!(
+        "Line {}, column {}: {}\n    {}{hint}",
+        start.line + 1,
+        start.column + 1,
+        failure.message,
+        excerpt(line.trim())
+    );
     failure.with("line", start.line + 1).with("column", start.column + 1)
 }
 
 /// Runs a script. It reads the scene and files, and changes nothing.
 pub fn run(source: &str, given: BTreeMap<String, f64>, scene: &mut Scene) -> Result<Outcome> {
-    let dialect = Dialect { enable_top_level_stmt: true, enable_f_strings: true, enable_load: false, enable_types: starlark::syntax::DialectTypes::ParseOnly, ..Dialect::Extended };
-    let program = AstModule::parse("script", habits::translate(source)?, &dialect).map_err(|error| explain(&error, source))?;
+    let dialect = Dialect {
+        enable_top_level_stmt: true,
+        enable_f_strings: true,
+        enable_load: false,
+        enable_types: starlark::syntax::DialectTypes::ParseOnly,
+        ..Dialect::Extended
+    };
+    let program =
+        AstModule::parse("script", habits::translate(source)?, &dialect).map_err(|error| explain(&error, source))?;
     let steps = scene.settings.limits.script_steps;
-    let shared = Shared(RefCell::new(Run { host: scene, given, progress: context::Progress::default(), outcome: Outcome::default() }));
+    let shared = Shared(RefCell::new(Run {
+        host: scene,
+        given,
+        progress: context::Progress::default(),
+        outcome: Outcome::default(),
+    }));
     let ended = Module::with_temp_heap(|module| {
         let mut evaluator = Evaluator::new(&module);
         evaluator.extra = Some(&shared);
-        let limited = evaluator.set_max_callstack_size(DEEPEST).and_then(|()| evaluator.set_max_tick_count(steps.max(1)));
+        let limited =
+            evaluator.set_max_callstack_size(DEEPEST).and_then(|()| evaluator.set_max_tick_count(steps.max(1)));
         limited.map_err(starlark::Error::new_other).and_then(|()| evaluator.eval_module(program, &GLOBALS).map(drop))
     });
     let Run { given, progress, outcome, .. } = shared.0.into_inner();

@@ -69,7 +69,9 @@ pub fn raise(failure: Failure) -> starlark::Error {
 
 impl fmt::Display for Object {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let point = |point: &Vec3| format!("({})", [point.x, point.y, point.z].map(|c| ((c * 1e9).round() / 1e9 + 0.0).to_string()).join(", "));
+        let point = |point: &Vec3| {
+            format!("({})", [point.x, point.y, point.z].map(|c| ((c * 1e9).round() / 1e9 + 0.0).to_string()).join(", "))
+        };
         match &self.0 {
             Thing::Point(at) => f.write_str(&point(at)),
             Thing::Bounds(bounds) => write!(f, "bounds(min={}, max={})", point(&bounds.min), point(&bounds.max)),
@@ -90,12 +92,24 @@ impl Object {
         }
     }
 
-    fn combine<'v>(&self, symbol: &str, operation: Boolean, other: Value<'v>, heap: Heap<'v>) -> starlark::Result<Value<'v>> {
+    fn combine<'v>(
+        &self,
+        symbol: &str,
+        operation: Boolean,
+        other: Value<'v>,
+        heap: Heap<'v>,
+    ) -> starlark::Result<Value<'v>> {
         let (Thing::Shape(a), Some(Thing::Shape(b))) = (&self.0, Thing::of(other)) else {
-            let advice = if matches!(self.0, Thing::Point(_)) { " Work on the coordinates: (p.x + 1, p.y, p.z)." } else { "" };
-            return Err(raise(Failure::new(format!("{symbol} needs a shape on each side, not {self} and {}.{advice}", call::describe(other)))));
+            let advice =
+                if matches!(self.0, Thing::Point(_)) { " Work on the coordinates: (p.x + 1, p.y, p.z)." } else { "" };
+            return Err(raise(Failure::new(format!(
+                "{symbol} needs a shape on each side, not {self} and {}.{advice}",
+                call::describe(other)
+            ))));
         };
-        let result = a.boolean(operation, std::slice::from_ref(b)).map_err(|error| raise(Failure::from(error).during(format!("shape 1 {symbol} shape 2"))))?;
+        let result = a
+            .boolean(operation, std::slice::from_ref(b))
+            .map_err(|error| raise(Failure::from(error).during(format!("shape 1 {symbol} shape 2"))))?;
         Ok(Thing::Shape(result.0).value(heap))
     }
 }
@@ -103,12 +117,20 @@ impl Object {
 #[starlark_value(type = "cad")]
 impl<'v> StarlarkValue<'v> for Object {
     fn get_attr(&self, name: &str, heap: Heap<'v>) -> Option<Value<'v>> {
-        let method = || call::find(self.0.owner(), name).map(|call| Thing::Method(call, Some(Box::new(self.0.clone()))).value(heap));
+        let method = || {
+            call::find(self.0.owner(), name).map(|call| Thing::Method(call, Some(Box::new(self.0.clone()))).value(heap))
+        };
         match self.0 {
             Thing::Family("ScriptContext") => (name == "Colors").then(|| Thing::Family("Colors").value(heap)),
             Thing::Family("Colors") => context::color(name).map(|color| heap.alloc(AllocTuple(color))),
-            Thing::Family("math") => builtins::CONSTANTS.iter().find(|constant| constant.0 == name).map(|constant| heap.alloc(constant.1)).or_else(method),
-            _ => inspect::properties(self.0.owner()).find(|property| property.name == name).map_or_else(method, |property| (property.get)(&self.0, heap)),
+            Thing::Family("math") => builtins::CONSTANTS
+                .iter()
+                .find(|constant| constant.0 == name)
+                .map(|constant| heap.alloc(constant.1))
+                .or_else(method),
+            _ => inspect::properties(self.0.owner())
+                .find(|property| property.name == name)
+                .map_or_else(method, |property| (property.get)(&self.0, heap)),
         }
     }
 
@@ -123,13 +145,26 @@ impl<'v> StarlarkValue<'v> for Object {
         call::of(owner).map(Call::name).chain(constants).map(String::from).collect()
     }
 
-    fn invoke(&self, _: Value<'v>, arguments: &Arguments<'v, '_>, evaluator: &mut Evaluator<'v, '_, '_>) -> starlark::Result<Value<'v>> {
+    fn invoke(
+        &self,
+        _: Value<'v>,
+        arguments: &Arguments<'v, '_>,
+        evaluator: &mut Evaluator<'v, '_, '_>,
+    ) -> starlark::Result<Value<'v>> {
         let (call, this) = match &self.0 {
             Thing::Method(call, this) => (*call, this.as_deref()),
             Thing::Family("ScriptContext") => (&context::CALLS[0], None),
-            _ => return Err(raise(Failure::new(format!("{self} cannot be called. It has: {}.", self.dir_attr().join(", "))))),
+            _ => {
+                return Err(raise(Failure::new(format!(
+                    "{self} cannot be called. It has: {}.",
+                    self.dir_attr().join(", ")
+                ))));
+            }
         };
-        let shared = evaluator.extra.and_then(|extra| extra.downcast_ref::<Shared>()).ok_or_else(|| raise(Failure::new("no script is running")))?;
+        let shared = evaluator
+            .extra
+            .and_then(|extra| extra.downcast_ref::<Shared>())
+            .ok_or_else(|| raise(Failure::new("no script is running")))?;
         let positional = arguments.positions(evaluator.heap())?.collect();
         let named = arguments.names_map()?.into_iter().map(|(name, value)| (name.as_str(), value)).collect();
         call.invoke(this, positional, named, evaluator.heap(), &mut shared.0.borrow_mut()).map_err(raise)
@@ -151,7 +186,9 @@ impl<'v> StarlarkValue<'v> for Object {
         Ok(match (&self.0, Thing::of(other)) {
             (Thing::Face(a, i), Some(Thing::Face(b, j))) => a.faces()[*i].id() == b.faces()[*j].id(),
             (Thing::Edge(a, i), Some(Thing::Edge(b, j))) => a.edges()[*i].id() == b.edges()[*j].id(),
-            (Thing::Point(point), _) => call::numbers(other).is_some_and(|numbers| numbers == [point.x, point.y, point.z]),
+            (Thing::Point(point), _) => {
+                call::numbers(other).is_some_and(|numbers| numbers == [point.x, point.y, point.z])
+            }
             _ => false,
         })
     }
@@ -164,7 +201,13 @@ impl<'v> StarlarkValue<'v> for Object {
         self.tuple(heap)?.at(index, heap)
     }
 
-    fn slice(&self, start: Option<Value<'v>>, stop: Option<Value<'v>>, stride: Option<Value<'v>>, heap: Heap<'v>) -> starlark::Result<Value<'v>> {
+    fn slice(
+        &self,
+        start: Option<Value<'v>>,
+        stop: Option<Value<'v>>,
+        stride: Option<Value<'v>>,
+        heap: Heap<'v>,
+    ) -> starlark::Result<Value<'v>> {
         self.tuple(heap)?.slice(start, stop, stride, heap)
     }
 

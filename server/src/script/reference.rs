@@ -12,7 +12,8 @@ const LANGUAGE: &str = "\
 - `fail(\"why\")` stops the script. The scene changes only if the script ends well.";
 
 /// The names that the examples use.
-const SETTING: &str = "shape = Shape.box(20, 20, 10)\ntool = Shape.cylinder(3, 20)\nwire = Wire.rectangle(20, 10)\nctx = ScriptContext()";
+const SETTING: &str =
+    "shape = Shape.box(20, 20, 10)\ntool = Shape.cylinder(3, 20)\nwire = Wire.rectangle(20, 10)\nctx = ScriptContext()";
 
 fn row(call: &Call) -> String {
     let example = if call.example.is_empty() { String::new() } else { format!("`{}`", call.example) };
@@ -23,20 +24,43 @@ fn row(call: &Call) -> String {
 pub fn reference() -> String {
     let mut page = format!(
         "# Scripts\n\nScripts are Starlark, a subset of Python.\n\n```python\n{}\n{}\n```\n\n{LANGUAGE}\n\nThe examples below follow:\n\n```python\n{SETTING}\n```\n",
-        habits::EXAMPLE, habits::EPILOGUE
+        habits::EXAMPLE,
+        habits::EPILOGUE
     );
-    let sections: [(&str, &[&str]); 5] =
-        [("Making solids", &["Shape"]), ("Shapes", &["shape"]), ("Faces and edges", &["face", "edge"]), ("Wires", &["Wire", "wire"]), ("Context and functions", &["ctx", ""])];
+    let sections: [(&str, &[&str]); 5] = [
+        ("Making solids", &["Shape"]),
+        ("Shapes", &["shape"]),
+        ("Faces and edges", &["face", "edge"]),
+        ("Wires", &["Wire", "wire"]),
+        ("Context and functions", &["ctx", ""]),
+    ];
     for (title, owners) in sections {
         page.push_str(&format!("\n## {title}\n\n| Call | Notes | Example |\n| --- | --- | --- |\n"));
-        let calls = context::CALLS[..1].iter().filter(|_| owners.contains(&"ctx")).chain(call::all().filter(|call| owners.contains(&call.owner)));
+        let calls = context::CALLS[..1]
+            .iter()
+            .filter(|_| owners.contains(&"ctx"))
+            .chain(call::all().filter(|call| owners.contains(&call.owner)));
         page.extend(calls.map(row));
     }
     page.push_str("\n## Properties\n\nWires also have `translated`, `rotated`, `scaled` and `mirrored`.\n\n| Of | Properties |\n| --- | --- |\n");
     for owner in ["shape", "wire", "face", "edge", "bounds", "point"] {
-        let describe = |property: &inspect::Property| if property.about.is_empty() { format!("`{}`", property.name) } else { format!("`{}` ({})", property.name, property.about) };
-        page.push_str(&format!("| {owner} | {} |\n", inspect::properties(owner).map(describe).collect::<Vec<_>>().join(", ")));
+        let describe = |property: &inspect::Property| {
+            if property.about.is_empty() {
+                format!("`{}`", property.name)
+            } else {
+                format!("`{}` ({})", property.name, property.about)
+            }
+        };
+        page.push_str(&format!(
+            "| {owner} | {} |\n",
+            inspect::properties(owner).map(describe).collect::<Vec<_>>().join(", ")
+        ));
     }
-    let math: Vec<&str> = builtins::CONSTANTS.iter().map(|constant| constant.0).chain(call::of("math").map(Call::name)).collect();
-    page + &format!("| `math` | {} |\n| `ScriptContext.Colors` | {} |\n", math.join(", "), context::COLORS.map(|color| color.0).join(", "))
+    let math: Vec<&str> =
+        builtins::CONSTANTS.iter().map(|constant| constant.0).chain(call::of("math").map(Call::name)).collect();
+    page + &format!(
+        "| `math` | {} |\n| `ScriptContext.Colors` | {} |\n",
+        math.join(", "),
+        context::COLORS.map(|color| color.0).join(", ")
+    )
 }

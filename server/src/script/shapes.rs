@@ -9,7 +9,8 @@ use starlark::values::Value;
 
 /// Shapes given one by one, or in lists.
 fn tools(given: &Given) -> Result<Vec<Shape>> {
-    let flat = given.rest.iter().flat_map(|&value| value.iterate(given.heap).map_or_else(|_| vec![value], Iterator::collect));
+    let flat =
+        given.rest.iter().flat_map(|&value| value.iterate(given.heap).map_or_else(|_| vec![value], Iterator::collect));
     flat.map(|value| read("each argument", value)).collect()
 }
 
@@ -37,38 +38,104 @@ fn moved<'v>(given: &Given<'v, '_, '_>, by: kernel_adapter::Result<Transform>) -
 
 /// Wires have these too.
 pub const MOTIONS: &[Call] = &[
-    Call::new("shape", "translated(by)", "A moved copy.", "shape.translated((10, 0, 0))", |g| moved(g, Transform::translation(g.get("by")?))),
-    Call::new("shape", "rotated(axis, angle, origin=(0,0,0))", "A copy turned right-handed about an axis.", "shape.rotated((0, 0, 1), math.pi / 4)", |g| {
-        moved(g, Transform::rotation(g.place("origin")?, g.get("axis")?, g.get("angle")?))
+    Call::new("shape", "translated(by)", "A moved copy.", "shape.translated((10, 0, 0))", |g| {
+        moved(g, Transform::translation(g.get("by")?))
     }),
-    Call::new("shape", "scaled(by, center=(0,0,0))", "A copy scaled evenly.", "wire.scaled(2)", |g| moved(g, Transform::scaling(g.place("center")?, g.get("by")?))),
-    Call::new("shape", "mirrored(plane_normal, plane_origin=(0,0,0))", "The mirror image alone.", "shape.mirrored((1, 0, 0))", |g| {
-        moved(g, Transform::mirror(g.place("plane_origin")?, g.get("plane_normal")?))
+    Call::new(
+        "shape",
+        "rotated(axis, angle, origin=(0,0,0))",
+        "A copy turned right-handed about an axis.",
+        "shape.rotated((0, 0, 1), math.pi / 4)",
+        |g| moved(g, Transform::rotation(g.place("origin")?, g.get("axis")?, g.get("angle")?)),
+    ),
+    Call::new("shape", "scaled(by, center=(0,0,0))", "A copy scaled evenly.", "wire.scaled(2)", |g| {
+        moved(g, Transform::scaling(g.place("center")?, g.get("by")?))
     }),
+    Call::new(
+        "shape",
+        "mirrored(plane_normal, plane_origin=(0,0,0))",
+        "The mirror image alone.",
+        "shape.mirrored((1, 0, 0))",
+        |g| moved(g, Transform::mirror(g.place("plane_origin")?, g.get("plane_normal")?)),
+    ),
 ];
 
 pub const CALLS: &[Call] = &[
-    Call::new("Shape", "box(width, height, depth, origin=None)", "Along X, Y and Z. Centred, unless origin gives the lowest corner.", "Shape.box(40, 30, 5, origin=(0, 0, 0))", |g| {
-        let size = Vec3::new(g.get("width")?, g.get("height")?, g.get("depth")?);
-        g.give_shape(Shape::cuboid(g.maybe("origin")?.unwrap_or(size / -2.0), size))
+    Call::new(
+        "Shape",
+        "box(width, height, depth, origin=None)",
+        "Along X, Y and Z. Centred, unless origin gives the lowest corner.",
+        "Shape.box(40, 30, 5, origin=(0, 0, 0))",
+        |g| {
+            let size = Vec3::new(g.get("width")?, g.get("height")?, g.get("depth")?);
+            g.give_shape(Shape::cuboid(g.maybe("origin")?.unwrap_or(size / -2.0), size))
+        },
+    ),
+    Call::new(
+        "Shape",
+        "cylinder(radius, height, at=(0,0,0), direction=(0,0,1))",
+        "at is the middle of the base.",
+        "Shape.cylinder(4, 20, at=(10, 0, 0))",
+        |g| {
+            g.give_shape(Shape::cylinder(g.place("at")?, g.direction("direction")?, g.get("radius")?, g.get("height")?))
+        },
+    ),
+    Call::new(
+        "Shape",
+        "cone(bottom_radius, top_radius, height, at=(0,0,0), direction=(0,0,1))",
+        "One radius may be 0.",
+        "Shape.cone(8, 0, 12)",
+        |g| {
+            g.give_shape(Shape::cone(
+                g.place("at")?,
+                g.direction("direction")?,
+                g.get("bottom_radius")?,
+                g.get("top_radius")?,
+                g.get("height")?,
+            ))
+        },
+    ),
+    Call::new("Shape", "sphere(radius, center=(0,0,0))", "A ball.", "Shape.sphere(6)", |g| {
+        g.give_shape(Shape::sphere(g.place("center")?, g.get("radius")?))
     }),
-    Call::new("Shape", "cylinder(radius, height, at=(0,0,0), direction=(0,0,1))", "at is the middle of the base.", "Shape.cylinder(4, 20, at=(10, 0, 0))", |g| {
-        g.give_shape(Shape::cylinder(g.place("at")?, g.direction("direction")?, g.get("radius")?, g.get("height")?))
+    Call::new(
+        "Shape",
+        "torus(major_radius, minor_radius, at=(0,0,0), direction=(0,0,1))",
+        "A ring.",
+        "Shape.torus(20, 3)",
+        |g| {
+            g.give_shape(Shape::torus(
+                g.place("at")?,
+                g.direction("direction")?,
+                g.get("major_radius")?,
+                g.get("minor_radius")?,
+            ))
+        },
+    ),
+    Call::new(
+        "Shape",
+        "extrude(profile, direction, length, holes=())",
+        "Closed plane wires, wound either way.",
+        "Shape.extrude(wire, (0, 0, 1), 5, holes=[Wire.circle(2)])",
+        |g| g.give_shape(Shape::extrude(&g.get("profile")?, &g.list("holes")?, g.get("direction")?, g.get("length")?)),
+    ),
+    Call::new(
+        "Shape",
+        "revolve(profile, axis_origin, axis_direction, angle=math.tau)",
+        "The profile must stay on one side of the axis.",
+        "Shape.revolve(wire, (-20, 0, 0), (0, 1, 0))",
+        |g| {
+            g.give_shape(Shape::revolve(
+                &g.get("profile")?,
+                g.get("axis_origin")?,
+                g.get("axis_direction")?,
+                g.maybe("angle")?.unwrap_or(TAU),
+            ))
+        },
+    ),
+    Call::new("Shape", "compound(shapes)", "Several shapes as one, not fused.", "Shape.compound([shape, tool])", |g| {
+        g.give(Thing::Shape(compound(g, &g.list("shapes")?)?))
     }),
-    Call::new("Shape", "cone(bottom_radius, top_radius, height, at=(0,0,0), direction=(0,0,1))", "One radius may be 0.", "Shape.cone(8, 0, 12)", |g| {
-        g.give_shape(Shape::cone(g.place("at")?, g.direction("direction")?, g.get("bottom_radius")?, g.get("top_radius")?, g.get("height")?))
-    }),
-    Call::new("Shape", "sphere(radius, center=(0,0,0))", "A ball.", "Shape.sphere(6)", |g| g.give_shape(Shape::sphere(g.place("center")?, g.get("radius")?))),
-    Call::new("Shape", "torus(major_radius, minor_radius, at=(0,0,0), direction=(0,0,1))", "A ring.", "Shape.torus(20, 3)", |g| {
-        g.give_shape(Shape::torus(g.place("at")?, g.direction("direction")?, g.get("major_radius")?, g.get("minor_radius")?))
-    }),
-    Call::new("Shape", "extrude(profile, direction, length, holes=())", "Closed plane wires, wound either way.", "Shape.extrude(wire, (0, 0, 1), 5, holes=[Wire.circle(2)])", |g| {
-        g.give_shape(Shape::extrude(&g.get("profile")?, &g.list("holes")?, g.get("direction")?, g.get("length")?))
-    }),
-    Call::new("Shape", "revolve(profile, axis_origin, axis_direction, angle=math.tau)", "The profile must stay on one side of the axis.", "Shape.revolve(wire, (-20, 0, 0), (0, 1, 0))", |g| {
-        g.give_shape(Shape::revolve(&g.get("profile")?, g.get("axis_origin")?, g.get("axis_direction")?, g.maybe("angle")?.unwrap_or(TAU)))
-    }),
-    Call::new("Shape", "compound(shapes)", "Several shapes as one, not fused.", "Shape.compound([shape, tool])", |g| g.give(Thing::Shape(compound(g, &g.list("shapes")?)?))),
     Call::new("Shape", "read(path)", "The shape in a .brep file.", "", |g| {
         let path: String = g.get("path")?;
         let contents = g.run.host.settings().read_brep(&path)?;
@@ -78,19 +145,62 @@ pub const CALLS: &[Call] = &[
             None => g.give(Thing::Shape(contents.shape)),
         }
     }),
-    Call::new("shape", "union(*others)", "Also a + b. Many at once is quicker than one by one.", "shape.union(tool)", |g| boolean(g, Boolean::Union, &tools(g)?)),
-    Call::new("shape", "subtracting(*others)", "Also a - b. A compound's solids may overlap.", "shape.subtracting(tool)", |g| boolean(g, Boolean::Subtract, &tools(g)?)),
-    Call::new("shape", "intersection(other)", "Also a & b.", "shape.intersection(tool)", |g| boolean(g, Boolean::Intersect, &[g.get("other")?])),
-    Call::new("shape", "split(by)", "A list of the solids that another shape cuts it into.", "shape.split(tool)", |g| {
-        g.give_all(g.shape()?.boolean(Boolean::Split, &[g.get("by")?])?.0.solids().into_iter().map(Thing::Shape))
+    Call::new(
+        "shape",
+        "union(*others)",
+        "Also a + b. Many at once is quicker than one by one.",
+        "shape.union(tool)",
+        |g| boolean(g, Boolean::Union, &tools(g)?),
+    ),
+    Call::new(
+        "shape",
+        "subtracting(*others)",
+        "Also a - b. A compound's solids may overlap.",
+        "shape.subtracting(tool)",
+        |g| boolean(g, Boolean::Subtract, &tools(g)?),
+    ),
+    Call::new("shape", "intersection(other)", "Also a & b.", "shape.intersection(tool)", |g| {
+        boolean(g, Boolean::Intersect, &[g.get("other")?])
     }),
-    Call::new("shape", "drilled(at, direction, radius, depth=None)", "A flat-ended hole from at; through everything, with no depth.", "shape.drilled((0, 0, 5), (0, 0, -1), 2)", |g| {
-        boolean(g, Boolean::Subtract, &[g.shape()?.drill(g.get("at")?, g.get("direction")?, g.get("radius")?, g.maybe("depth")?)?])
-    }),
-    Call::new("shape", "linear_pattern(direction, spacing, count)", "A compound of copies, the original first.", "tool.linear_pattern((1, 0, 0), 10, 4)", |g| {
-        g.give_shape(g.shape()?.linear_pattern(g.get("direction")?, g.get("spacing")?, copies(g)?))
-    }),
-    Call::new("shape", "circular_pattern(axis_point, axis_direction, count, angle=math.tau)", "A compound; copy i is turned by i * angle / count.", "tool.circular_pattern((20, 0, 0), (0, 0, 1), 6)", |g| {
-        g.give_shape(g.shape()?.circular_pattern(g.get("axis_point")?, g.get("axis_direction")?, copies(g)?, g.maybe("angle")?.unwrap_or(TAU)))
-    }),
+    Call::new(
+        "shape",
+        "split(by)",
+        "A list of the solids that another shape cuts it into.",
+        "shape.split(tool)",
+        |g| g.give_all(g.shape()?.boolean(Boolean::Split, &[g.get("by")?])?.0.solids().into_iter().map(Thing::Shape)),
+    ),
+    Call::new(
+        "shape",
+        "drilled(at, direction, radius, depth=None)",
+        "A flat-ended hole from at; through everything, with no depth.",
+        "shape.drilled((0, 0, 5), (0, 0, -1), 2)",
+        |g| {
+            boolean(
+                g,
+                Boolean::Subtract,
+                &[g.shape()?.drill(g.get("at")?, g.get("direction")?, g.get("radius")?, g.maybe("depth")?)?],
+            )
+        },
+    ),
+    Call::new(
+        "shape",
+        "linear_pattern(direction, spacing, count)",
+        "A compound of copies, the original first.",
+        "tool.linear_pattern((1, 0, 0), 10, 4)",
+        |g| g.give_shape(g.shape()?.linear_pattern(g.get("direction")?, g.get("spacing")?, copies(g)?)),
+    ),
+    Call::new(
+        "shape",
+        "circular_pattern(axis_point, axis_direction, count, angle=math.tau)",
+        "A compound; copy i is turned by i * angle / count.",
+        "tool.circular_pattern((20, 0, 0), (0, 0, 1), 6)",
+        |g| {
+            g.give_shape(g.shape()?.circular_pattern(
+                g.get("axis_point")?,
+                g.get("axis_direction")?,
+                copies(g)?,
+                g.maybe("angle")?.unwrap_or(TAU),
+            ))
+        },
+    ),
 ];

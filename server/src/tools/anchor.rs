@@ -9,9 +9,21 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-const SURFACE_TYPES: [&str; 11] =
-    ["plane", "cylinder", "cone", "sphere", "torus", "bezierSurface", "bsplineSurface", "surfaceOfRevolution", "surfaceOfExtrusion", "offsetSurface", "other"];
-const CURVE_TYPES: [&str; 9] = ["line", "circle", "ellipse", "hyperbola", "parabola", "bezierCurve", "bsplineCurve", "offsetCurve", "other"];
+const SURFACE_TYPES: [&str; 11] = [
+    "plane",
+    "cylinder",
+    "cone",
+    "sphere",
+    "torus",
+    "bezierSurface",
+    "bsplineSurface",
+    "surfaceOfRevolution",
+    "surfaceOfExtrusion",
+    "offsetSurface",
+    "other",
+];
+const CURVE_TYPES: [&str; 9] =
+    ["line", "circle", "ellipse", "hyperbola", "parabola", "bezierCurve", "bsplineCurve", "offsetCurve", "other"];
 
 pub fn surface_type(face: &Face) -> &'static str {
     use SurfaceType::*;
@@ -52,7 +64,10 @@ fn describe_edge(edge: &Edge) -> Value {
         _ => json!({}),
     };
     let ends = edge.vertices().each_ref().map(|vertex| vector(vertex.point()));
-    merged(json!({"curveType": curve_type(edge), "length": length, "centroid": vector(centroid), "center": vector(path.along(0.5).0), "endpoints": ends}), shape)
+    merged(
+        json!({"curveType": curve_type(edge), "length": length, "centroid": vector(centroid), "center": vector(path.along(0.5).0), "endpoints": ends}),
+        shape,
+    )
 }
 
 /// An entity's geometry. `center` is a point on it, with `normal` on a face; `centroid` is its centre of mass.
@@ -110,11 +125,19 @@ impl Filter {
         let face = |face: &Face| {
             is(&self.surface_type, surface_type(face))
                 && within(|| face.area(), self.min_area, self.max_area)
-                && self.normal_direction.is_none_or(|wanted| angle_between(face.middle().1, wanted.into()) <= widest(self.normal_tolerance) + 1e-9)
+                && self.normal_direction.is_none_or(|wanted| {
+                    angle_between(face.middle().1, wanted.into()) <= widest(self.normal_tolerance) + 1e-9
+                })
         };
-        let edge = |edge: &Edge| is(&self.curve_type, curve_type(edge)) && within(|| edge.length(), self.min_length, self.max_length);
+        let edge = |edge: &Edge| {
+            is(&self.curve_type, curve_type(edge)) && within(|| edge.length(), self.min_length, self.max_length)
+        };
         let placed = |index: usize, axis: usize| {
-            within(|| centroid(shape, entity, index)[axis], self.min_point.map(|point| point[axis]), self.max_point.map(|point| point[axis]))
+            within(
+                || centroid(shape, entity, index)[axis],
+                self.min_point.map(|point| point[axis]),
+                self.max_point.map(|point| point[axis]),
+            )
         };
         let passes = |&index: &usize| match entity {
             Entity::Face => face(&shape.faces()[index]),

@@ -70,7 +70,8 @@ fn conform_object(fields: Map<String, Value>, schema: &Value, path: &str) -> Res
     for (key, value) in fields {
         let schema = match schema["properties"].get(&key).unwrap_or(&schema["additionalProperties"]) {
             Value::Bool(false) => {
-                let hint = suggest(&key, schema["properties"].as_object().into_iter().flat_map(Map::keys).map(String::as_str));
+                let hint =
+                    suggest(&key, schema["properties"].as_object().into_iter().flat_map(Map::keys).map(String::as_str));
                 let message = format!("unknown argument \"{}\".{hint}", excerpt(&inner(&key)));
                 return Err(Failure::new(message).with("argument", inner(&key)));
             }
@@ -82,7 +83,10 @@ fn conform_object(fields: Map<String, Value>, schema: &Value, path: &str) -> Res
     }
     let mut required = schema["required"].as_array().into_iter().flatten().filter_map(Value::as_str);
     match required.find(|key| !conformed.contains_key(*key)) {
-        Some(key) => Err(Failure::new(format!("the required parameter \"{}\" is missing.", inner(key))).with("argument", inner(key))),
+        Some(key) => {
+            Err(Failure::new(format!("the required parameter \"{}\" is missing.", inner(key)))
+                .with("argument", inner(key)))
+        }
         None => Ok(conformed.into()),
     }
 }
@@ -93,9 +97,11 @@ fn conform(value: Value, schema: &Value, path: &str) -> Result<Value> {
     let value = if kind == "string" { value } else { unquoted(value) };
     let wrong = |wanted: &str, value: &Value| {
         let name = if path.is_empty() { "the arguments".into() } else { format!("\"{path}\"") };
-        Err(Failure::new(format!("{name} must be {wanted}, not {}.", excerpt(&value.to_string()))).with("argument", path))
+        Err(Failure::new(format!("{name} must be {wanted}, not {}.", excerpt(&value.to_string())))
+            .with("argument", path))
     };
-    let bounds = |low: &str, high: &str| (schema[low].as_f64().unwrap_or(f64::MIN), schema[high].as_f64().unwrap_or(f64::MAX));
+    let bounds =
+        |low: &str, high: &str| (schema[low].as_f64().unwrap_or(f64::MIN), schema[high].as_f64().unwrap_or(f64::MAX));
     let span = |(low, high): (f64, f64)| match (low, high) {
         (f64::MIN, f64::MAX) => String::new(),
         (_, f64::MAX) => format!(" of at least {low}"),
@@ -106,17 +112,30 @@ fn conform(value: Value, schema: &Value, path: &str) -> Result<Value> {
     let number = value.as_f64().filter(|number| (range.0..=range.1).contains(number));
     match (kind, value) {
         ("object", Value::Object(fields)) => conform_object(fields, schema, path),
-        ("array", Value::Array(items)) if (sizes.0..=sizes.1).contains(&(items.len() as f64)) => {
-            items.into_iter().enumerate().map(|(i, item)| conform(item, &schema["items"], &format!("{path}[{i}]"))).collect()
+        ("array", Value::Array(items)) if (sizes.0..=sizes.1).contains(&(items.len() as f64)) => items
+            .into_iter()
+            .enumerate()
+            .map(|(i, item)| conform(item, &schema["items"], &format!("{path}[{i}]")))
+            .collect(),
+        ("string", Value::String(text)) => {
+            match schema["enum"].as_array().filter(|choices| !choices.contains(&json!(text))) {
+                Some(choices) => wrong(&format!("one of {}", Value::from(choices.clone())), &json!(text)),
+                None => Ok(text.into()),
+            }
         }
-        ("string", Value::String(text)) => match schema["enum"].as_array().filter(|choices| !choices.contains(&json!(text))) {
-            Some(choices) => wrong(&format!("one of {}", Value::from(choices.clone())), &json!(text)),
-            None => Ok(text.into()),
-        },
         ("boolean", value @ Value::Bool(_)) => Ok(value),
         ("number", value) if number.is_some() => Ok(value),
-        ("integer", _) if number.is_some_and(|number| number.fract() == 0.0) => Ok(json!(number.map(|number| number as i64))),
-        ("array", value) => wrong(&format!("an array{} {}s", Some(span(sizes)).filter(|span| !span.is_empty()).unwrap_or(" of".into()), schema["items"]["type"].as_str().unwrap_or("item")), &value),
+        ("integer", _) if number.is_some_and(|number| number.fract() == 0.0) => {
+            Ok(json!(number.map(|number| number as i64)))
+        }
+        ("array", value) => wrong(
+            &format!(
+                "an array{} {}s",
+                Some(span(sizes)).filter(|span| !span.is_empty()).unwrap_or(" of".into()),
+                schema["items"]["type"].as_str().unwrap_or("item")
+            ),
+            &value,
+        ),
         ("integer" | "object", value) => wrong(&format!("an {kind}{}", span(range)), &value),
         (_, value) => wrong(&format!("a {kind}{}", span(range)), &value),
     }
@@ -136,7 +155,9 @@ pub fn needed<T>(value: &mut Option<T>, field: &str, kind: &str) -> Result<T> {
 pub fn nothing_left(object: &impl serde::Serialize, kind: &str) -> Result<()> {
     let left = serde_json::to_value(object).unwrap_or_default();
     match left.as_object().into_iter().flatten().find(|(key, value)| *key != "kind" && !value.is_null()) {
-        Some((key, _)) => Err(Failure::new(format!("The kind \"{kind}\" takes no \"{key}\".")).with("argument", key.as_str())),
+        Some((key, _)) => {
+            Err(Failure::new(format!("The kind \"{kind}\" takes no \"{key}\".")).with("argument", key.as_str()))
+        }
         None => Ok(()),
     }
 }

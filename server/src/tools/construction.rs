@@ -15,15 +15,33 @@ use serde_json::{Value, json};
 pub fn tools() -> Vec<Tool> {
     let alters = Effect::Alters(Access::Write);
     vec![
-        Tool::new("transform_body", alters, transform_body, "Moves, then turns, then scales a body, or a copy of it. Indices are kept.").core(),
-        Tool::new("boolean_op", alters, boolean_op, "Combines two bodies into a new one. subtract is a minus b; split cuts a by b and keeps all of a's pieces.").core(),
-        Tool::new("mirror_or_pattern", Effect::Adds(Access::Write), mirror_or_pattern, "Adds a body: a mirror image, or unfused copies in a row or a ring, the first where the source is."),
+        Tool::new(
+            "transform_body",
+            alters,
+            transform_body,
+            "Moves, then turns, then scales a body, or a copy of it. Indices are kept.",
+        )
+        .core(),
+        Tool::new(
+            "boolean_op",
+            alters,
+            boolean_op,
+            "Combines two bodies into a new one. subtract is a minus b; split cuts a by b and keeps all of a's pieces.",
+        )
+        .core(),
+        Tool::new(
+            "mirror_or_pattern",
+            Effect::Adds(Access::Write),
+            mirror_or_pattern,
+            "Adds a body: a mirror image, or unfused copies in a row or a ring, the first where the source is.",
+        ),
     ]
 }
 
 /// The answer of a tool that says in prose what it made.
 fn made(scene: &mut Scene, message: String, body: &Body, facts: &Facts) -> Result<Reply> {
-    let bodies: Value = scene.manifest()?.bodies.iter().map(|body| present(json!({"id": body.id, "name": body.name}))).collect();
+    let bodies: Value =
+        scene.manifest()?.bodies.iter().map(|body| present(json!({"id": body.id, "name": body.name}))).collect();
     let data = json!({"message": message, "bodyId": body.id, "file": body.file, "bodies": bodies});
     Ok(Reply::prose(format!("{message}\n{}", facts.sentence(&body.key())), facts.added_to(data)))
 }
@@ -48,10 +66,19 @@ struct Move {
 fn transform_body(scene: &mut Scene, given: Move) -> Result<Reply> {
     let (id, pivot) = (&given.body_id, given.pivot.unwrap_or_default());
     let (body, shape) = scene.operand(id)?;
-    let euler = given.rotate_euler_xyz.into_iter().flat_map(|[x, y, z]| [[1.0, 0.0, 0.0, x], [0.0, 1.0, 0.0, y], [0.0, 0.0, 1.0, z]]);
-    let turns = given.rotate_axis_angle.into_iter().chain(euler).map(|[x, y, z, angle]| motion::rotation(pivot, [x, y, z], angle));
+    let euler = given
+        .rotate_euler_xyz
+        .into_iter()
+        .flat_map(|[x, y, z]| [[1.0, 0.0, 0.0, x], [0.0, 1.0, 0.0, y], [0.0, 0.0, 1.0, z]]);
+    let turns = given
+        .rotate_axis_angle
+        .into_iter()
+        .chain(euler)
+        .map(|[x, y, z, angle]| motion::rotation(pivot, [x, y, z], angle));
     let steps = given.translate.map(|offset| json!({"kind": "translate", "offset": offset})).into_iter().chain(turns);
-    let motion = motion::compound(steps.chain(given.scale.map(|factor| json!({"kind": "scale", "factor": factor, "center": pivot}))));
+    let motion = motion::compound(
+        steps.chain(given.scale.map(|factor| json!({"kind": "scale", "factor": factor, "center": pivot}))),
+    );
     let moved = motion::transform(motion.clone()).and_then(|by| Ok(shape.transformed(&by)?));
     let moved = Loaded::valid(moved.map_err(|failure| failure.during(format!("Cannot transform \"{id}\"")))?);
     let (facts, in_place) = (Facts::of(&moved).since(&shape), given.in_place.unwrap_or(given.output_body_id.is_none()));
@@ -60,7 +87,11 @@ fn transform_body(scene: &mut Scene, given: Move) -> Result<Reply> {
         let body = scene.replace(body, moved, origins)?;
         scene.amend_provenance(id, |record, is_source| {
             if let Some(old) = record.get_mut("transform") {
-                *old = motion::compound(if is_source { [motion::inverse(&motion), old.take()] } else { [old.take(), motion.clone()] });
+                *old = motion::compound(if is_source {
+                    [motion::inverse(&motion), old.take()]
+                } else {
+                    [old.take(), motion.clone()]
+                });
             }
         })?;
         return made(scene, format!("Transformed \"{id}\" in place ({}).", body.file), &body, &facts);
@@ -105,13 +136,20 @@ fn boolean_op(scene: &mut Scene, given: Combine) -> Result<Reply> {
     let (shape, history) = first.boolean(operation, &[second]).map_err(|error| Failure::from(error).during(step))?;
     let loaded = Loaded::valid(shape);
     let facts = Facts::of(&loaded).after_boolean(operation, &first);
-    let mut origins = vec![Origin::through(scene.revision(&a)?, &history, 0), Origin::through(scene.revision(&b)?, &history, 1)];
+    let mut origins =
+        vec![Origin::through(scene.revision(&a)?, &history, 0), Origin::through(scene.revision(&b)?, &history, 1)];
     origins.dedup_by_key(|origin| origin.revision);
     let gone: Vec<String> = ids.iter().filter(|id| given.remove_inputs || **id == new).cloned().collect();
     let manifest = scene.manifest()?;
     let positions: Vec<usize> = gone.iter().filter_map(|id| manifest.position(id)).collect();
     scene.remove(|at| positions.contains(&at))?;
-    let body = scene.add(a.derived(&new, a.name.as_ref().map(|name| format!("{op} {name}"))), &format!("{op}-{new}"), true, loaded, origins)?;
+    let body = scene.add(
+        a.derived(&new, a.name.as_ref().map(|name| format!("{op} {name}"))),
+        &format!("{op}-{new}"),
+        true,
+        loaded,
+        origins,
+    )?;
     scene.drop_provenance(&gone)?;
     let removed = if given.remove_inputs { "; inputs removed" } else { "" };
     made(scene, format!("Boolean {op}({}, {}) → \"{new}\" ({}){removed}.", ids[0], ids[1], body.file), &body, &facts)
@@ -153,7 +191,10 @@ struct Pattern {
     output_body_id: Option<String>,
 }
 
-fn mirror_or_pattern(scene: &mut Scene, Pattern { body_id: id, kind: pattern, mut params, output_body_id }: Pattern) -> Result<Reply> {
+fn mirror_or_pattern(
+    scene: &mut Scene,
+    Pattern { body_id: id, kind: pattern, mut params, output_body_id }: Pattern,
+) -> Result<Reply> {
     let ((body, shape), kind) = (scene.operand(&id)?, &name_of(&pattern));
     let new = output_body_id.unwrap_or_else(|| format!("{kind}-{id}"));
     scene.require_free(&new)?;
@@ -168,19 +209,34 @@ fn mirror_or_pattern(scene: &mut Scene, Pattern { body_id: id, kind: pattern, mu
             (shape.transformed(&motion::transform(mirror.clone())?), json!({"transform": mirror}))
         }
         PatternKind::Linear => {
-            let (direction, spacing) = (Vec3::from(needed(&mut params.direction, "direction", kind)?), needed(&mut params.spacing, "spacing", kind)?);
-            let (count, offset): (_, [f64; 3]) = (copies(needed(&mut params.count, "count", kind)?)?, (unit(direction) * spacing).into());
-            (shape.linear_pattern(direction, spacing, count), repeated(json!({"kind": "translate", "offset": offset}), count))
+            let (direction, spacing) = (
+                Vec3::from(needed(&mut params.direction, "direction", kind)?),
+                needed(&mut params.spacing, "spacing", kind)?,
+            );
+            let (count, offset): (_, [f64; 3]) =
+                (copies(needed(&mut params.count, "count", kind)?)?, (unit(direction) * spacing).into());
+            (
+                shape.linear_pattern(direction, spacing, count),
+                repeated(json!({"kind": "translate", "offset": offset}), count),
+            )
         }
         PatternKind::Circular => {
-            let (origin, axis) = (needed(&mut params.axis_origin, "axisOrigin", kind)?, needed(&mut params.axis_direction, "axisDirection", kind)?);
+            let (origin, axis) = (
+                needed(&mut params.axis_origin, "axisOrigin", kind)?,
+                needed(&mut params.axis_direction, "axisDirection", kind)?,
+            );
             let count = copies(needed(&mut params.total_count, "totalCount", kind)?)?;
             let angle = params.total_angle.take().filter(|&angle| angle != 0.0).unwrap_or(TAU);
-            (shape.circular_pattern(origin.into(), axis.into(), count, angle), repeated(motion::rotation(origin, axis, angle / count as f64), count))
+            (
+                shape.circular_pattern(origin.into(), axis.into(), count, angle),
+                repeated(motion::rotation(origin, axis, angle / count as f64), count),
+            )
         }
     };
     nothing_left(&params, kind)?;
-    let loaded = Loaded::valid(result.map_err(|error| Failure::from(error).during(format!("Pattern {kind} on \"{id}\" failed")))?);
+    let loaded = Loaded::valid(
+        result.map_err(|error| Failure::from(error).during(format!("Pattern {kind} on \"{id}\" failed")))?,
+    );
     let (facts, name) = (Facts::of(&loaded), body.name.as_ref().map(|name| format!("{kind} {name}")));
     let copy = scene.add(body.derived(&new, name), &format!("{kind}-{new}"), true, loaded, Vec::new())?;
     record["sourceBodyId"] = json!(id);

@@ -36,9 +36,16 @@ struct Correspond {
 const MOST_COPIES: usize = 500;
 
 /// The transforms from a source to each of its copies in the target, and how they were found.
-fn infer(scene: &mut Scene, mapper: &mut Mapper, sources: &[SelectionId], target: &Target, warnings: &mut Vec<String>) -> Result<(Vec<Transform>, &'static str)> {
+fn infer(
+    scene: &mut Scene,
+    mapper: &mut Mapper,
+    sources: &[SelectionId],
+    target: &Target,
+    warnings: &mut Vec<String>,
+) -> Result<(Vec<Transform>, &'static str)> {
     let fallback = Ok((vec![Transform::identity()], "identity-fallback"));
-    let Some(source) = sources.first().map(|id| &id.body).filter(|body| sources.iter().all(|id| id.body == **body)) else {
+    let Some(source) = sources.first().map(|id| &id.body).filter(|body| sources.iter().all(|id| id.body == **body))
+    else {
         warnings.push("The selections are not all on one body, so no transform was inferred.".into());
         return fallback;
     };
@@ -47,9 +54,15 @@ fn infer(scene: &mut Scene, mapper: &mut Mapper, sources: &[SelectionId], target
             let first = motion::transform(record["transform"].clone())?;
             let step = record["pattern"].get("step").cloned().map_or(Ok(Transform::identity()), motion::transform)?;
             let count = record["pattern"]["count"].as_u64().map_or(1, |count| count as usize).clamp(1, MOST_COPIES);
-            return Ok((std::iter::successors(Some(first), |last| Some(last.then(&step))).take(count).collect(), "provenance"));
+            return Ok((
+                std::iter::successors(Some(first), |last| Some(last.then(&step))).take(count).collect(),
+                "provenance",
+            ));
         }
-        Some(record) => warnings.push(format!("The target was made from {}, not from \"{source}\", so its provenance was not used.", record["sourceBodyId"])),
+        Some(record) => warnings.push(format!(
+            "The target was made from {}, not from \"{source}\", so its provenance was not used.",
+            record["sourceBodyId"]
+        )),
         None => {}
     }
     match mapper.target(scene, source).map(|source| (source.shape.bounds(), target.shape.bounds())) {
@@ -66,18 +79,26 @@ fn infer(scene: &mut Scene, mapper: &mut Mapper, sources: &[SelectionId], target
 fn source_anchor(scene: &mut Scene, mapper: &mut Mapper, id: &SelectionId) -> Result<Option<Value>> {
     let place = match registered(scene, id)? {
         None => id.place,
-        Some((_, selection)) => match mapper.by_history(scene, selection.revision, id.place, Some(&id.body))?.map(|fate| fate.outputs).as_deref() {
+        Some((_, selection)) => match mapper
+            .by_history(scene, selection.revision, id.place, Some(&id.body))?
+            .map(|fate| fate.outputs)
+            .as_deref()
+        {
             Some([only]) => only.place,
             _ => return Ok(Some(selection.anchor)),
         },
     };
-    let source = mapper.target(scene, &id.body).ok().filter(|source| place.is_none_or(|(entity, index)| index < source.shape.count(entity)));
+    let source = mapper
+        .target(scene, &id.body)
+        .ok()
+        .filter(|source| place.is_none_or(|(entity, index)| index < source.shape.count(entity)));
     Ok(source.map(|source| anchor(&source.shape, place)))
 }
 
 fn find_correspondences(scene: &mut Scene, given: Correspond) -> Result<Reply> {
     let body = scene.body(&given.target_body_id)?;
-    let (mut target, mut mapper, mut warnings, mut ids) = (Target::new(scene, &body)?, Mapper::default(), Vec::new(), Vec::new());
+    let (mut target, mut mapper, mut warnings, mut ids) =
+        (Target::new(scene, &body)?, Mapper::default(), Vec::new(), Vec::new());
     for id in given.source_selection_ids.iter().map(|text| SelectionId::parse(text)) {
         let known = id.as_ref().map(|id| registered(scene, id)).transpose()?.flatten();
         ids.push(known.map(|known| known.0).or(id));
@@ -86,7 +107,10 @@ fn find_correspondences(scene: &mut Scene, given: Correspond) -> Result<Reply> {
         Some(motion) => (vec![motion.transform()?], "explicit"),
         None => infer(scene, &mut mapper, &ids.iter().flatten().cloned().collect::<Vec<_>>(), &target, &mut warnings)?,
     };
-    let anchors: Vec<Option<Value>> = ids.iter().map(|id| id.as_ref().map_or(Ok(None), |id| source_anchor(scene, &mut mapper, id))).collect::<Result<_>>()?;
+    let anchors: Vec<Option<Value>> = ids
+        .iter()
+        .map(|id| id.as_ref().map_or(Ok(None), |id| source_anchor(scene, &mut mapper, id)))
+        .collect::<Result<_>>()?;
     let mut correspondences = Vec::new();
     for ((text, id), anchor) in given.source_selection_ids.iter().zip(&ids).zip(anchors) {
         let mut copies: Vec<(Option<String>, Option<f64>)> = Vec::new();
@@ -94,12 +118,16 @@ fn find_correspondences(scene: &mut Scene, given: Correspond) -> Result<Reply> {
             let (place, distance) = match (id.place, &anchor) {
                 (None, _) => (Some(None), Some(0.0)),
                 (Some((entity, _)), Some(anchor)) => {
-                    let (index, distance) = target.nearest(entity, anchor, transform, given.tolerance_mm_fraction.unwrap_or(0.01));
+                    let (index, distance) =
+                        target.nearest(entity, anchor, transform, given.tolerance_mm_fraction.unwrap_or(0.01));
                     (index.map(|index| Some((entity, index))), distance)
                 }
                 _ => (None, None),
             };
-            copies.push((place.map(|place| target.register(scene, place)).transpose()?.map(|found| found.0.to_string()), distance));
+            copies.push((
+                place.map(|place| target.register(scene, place)).transpose()?.map(|found| found.0.to_string()),
+                distance,
+            ));
         }
         let (found, distance) = copies.first().cloned().unwrap_or_default();
         let all = (copies.len() > 1).then(|| copies.into_iter().map(|copy| copy.0).collect::<Vec<_>>());

@@ -20,7 +20,15 @@ impl Facts {
     pub fn of(loaded: &Loaded) -> Self {
         let shape = &loaded.shape;
         let (valid, solids, faces) = (loaded.findings().is_empty(), shape.solid_count(), shape.faces().len());
-        Self { valid, solids, faces, volume: shape.volume(), bounds: shape.bounds(), before: None, warnings: Vec::new() }
+        Self {
+            valid,
+            solids,
+            faces,
+            volume: shape.volume(),
+            bounds: shape.bounds(),
+            before: None,
+            warnings: Vec::new(),
+        }
     }
 
     pub fn since(self, before: &Shape) -> Self {
@@ -31,11 +39,19 @@ impl Facts {
     pub fn after_boolean(self, operation: Boolean, before: &Shape) -> Self {
         let same_volume = (self.volume - before.volume()).abs() <= 1e-11 * self.volume;
         let warning = match operation {
-            Boolean::Subtract if same_volume => Some("The cut removed nothing: the tool does not reach into the body.".into()),
-            Boolean::Subtract if self.solids > before.solid_count() => Some(format!("The cut left {} separate solids.", self.solids)),
-            Boolean::Union if self.solids > 1 => Some(format!("The union left {} separate solids: they share no face or volume.", self.solids)),
+            Boolean::Subtract if same_volume => {
+                Some("The cut removed nothing: the tool does not reach into the body.".into())
+            }
+            Boolean::Subtract if self.solids > before.solid_count() => {
+                Some(format!("The cut left {} separate solids.", self.solids))
+            }
+            Boolean::Union if self.solids > 1 => {
+                Some(format!("The union left {} separate solids: they share no face or volume.", self.solids))
+            }
             Boolean::Union if same_volume => Some("The union added nothing: the tool is inside the body.".into()),
-            Boolean::Split if self.solids <= before.solid_count() => Some("The split cut nothing: the tool does not pass through the body.".into()),
+            Boolean::Split if self.solids <= before.solid_count() => {
+                Some("The split cut nothing: the tool does not pass through the body.".into())
+            }
             _ => None,
         };
         Self { warnings: warning.into_iter().collect(), ..self.since(before) }
@@ -54,13 +70,23 @@ impl Facts {
     }
 
     pub fn sentence(&self, id: &str) -> String {
-        let corner = |corner: kernel_adapter::Vec3| [corner.x, corner.y, corner.z].map(|c| ((c * 1e6).round() / 1e6 + 0.0).to_string()).join(", ");
-        let (faces, volume) = self.change().map_or_else(Default::default, |(faces, volume)| (format!(" ({faces:+})"), format!(" ({:+})", rounded(volume, 8))));
+        let corner = |corner: kernel_adapter::Vec3| {
+            [corner.x, corner.y, corner.z].map(|c| ((c * 1e6).round() / 1e6 + 0.0).to_string()).join(", ")
+        };
+        let (faces, volume) = self.change().map_or_else(Default::default, |(faces, volume)| {
+            (format!(" ({faces:+})"), format!(" ({:+})", rounded(volume, 8)))
+        });
         let plural = |count: usize| if count == 1 { "" } else { "s" };
         let lines = [format!(
             "\"{id}\": {}, {} solid{}, {} face{}{faces}, volume {} mm³{volume}, from ({}) to ({}).",
             if self.valid { "valid" } else { "invalid" },
-            self.solids, plural(self.solids), self.faces, plural(self.faces), rounded(self.volume, 8), corner(self.bounds.min), corner(self.bounds.max),
+            self.solids,
+            plural(self.solids),
+            self.faces,
+            plural(self.faces),
+            rounded(self.volume, 8),
+            corner(self.bounds.min),
+            corner(self.bounds.max),
         )];
         [&lines[..], &self.warnings].concat().join("\n")
     }

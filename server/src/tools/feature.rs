@@ -13,7 +13,11 @@ use serde_json::json;
 
 pub fn tools() -> Vec<Tool> {
     let description = "Drills a hole in a body, adds or cuts an extruded or revolved polygon, or combines it with another body. In place unless outputBodyId is given.";
-    vec![Tool::new("apply_feature", Effect::Alters(Access::Write), apply_feature, description).core().aliases(&[("spec", "feature")])]
+    vec![
+        Tool::new("apply_feature", Effect::Alters(Access::Write), apply_feature, description)
+            .core()
+            .aliases(&[("spec", "feature")]),
+    ]
 }
 
 #[derive(Clone, Copy, Deserialize, Serialize, JsonSchema)]
@@ -84,7 +88,8 @@ impl Feature {
         let vector = |value: &mut Option<[f64; 3]>, field: &str| needed(value, field, kind).map(Vec3::from);
         let tool = match self.kind {
             Kind::Hole => {
-                let (at, along) = (vector(&mut self.axis_point, "axis_point")?, vector(&mut self.axis_direction, "axis_direction")?);
+                let (at, along) =
+                    (vector(&mut self.axis_point, "axis_point")?, vector(&mut self.axis_direction, "axis_direction")?);
                 let diameter = needed(&mut self.diameter, "diameter", kind)?;
                 if diameter <= 0.0 {
                     fail!("the diameter must be above 0, not {diameter}");
@@ -93,15 +98,28 @@ impl Feature {
                 return Ok((Operation::Subtract, [own, (tool, None)]));
             }
             Kind::Extrude => {
-                let (origin, normal) = (vector(&mut self.plane_origin, "plane_origin")?, unit(vector(&mut self.plane_normal, "plane_normal")?));
+                let (origin, normal) = (
+                    vector(&mut self.plane_origin, "plane_origin")?,
+                    unit(vector(&mut self.plane_normal, "plane_normal")?),
+                );
                 if normal.magnitude() == 0.0 {
                     fail!("plane_normal must not be the zero vector");
                 }
-                let u = unit(if normal.truncate().magnitude() < 1e-9 { Vec3::unit_y() } else { Vec3::unit_z() }.cross(normal));
-                Shape::extrude(&self.profile(kind, origin, u, normal.cross(u))?, &[], normal, needed(&mut self.length, "length", kind)?)?
+                let u = unit(
+                    if normal.truncate().magnitude() < 1e-9 { Vec3::unit_y() } else { Vec3::unit_z() }.cross(normal),
+                );
+                Shape::extrude(
+                    &self.profile(kind, origin, u, normal.cross(u))?,
+                    &[],
+                    normal,
+                    needed(&mut self.length, "length", kind)?,
+                )?
             }
             Kind::Revolve => {
-                let (origin, axis) = (vector(&mut self.axis_origin, "axis_origin")?, vector(&mut self.axis_direction, "axis_direction")?);
+                let (origin, axis) = (
+                    vector(&mut self.axis_origin, "axis_origin")?,
+                    vector(&mut self.axis_direction, "axis_direction")?,
+                );
                 let profile = self.profile(kind, Vec3::from([0.0; 3]), Vec3::unit_x(), Vec3::unit_z())?;
                 Shape::revolve(&profile, origin, axis, self.angle_deg.take().unwrap_or(360.0).to_radians())?
             }
@@ -126,16 +144,22 @@ fn apply_feature(scene: &mut Scene, Apply { body_id: id, mut feature, output_bod
     let (operation, inputs) = feature.plan(scene, (shape, Some(body.clone())), &kind).map_err(failed)?;
     nothing_left(&feature, &kind)?;
     let operation = [Boolean::Union, Boolean::Subtract, Boolean::Intersect][operation as usize];
-    let (result, history) = inputs[0].0.boolean(operation, std::slice::from_ref(&inputs[1].0)).map_err(|error| failed(error.into()))?;
+    let (result, history) =
+        inputs[0].0.boolean(operation, std::slice::from_ref(&inputs[1].0)).map_err(|error| failed(error.into()))?;
     let mut origins: Vec<Origin> = Vec::new();
     for (input, source) in inputs.iter().enumerate().filter_map(|(i, input)| Some((i, input.1.as_ref()?))) {
-        origins.push(Origin { copy: copy.is_some() || *source != body, ..Origin::through(scene.revision(source)?, &history, input) });
+        origins.push(Origin {
+            copy: copy.is_some() || *source != body,
+            ..Origin::through(scene.revision(source)?, &history, input)
+        });
     }
     origins.dedup_by_key(|origin| origin.revision);
     let loaded = Loaded::valid(result.clone());
     let facts = Facts::of(&loaded).after_boolean(operation, &inputs[0].0);
     let made = match &copy {
-        Some(new) => scene.add(body.derived(new, body.name.clone()), &format!("applied-{new}"), true, loaded, origins)?,
+        Some(new) => {
+            scene.add(body.derived(new, body.name.clone()), &format!("applied-{new}"), true, loaded, origins)?
+        }
         None => scene.replace(body, loaded, origins)?,
     };
     Ok(Reply::json(facts.added_to(json!({

@@ -12,9 +12,26 @@ use serde_json::{Value, json};
 
 pub fn tools() -> Vec<Tool> {
     vec![
-        Tool::new("compute_metrics", Effect::Reads, compute_metrics, "Gives a body's exact volume, area, centre of mass, bounding box and principal axes, at unit density.").core(),
-        Tool::new("query_topology", Effect::Reads, query_topology, "Lists a body's faces, edges or vertices by index, with type, size and place. It selects nothing.").core(),
-        Tool::new("validate_geometry", Effect::Reads, validate_geometry, "Checks that one body or all are valid, and says what is wrong where."),
+        Tool::new(
+            "compute_metrics",
+            Effect::Reads,
+            compute_metrics,
+            "Gives a body's exact volume, area, centre of mass, bounding box and principal axes, at unit density.",
+        )
+        .core(),
+        Tool::new(
+            "query_topology",
+            Effect::Reads,
+            query_topology,
+            "Lists a body's faces, edges or vertices by index, with type, size and place. It selects nothing.",
+        )
+        .core(),
+        Tool::new(
+            "validate_geometry",
+            Effect::Reads,
+            validate_geometry,
+            "Checks that one body or all are valid, and says what is wrong where.",
+        ),
     ]
 }
 
@@ -27,7 +44,8 @@ struct Metrics {
 }
 
 fn compute_metrics(scene: &mut Scene, Metrics { body_id, metrics }: Metrics) -> Result<Reply> {
-    const KNOWN: [&str; 6] = ["volume", "surfaceArea", "centerOfMass", "boundingBox", "principalAxes", "boundingBoxOptimal"];
+    const KNOWN: [&str; 6] =
+        ["volume", "surfaceArea", "centerOfMass", "boundingBox", "principalAxes", "boundingBoxOptimal"];
     let body = scene.body(&body_id)?;
     let (shape, wanted) = (scene.load(&body)?.shape, metrics.filter(|names| !names.is_empty()));
     let (inertia, mut result, mut warnings) = (std::cell::LazyCell::new(|| shape.inertia()), json!({}), Vec::new());
@@ -37,7 +55,9 @@ fn compute_metrics(scene: &mut Scene, Metrics { body_id, metrics }: Metrics) -> 
             "surfaceArea" => json!(shape.area()),
             "centerOfMass" => json!(inertia.map(|inertia| vector(inertia.center))),
             "boundingBox" | "boundingBoxOptimal" => bbox(shape.bounds()),
-            "principalAxes" => json!(inertia.map(|inertia| json!({"axes": inertia.axes.map(vector), "moments": inertia.moments}))),
+            "principalAxes" => {
+                json!(inertia.map(|inertia| json!({"axes": inertia.axes.map(vector), "moments": inertia.moments})))
+            }
             _ => {
                 warnings.push(format!("There is no metric \"{name}\".{}", suggest(&name, KNOWN)));
                 continue;
@@ -71,18 +91,23 @@ struct Query {
 
 fn query_topology(scene: &mut Scene, query: Query) -> Result<Reply> {
     let body = scene.body(&query.body_id)?;
-    let (shape, entity) = (scene.load(&body)?.shape, [Entity::Face, Entity::Edge, Entity::Vertex][query.entity as usize]);
+    let (shape, entity) =
+        (scene.load(&body)?.shape, [Entity::Face, Entity::Edge, Entity::Vertex][query.entity as usize]);
     let matches = query.filter.unwrap_or_default().matches(&shape, entity, |radians| radians.unwrap_or(0.05))?;
     let (shown, paging) = page(matches, query.offset, query.limit);
     let item = |index: usize| {
-        let mut item = merged(anchor(&shape, Some((entity, index))), json!({"id": format!("{}[{index}]", entity_name(entity))}));
+        let mut item =
+            merged(anchor(&shape, Some((entity, index))), json!({"id": format!("{}[{index}]", entity_name(entity))}));
         if item["center"] == item["centroid"] {
             item["center"] = Value::Null;
         }
         present(item)
     };
     let results: Value = shown.into_iter().map(item).collect();
-    Ok(Reply::json(merged(json!({"entity": entity_name(entity), "results": results, "total": shape.count(entity)}), paging)))
+    Ok(Reply::json(merged(
+        json!({"entity": entity_name(entity), "results": results, "total": shape.count(entity)}),
+        paging,
+    )))
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -102,7 +127,10 @@ fn report(scene: &mut Scene, body: &Body) -> Value {
             "issues": shown.clone().map(ToString::to_string).collect::<Value>(), "findings": shown.map(finding).collect::<Value>(),
         })
     });
-    present(merged(json!({"id": body.id, "file": body.file}), found.unwrap_or_else(|failure| json!({"error": failure.message}))))
+    present(merged(
+        json!({"id": body.id, "file": body.file}),
+        found.unwrap_or_else(|failure| json!({"error": failure.message})),
+    ))
 }
 
 fn validate_geometry(scene: &mut Scene, Validate { body_id }: Validate) -> Result<Reply> {

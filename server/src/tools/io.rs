@@ -16,20 +16,43 @@ use std::path::Path;
 pub fn tools() -> Vec<Tool> {
     let adds = Effect::Adds(Access::Create);
     vec![
-        Tool::new("read_brep", adds, read_brep, "Adds an OpenCASCADE .brep text file to the scene as one body.").aliases(&[("path", "inputPath")]),
-        Tool::new("import_file", adds, import_file, "Adds a file to the scene as one body. Reads OpenCASCADE .brep text.").core().aliases(&[("bodyId", "idPrefix")]),
-        Tool::new("export_scene", Effect::Exports, export_scene, "Writes bodies to one file: STEP (AP214, exact), .brep (exact) or binary STL.").core(),
+        Tool::new("read_brep", adds, read_brep, "Adds an OpenCASCADE .brep text file to the scene as one body.")
+            .aliases(&[("path", "inputPath")]),
+        Tool::new(
+            "import_file",
+            adds,
+            import_file,
+            "Adds a file to the scene as one body. Reads OpenCASCADE .brep text.",
+        )
+        .core()
+        .aliases(&[("bodyId", "idPrefix")]),
+        Tool::new(
+            "export_scene",
+            Effect::Exports,
+            export_scene,
+            "Writes bodies to one file: STEP (AP214, exact), .brep (exact) or binary STL.",
+        )
+        .core(),
     ]
 }
 
 /// Adds a file's contents as a body, and gives what the file calls its shape.
-fn import(scene: &mut Scene, tool: &str, path: &str, body: Body, allow_invalid: bool) -> Result<(Body, Loaded, Facts, &'static str)> {
+fn import(
+    scene: &mut Scene,
+    tool: &str,
+    path: &str,
+    body: Body,
+    allow_invalid: bool,
+) -> Result<(Body, Loaded, Facts, &'static str)> {
     scene.require_free(&body.key())?;
     let contents = scene.settings.read_brep(path)?;
     let loaded = Loaded::unchecked(contents.shape);
     if let Some(finding) = loaded.findings().first().filter(|_| !allow_invalid) {
         let failure = Failure::from(finding.clone()).during(format!("The shape in {path} is invalid"));
-        return Err(Failure { message: format!("{}. Set allowInvalid to load it anyway.", failure.message), ..failure });
+        return Err(Failure {
+            message: format!("{}. Set allowInvalid to load it anyway.", failure.message),
+            ..failure
+        });
     }
     let mut facts = Facts::of(&loaded);
     facts.warnings = contents.warnings;
@@ -55,7 +78,9 @@ struct ReadBrep {
 }
 
 fn read_brep(scene: &mut Scene, given: ReadBrep) -> Result<Reply> {
-    let stem = || Path::new(&given.input_path).file_stem().map_or("imported".into(), |stem| stem.to_string_lossy().into_owned());
+    let stem = || {
+        Path::new(&given.input_path).file_stem().map_or("imported".into(), |stem| stem.to_string_lossy().into_owned())
+    };
     let body = Body { color: given.color, ..Body::new(&given.body_id.unwrap_or_else(stem)) };
     let (body, loaded, facts, kind) = import(scene, "read_brep", &given.input_path, body, given.allow_invalid)?;
     let (shape, valid) = (&loaded.shape, loaded.findings().is_empty());
@@ -87,7 +112,10 @@ struct Import {
 fn import_file(scene: &mut Scene, given: Import) -> Result<Reply> {
     let extension = Path::new(&given.input_path).extension().unwrap_or_default().to_string_lossy().to_lowercase();
     if given.format != Some(InputFormat::Brep) && !["brep", "brp"].contains(&extension.as_str()) {
-        fail!("Cannot import {}: unknown or unsupported extension \".{extension}\". This release reads .brep and .brp; give format \"brep\" if it is one.", given.input_path);
+        fail!(
+            "Cannot import {}: unknown or unsupported extension \".{extension}\". This release reads .brep and .brp; give format \"brep\" if it is one.",
+            given.input_path
+        );
     }
     let (prefix, manifest) = (given.id_prefix.unwrap_or("imported".into()), scene.existing()?);
     let mut ids = (0..).map(|n| if n == 0 { prefix.clone() } else { format!("{prefix}_{n}") });
@@ -130,7 +158,8 @@ fn export_scene(scene: &mut Scene, given: Export) -> Result<Reply> {
         OutputFormat::Step => step_file(scene, &bodies)?,
         OutputFormat::Brep => brep_io::write_brep(&Shape::compound(&shapes)?),
         OutputFormat::Stl => {
-            let mut quality = MeshQuality::new(given.linear_deflection.unwrap_or(0.1), given.angular_deflection.unwrap_or(0.5));
+            let mut quality =
+                MeshQuality::new(given.linear_deflection.unwrap_or(0.1), given.angular_deflection.unwrap_or(0.5));
             quality.most_triangles = scene.settings.limits.triangles;
             let mesh = Shape::compound(&shapes)?.mesh(quality)?;
             if mesh.triangles.is_empty() {
@@ -140,7 +169,18 @@ fn export_scene(scene: &mut Scene, given: Export) -> Result<Reply> {
         }
     };
     scene.export(&given.output_path, &bytes)?;
-    let text = format!("Exported {} bodies → {} ({}, {} bytes).", bodies.len(), given.output_path, name_of(&given.format), bytes.len());
+    let text = format!(
+        "Exported {} bodies → {} ({}, {} bytes).",
+        bodies.len(),
+        given.output_path,
+        name_of(&given.format),
+        bytes.len()
+    );
     let ids: Vec<String> = bodies.iter().map(Body::key).collect();
-    Ok(Reply::prose(text, present(json!({"outputPath": given.output_path, "exported": ids, "format": given.format, "bytes": bytes.len()}))))
+    Ok(Reply::prose(
+        text,
+        present(
+            json!({"outputPath": given.output_path, "exported": ids, "format": given.format, "bytes": bytes.len()}),
+        ),
+    ))
 }

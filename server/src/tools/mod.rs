@@ -64,12 +64,28 @@ pub(crate) struct Tool {
 }
 
 impl Tool {
-    fn new<A>(name: &'static str, effect: Effect, run: fn(&mut Scene, A) -> Result<Reply>, description: &'static str) -> Self
+    fn new<A>(
+        name: &'static str,
+        effect: Effect,
+        run: fn(&mut Scene, A) -> Result<Reply>,
+        description: &'static str,
+    ) -> Self
     where
         A: DeserializeOwned + JsonSchema + 'static,
     {
-        let bind = move |arguments: Value| arguments::parse::<A>(arguments, "").map(|arguments| Box::new(move |scene: &mut Scene| run(scene, arguments)) as Job);
-        Self { name, description, effect, core: false, aliases: &[], schema: arguments::schema::<A>, bind: Box::new(bind) }
+        let bind = move |arguments: Value| {
+            arguments::parse::<A>(arguments, "")
+                .map(|arguments| Box::new(move |scene: &mut Scene| run(scene, arguments)) as Job)
+        };
+        Self {
+            name,
+            description,
+            effect,
+            core: false,
+            aliases: &[],
+            schema: arguments::schema::<A>,
+            bind: Box::new(bind),
+        }
     }
 
     fn core(self) -> Self {
@@ -94,12 +110,25 @@ impl Tool {
 }
 
 static TOOLS: LazyLock<Vec<Tool>> = LazyLock::new(|| {
-    let families = [script::tools, scene::tools, construction::tools, feature::tools, introspection::tools, io::tools, selection::tools, remap::tools, correspond::tools, render::tools];
+    let families = [
+        script::tools,
+        scene::tools,
+        construction::tools,
+        feature::tools,
+        introspection::tools,
+        io::tools,
+        selection::tools,
+        remap::tools,
+        correspond::tools,
+        render::tools,
+    ];
     families.into_iter().flat_map(|family| family()).collect()
 });
 
 pub(crate) fn find(name: &str) -> Result<&'static Tool> {
-    let unknown = || Failure::new(format!("Unknown tool: {}.{}", excerpt(name), suggest(name, TOOLS.iter().map(|tool| tool.name))));
+    let unknown = || {
+        Failure::new(format!("Unknown tool: {}.{}", excerpt(name), suggest(name, TOOLS.iter().map(|tool| tool.name))))
+    };
     TOOLS.iter().find(|tool| tool.name == name).ok_or_else(unknown)
 }
 

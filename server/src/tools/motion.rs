@@ -40,9 +40,15 @@ impl Motion {
         let or_origin = |point: &mut Option<[f64; 3]>| Vec3::from(point.take().unwrap_or_default());
         let transform = match self.kind {
             Kind::Translate => Transform::translation(needed(&mut self.offset, "offset", kind)?.into())?,
-            Kind::Mirror => Transform::mirror(or_origin(&mut self.plane_origin), needed(&mut self.plane_normal, "planeNormal", kind)?.into())?,
+            Kind::Mirror => Transform::mirror(
+                or_origin(&mut self.plane_origin),
+                needed(&mut self.plane_normal, "planeNormal", kind)?.into(),
+            )?,
             Kind::Rotate => {
-                let (axis, angle) = (needed(&mut self.axis_direction, "axisDirection", kind)?, needed(&mut self.angle_deg, "angleDeg", kind)?);
+                let (axis, angle) = (
+                    needed(&mut self.axis_direction, "axisDirection", kind)?,
+                    needed(&mut self.angle_deg, "angleDeg", kind)?,
+                );
                 Transform::rotation(or_origin(&mut self.axis_origin), axis.into(), angle.to_radians())?
             }
             Kind::Scale => Transform::scaling(or_origin(&mut self.center), needed(&mut self.factor, "factor", kind)?)?,
@@ -65,7 +71,8 @@ pub fn rotation(origin: [f64; 3], axis: [f64; 3], angle: f64) -> Value {
 
 /// One motion after another, with no nesting.
 pub fn compound(motions: impl IntoIterator<Item = Value>) -> Value {
-    let steps = motions.into_iter().flat_map(|motion| motion["steps"].as_array().cloned().unwrap_or_else(|| vec![motion]));
+    let steps =
+        motions.into_iter().flat_map(|motion| motion["steps"].as_array().cloned().unwrap_or_else(|| vec![motion]));
     json!({"kind": "compound", "steps": steps.collect::<Value>()})
 }
 

@@ -63,16 +63,25 @@ fn routes(state: &State, from: u64) -> Vec<(String, Vec<Step>)> {
     let mut reached: BTreeMap<u64, Vec<Step>> = BTreeMap::from([(from, Vec::new())]);
     for step in &state.steps {
         let route = reached.get(&step.from).map(|route| [&route[..], std::slice::from_ref(step)].concat());
-        reached.extend(route.filter(|route| reached.get(&step.to).is_none_or(|other| copies(route) < copies(other))).map(|route| (step.to, route)));
+        reached.extend(
+            route
+                .filter(|route| reached.get(&step.to).is_none_or(|other| copies(route) < copies(other)))
+                .map(|route| (step.to, route)),
+        );
     }
-    let mut routes: Vec<_> = state.revisions.iter().filter_map(|(id, (revision, _))| Some((id.clone(), reached.get(revision)?.clone()))).collect();
+    let mut routes: Vec<_> = state
+        .revisions
+        .iter()
+        .filter_map(|(id, (revision, _))| Some((id.clone(), reached.get(revision)?.clone())))
+        .collect();
     routes.sort_by_key(|(_, route)| (copies(route) == 0, route.last().map(|step| step.to)));
     routes
 }
 
 /// The first revision of a body's unbroken run of edits.
 fn earliest(state: &State, revision: u64) -> u64 {
-    let before = |revision: &u64| state.steps.iter().find(|step| step.to == *revision && !step.copy).map(|step| step.from);
+    let before =
+        |revision: &u64| state.steps.iter().find(|step| step.to == *revision && !step.copy).map(|step| step.from);
     std::iter::successors(Some(revision), before).take(state.steps.len() + 1).last().unwrap_or(revision)
 }
 
@@ -86,7 +95,9 @@ impl Mapper {
     pub fn target(&mut self, scene: &mut Scene, id: &str) -> Result<&mut Target> {
         Ok(match self.targets.entry(id.into()) {
             std::collections::hash_map::Entry::Occupied(known) => known.into_mut(),
-            std::collections::hash_map::Entry::Vacant(empty) => empty.insert(scene.body(id).and_then(|body| Target::new(scene, &body))?),
+            std::collections::hash_map::Entry::Vacant(empty) => {
+                empty.insert(scene.body(id).and_then(|body| Target::new(scene, &body))?)
+            }
         })
     }
 
@@ -97,7 +108,8 @@ impl Mapper {
                 self.steps.insert(path.clone(), scene.read_json(&path)?);
             }
             let Some(successors) = &self.steps[&path] else { return Ok(None) };
-            indices = indices.iter().filter_map(|&index| successors[entity as usize].get(index)).flatten().copied().collect();
+            indices =
+                indices.iter().filter_map(|&index| successors[entity as usize].get(index)).flatten().copied().collect();
             indices.sort_unstable();
             indices.dedup();
         }
@@ -105,16 +117,35 @@ impl Mapper {
     }
 
     /// What history says of an entity of a revision, if it says anything: on any body, or only on one.
-    pub fn by_history(&mut self, scene: &mut Scene, revision: u64, place: Option<(Entity, usize)>, only: Option<&str>) -> Result<Option<Fate>> {
-        for (body, route) in routes(scene.state()?, revision).into_iter().rev().filter(|route| only.is_none_or(|only| only == route.0)) {
+    pub fn by_history(
+        &mut self,
+        scene: &mut Scene,
+        revision: u64,
+        place: Option<(Entity, usize)>,
+        only: Option<&str>,
+    ) -> Result<Option<Fate>> {
+        for (body, route) in
+            routes(scene.state()?, revision).into_iter().rev().filter(|route| only.is_none_or(|only| only == route.0))
+        {
             // Another program may have changed or removed the body since.
             let end = route.last().map_or(revision, |step| step.to);
-            let Some(shape) = self.target(scene, &body).ok().filter(|target| target.revision == end).map(|target| target.shape.clone()) else { continue };
+            let Some(shape) = self
+                .target(scene, &body)
+                .ok()
+                .filter(|target| target.revision == end)
+                .map(|target| target.shape.clone())
+            else {
+                continue;
+            };
             let places = match place {
                 None => vec![None],
                 Some((entity, index)) => {
                     let Some(indices) = self.along(scene, &route, entity, index)? else { continue };
-                    indices.into_iter().filter(|&index| index < shape.count(entity)).map(|index| Some((entity, index))).collect()
+                    indices
+                        .into_iter()
+                        .filter(|&index| index < shape.count(entity))
+                        .map(|index| Some((entity, index)))
+                        .collect()
                 }
             };
             let outputs = places.into_iter().map(|place| SelectionId { body: body.clone(), place }).collect();
@@ -138,15 +169,20 @@ impl Mapper {
         };
         let edited = scene.state()?.steps.iter().any(|step| step.from == revision);
         if let Some(fate) = self.by_history(scene, revision, id.place, None)?.filter(|_| known.is_some() || edited) {
-            let note = known.is_none().then(|| "It was never selected, so its index was read as from before the body's first recorded edit.".into());
+            let note = known.is_none().then(|| {
+                "It was never selected, so its index was read as from before the body's first recorded edit.".into()
+            });
             return Ok(Fate { note, ..fate });
         }
-        let Some(((_, selection), (entity, _))) = known.zip(id.place) else { return Ok(Fate::lost("It is not registered. Pick it with select_topology first.")) };
+        let Some(((_, selection), (entity, _))) = known.zip(id.place) else {
+            return Ok(Fate::lost("It is not registered. Pick it with select_topology first."));
+        };
         let (index, distance) = match self.target(scene, &id.body) {
             Ok(target) => target.nearest(entity, &selection.anchor, &Transform::identity(), share),
             Err(failure) => return Ok(Fate::lost(failure.message)),
         };
-        let outputs = index.map(|index| SelectionId { body: id.body, place: Some((entity, index)) }).into_iter().collect();
+        let outputs =
+            index.map(|index| SelectionId { body: id.body, place: Some((entity, index)) }).into_iter().collect();
         Ok(Fate { outputs, method: Some("nearest"), distance, note: None })
     }
 }

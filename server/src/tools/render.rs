@@ -10,7 +10,11 @@ use serde_json::json;
 
 pub fn tools() -> Vec<Tool> {
     let description = "Draws the scene. The picture comes back inline and is saved as a PNG file.";
-    vec![Tool::new("render_preview", Effect::Exports, render_preview, description).core().aliases(&[("camera", "options.camera")])]
+    vec![
+        Tool::new("render_preview", Effect::Exports, render_preview, description)
+            .core()
+            .aliases(&[("camera", "options.camera")]),
+    ]
 }
 
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
@@ -70,8 +74,15 @@ struct Preview {
 
 fn background(name: &str) -> Option<[f64; 4]> {
     let hex = || {
-        let digits = name.strip_prefix('#').filter(|digits| [6, 8].contains(&digits.len()) && digits.bytes().all(|digit| digit.is_ascii_hexdigit()))?;
-        Some(u32::from_str_radix(&format!("{digits:f<8}"), 16).ok()?.to_be_bytes().map(|channel| f64::from(channel) / 255.0))
+        let digits = name
+            .strip_prefix('#')
+            .filter(|digits| [6, 8].contains(&digits.len()) && digits.bytes().all(|digit| digit.is_ascii_hexdigit()))?;
+        Some(
+            u32::from_str_radix(&format!("{digits:f<8}"), 16)
+                .ok()?
+                .to_be_bytes()
+                .map(|channel| f64::from(channel) / 255.0),
+        )
     };
     match name {
         "light" => Some([0.95, 0.95, 0.95, 1.0]),
@@ -83,9 +94,21 @@ fn background(name: &str) -> Option<[f64; 4]> {
 
 impl Options {
     fn camera(&self) -> Camera {
-        let sides = [None, Some(Side::Front), Some(Side::Back), Some(Side::Left), Some(Side::Right), Some(Side::Top), Some(Side::Bottom)];
+        let sides = [
+            None,
+            Some(Side::Front),
+            Some(Side::Back),
+            Some(Side::Left),
+            Some(Side::Right),
+            Some(Side::Top),
+            Some(Side::Bottom),
+        ];
         match self.camera_position.zip(self.camera_target) {
-            Some((position, target)) => Camera::Placed { position: position.into(), target: target.into(), up: self.camera_up.unwrap_or([0.0, 0.0, 1.0]).into() },
+            Some((position, target)) => Camera::Placed {
+                position: position.into(),
+                target: target.into(),
+                up: self.camera_up.unwrap_or([0.0, 0.0, 1.0]).into(),
+            },
             None => self.camera.and_then(|preset| sides[preset as usize]).map_or(Camera::Iso, Camera::From),
         }
     }
@@ -93,13 +116,17 @@ impl Options {
 
 fn render_preview(scene: &mut Scene, preview: Preview) -> Result<Reply> {
     const STEEL: [f64; 4] = [0.7, 0.7, 0.75, 1.0];
-    let (given, limits, bodies) = (preview.options.unwrap_or_default(), scene.settings.limits, scene.bodies(preview.body_ids)?);
+    let (given, limits, bodies) =
+        (preview.options.unwrap_or_default(), scene.settings.limits, scene.bodies(preview.body_ids)?);
     let (mut options, mut warnings) = (render::Options::default(), Vec::new());
     let [width, height] = [given.width.unwrap_or(options.size[0]), given.height.unwrap_or(options.size[1])];
     if bodies.is_empty() {
         fail!("No bodies to render.");
     } else if width.max(height) > limits.pixels {
-        fail!("A width of {width} by a height of {height} is too large; the limit is {} pixels a side (--max-pixels).", limits.pixels);
+        fail!(
+            "A width of {width} by a height of {height} is too large; the limit is {} pixels a side (--max-pixels).",
+            limits.pixels
+        );
     }
     let modes = [Mode::ShadedWithEdges, Mode::Shaded, Mode::Rendered, Mode::Flat, Mode::Wireframe, Mode::Xray];
     (options.camera, options.size, options.most_triangles) = (given.camera(), [width, height], limits.triangles);

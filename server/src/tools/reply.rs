@@ -58,7 +58,8 @@ pub fn bbox(bounds: Bounds) -> Value {
 pub fn page<T>(mut items: Vec<T>, offset: Option<usize>, limit: Option<usize>) -> (Vec<T>, Value) {
     let (matched, start) = (items.len(), offset.unwrap_or(0).min(items.len()));
     let end = start.saturating_add(limit.unwrap_or(LONGEST_LIST)).min(matched);
-    let note = (end < matched).then(|| format!("{} more: call again with offset {end}, or a higher limit.", matched - end));
+    let note =
+        (end < matched).then(|| format!("{} more: call again with offset {end}, or a higher limit.", matched - end));
     (items.drain(start..end).collect(), present(json!({"matched": matched, "truncated": end < matched, "note": note})))
 }
 

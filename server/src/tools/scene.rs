@@ -15,12 +15,28 @@ pub fn tools() -> Vec<Tool> {
     let alters = Effect::Alters(Access::Write);
     vec![
         Tool::new("get_scene", Effect::Reads, get_scene, "Lists the scene's bodies and files.").core(),
-        Tool::new("export_model", Effect::Reads, export_model, "Lists the model files in the scene directory. To write one, use export_scene."),
-        Tool::new("remove_body", alters, remove_body, "Removes a body, with its file, selections and annotations.").core(),
+        Tool::new(
+            "export_model",
+            Effect::Reads,
+            export_model,
+            "Lists the model files in the scene directory. To write one, use export_scene.",
+        ),
+        Tool::new("remove_body", alters, remove_body, "Removes a body, with its file, selections and annotations.")
+            .core(),
         Tool::new("clear_scene", alters, clear_scene, "Removes every body."),
         Tool::new("rename_body", alters, rename_body, "Changes a body's id. Its selections and history follow."),
-        Tool::new("set_appearance", alters, set_appearance, "Changes a body's colour, opacity, finish or display name."),
-        Tool::new("compare_versions", Effect::Reads, compare_versions, "Says which bodies were added, removed, reshaped or recoloured since an earlier change."),
+        Tool::new(
+            "set_appearance",
+            alters,
+            set_appearance,
+            "Changes a body's colour, opacity, finish or display name.",
+        ),
+        Tool::new(
+            "compare_versions",
+            Effect::Reads,
+            compare_versions,
+            "Says which bodies were added, removed, reshaped or recoloured since an earlier change.",
+        ),
     ]
 }
 
@@ -34,13 +50,22 @@ fn entries(scene: &Scene) -> Vec<String> {
 fn get_scene(scene: &mut Scene, _: Nothing) -> Result<Reply> {
     let (files, manifest) = (entries(scene), scene.manifest()?);
     let text = format!("Current scene:\n{}\n\nOutput files: {}", pretty(manifest), files.join(", "));
-    Ok(Reply::prose(text, json!({"description": manifest.description, "bodies": manifest.bodies.iter().map(listed).collect::<Value>(), "files": files})))
+    Ok(Reply::prose(
+        text,
+        json!({"description": manifest.description, "bodies": manifest.bodies.iter().map(listed).collect::<Value>(), "files": files}),
+    ))
 }
 
 fn export_model(scene: &mut Scene, _: Nothing) -> Result<Reply> {
     const MODELS: [&str; 10] = ["step", "stp", "brep", "stl", "obj", "json", "iges", "igs", "gltf", "glb"];
-    let is_model = |name: &String| name.rsplit_once('.').is_some_and(|(_, extension)| MODELS.contains(&extension.to_lowercase().as_str()));
-    let files: Vec<String> = entries(scene).into_iter().filter(is_model).map(|name| scene.settings.scene.join(name).display().to_string()).collect();
+    let is_model = |name: &String| {
+        name.rsplit_once('.').is_some_and(|(_, extension)| MODELS.contains(&extension.to_lowercase().as_str()))
+    };
+    let files: Vec<String> = entries(scene)
+        .into_iter()
+        .filter(is_model)
+        .map(|name| scene.settings.scene.join(name).display().to_string())
+        .collect();
     if files.is_empty() {
         fail!("No model files found in {}. Run execute_script first.", scene.settings.scene.display());
     }
@@ -58,7 +83,10 @@ fn remove_body(scene: &mut Scene, Remove { body_id }: Remove) -> Result<Reply> {
     scene.remove(|position| Some(position) == at)?;
     scene.forget(std::slice::from_ref(&body_id))?;
     let left = scene.manifest()?.bodies.len();
-    Ok(Reply::prose(format!("Removed body \"{body_id}\" (file: {}). Remaining: {left}.", body.file), json!({"removed": body_id, "remaining": left})))
+    Ok(Reply::prose(
+        format!("Removed body \"{body_id}\" (file: {}). Remaining: {left}.", body.file),
+        json!({"removed": body_id, "remaining": left}),
+    ))
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -78,7 +106,8 @@ fn clear_scene(scene: &mut Scene, Clear { keep_history }: Clear) -> Result<Reply
     let state = scene.state()?;
     state.selections.clear();
     state.snapshots.retain(|_| keep_history);
-    let text = format!("Cleared {} bodies from scene.{}", gone.len(), if keep_history { "" } else { " History reset." });
+    let text =
+        format!("Cleared {} bodies from scene.{}", gone.len(), if keep_history { "" } else { " History reset." });
     Ok(Reply::prose(text, json!({"cleared": gone.len()})))
 }
 
@@ -134,12 +163,20 @@ fn set_appearance(scene: &mut Scene, given: Appearance) -> Result<Reply> {
         color[3] = given.opacity.unwrap_or(color[3]);
         body.color = Some(color.into());
     }
-    (body.roughness, body.metallic, body.name) = (given.roughness.or(body.roughness), given.metallic.or(body.metallic), given.name.or(body.name));
+    (body.roughness, body.metallic, body.name) =
+        (given.roughness.or(body.roughness), given.metallic.or(body.metallic), given.name.or(body.name));
     fields.get_mut("color").into_iter().for_each(|color| *color = json!(body.color));
     fields.sort_all_objects();
     change_entry(scene, &given.body_id, body)?;
-    let lines = fields.as_object().into_iter().flatten().map(|(key, value)| format!("\n  {key}: {}", value.as_str().map_or(value.to_string(), String::from)));
-    Ok(Reply::prose(format!("Updated appearance of \"{}\":{}", given.body_id, lines.collect::<String>()), merged(fields, json!({"updated": given.body_id}))))
+    let lines = fields
+        .as_object()
+        .into_iter()
+        .flatten()
+        .map(|(key, value)| format!("\n  {key}: {}", value.as_str().map_or(value.to_string(), String::from)));
+    Ok(Reply::prose(
+        format!("Updated appearance of \"{}\":{}", given.body_id, lines.collect::<String>()),
+        merged(fields, json!({"updated": given.body_id})),
+    ))
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -157,18 +194,25 @@ fn compare_versions(scene: &mut Scene, Compare { since }: Compare) -> Result<Rep
         fail!("Not enough history: {} snapshots are kept, and since is {since}.", snapshots.len());
     };
     // Of bodies with one id, the first counts.
-    let [old, new] = [(&earlier.bodies, &earlier.digests), (&bodies, &digests)]
-        .map(|(bodies, digests)| bodies.iter().zip(digests).rev().map(|entry| (entry.0.key(), entry)).collect::<BTreeMap<_, _>>());
+    let [old, new] = [(&earlier.bodies, &earlier.digests), (&bodies, &digests)].map(|(bodies, digests)| {
+        bodies.iter().zip(digests).rev().map(|entry| (entry.0.key(), entry)).collect::<BTreeMap<_, _>>()
+    });
     let (mut appearance, mut reshaped, mut unchanged) = (Vec::new(), Vec::new(), Vec::new());
     for (id, ((a, before), (b, after))) in new.iter().filter_map(|(id, entry)| Some((id, (old.get(id)?, entry)))) {
-        let differs = [("color", a.color != b.color), ("name", a.name != b.name), ("roughness", a.roughness != b.roughness), ("metallic", a.metallic != b.metallic)];
+        let differs = [
+            ("color", a.color != b.color),
+            ("name", a.name != b.name),
+            ("roughness", a.roughness != b.roughness),
+            ("metallic", a.metallic != b.metallic),
+        ];
         let fields: Vec<&str> = differs.into_iter().filter_map(|(field, differs)| differs.then_some(field)).collect();
         let other_file = before != after || a.file != b.file;
         reshaped.extend(other_file.then_some(id));
         unchanged.extend((!other_file && fields.is_empty()).then_some(id));
         appearance.extend((!fields.is_empty()).then(|| json!({"id": id, "fields": fields})));
     }
-    let [added, removed] = [(&new, &old), (&old, &new)].map(|(a, b)| a.keys().filter(|id| !b.contains_key(*id)).collect::<Vec<_>>());
+    let [added, removed] =
+        [(&new, &old), (&old, &new)].map(|(a, b)| a.keys().filter(|id| !b.contains_key(*id)).collect::<Vec<_>>());
     Ok(Reply::json(json!({
         "since": since, "available": snapshots.len(), "added": added, "removed": removed,
         "appearanceChanged": appearance, "fileChanged": reshaped, "unchanged": unchanged,

@@ -28,10 +28,28 @@ Also: Shape.cone, sphere, torus, extrude(wire, direction, length), revolve; Wire
 
 pub fn tools() -> Vec<Tool> {
     vec![
-        Tool::new("execute_script", Effect::Alters(Access::Create), execute, EXECUTE_SCRIPT).core().aliases(&[("script", "code")]),
-        Tool::new("get_script", Effect::Reads, get_script, "Gives the text of the last script that was run, even if it failed."),
-        Tool::new("get_api_reference", Effect::Reads, reference, "Gives the script language with every call and an example, or the list of tools.").core(),
-        Tool::new("ping", Effect::Reads, |_, _: Nothing| Ok(Reply::prose("pong", json!({"message": "pong"}))), "Answers \"pong\"."),
+        Tool::new("execute_script", Effect::Alters(Access::Create), execute, EXECUTE_SCRIPT)
+            .core()
+            .aliases(&[("script", "code")]),
+        Tool::new(
+            "get_script",
+            Effect::Reads,
+            get_script,
+            "Gives the text of the last script that was run, even if it failed.",
+        ),
+        Tool::new(
+            "get_api_reference",
+            Effect::Reads,
+            reference,
+            "Gives the script language with every call and an example, or the list of tools.",
+        )
+        .core(),
+        Tool::new(
+            "ping",
+            Effect::Reads,
+            |_, _: Nothing| Ok(Reply::prose("pong", json!({"message": "pong"}))),
+            "Answers \"pong\".",
+        ),
     ]
 }
 
@@ -47,7 +65,10 @@ struct Execute {
 
 /// A STEP file of bodies, with their names and colours.
 pub fn step_file(scene: &mut Scene, bodies: &[Body]) -> Result<Vec<u8>> {
-    let loaded: Vec<(Loaded, String)> = bodies.iter().map(|body| Ok((scene.load(body)?, body.name.clone().unwrap_or(body.key())))).collect::<Result<_>>()?;
+    let loaded: Vec<(Loaded, String)> = bodies
+        .iter()
+        .map(|body| Ok((scene.load(body)?, body.name.clone().unwrap_or(body.key()))))
+        .collect::<Result<_>>()?;
     let products = bodies.iter().zip(&loaded).map(|(body, (loaded, name))| {
         let mut product = Product::new(&loaded.shape, name);
         product.color = body.rgba().map(|[red, green, blue, _]| [red, green, blue]);
@@ -59,7 +80,8 @@ pub fn step_file(scene: &mut Scene, bodies: &[Body]) -> Result<Vec<u8>> {
 /// Puts a script's bodies into the scene.
 fn install(scene: &mut Scene, emitted: Emitted) -> Result<Vec<(Body, Facts)>> {
     let ids: HashSet<String> = emitted.bodies.iter().map(|(body, _)| body.key()).collect();
-    let doomed: Vec<bool> = scene.edit()?.bodies.iter().map(|body| emitted.replace || ids.contains(&body.key())).collect();
+    let doomed: Vec<bool> =
+        scene.edit()?.bodies.iter().map(|body| emitted.replace || ids.contains(&body.key())).collect();
     let gone: Vec<String> = scene.remove(|at| doomed[at])?.iter().map(Body::key).collect();
     scene.drop_provenance(&gone)?;
     let (mut made, mut number) = (Vec::new(), 0);
@@ -89,7 +111,9 @@ fn install(scene: &mut Scene, emitted: Emitted) -> Result<Vec<(Body, Facts)>> {
 
 /// A body as results list it.
 pub fn listed(body: &Body) -> Value {
-    present(json!({"id": body.id, "name": body.name, "color": body.color, "brepFile": body.file, "roughness": body.roughness, "metallic": body.metallic}))
+    present(
+        json!({"id": body.id, "name": body.name, "color": body.color, "brepFile": body.file, "roughness": body.roughness, "metallic": body.metallic}),
+    )
 }
 
 fn execute(scene: &mut Scene, arguments: Execute) -> Result<Reply> {
@@ -105,12 +129,20 @@ fn execute(scene: &mut Scene, arguments: Execute) -> Result<Reply> {
         count => format!("({count} bodies: see get_scene)"),
     };
     let sentences = made.iter().take(MOST_BODIES).map(|(body, facts)| facts.sentence(&body.key()));
-    let verdicts = outcome.requirements.iter().map(|(met, message)| format!("Requirement {}: {message}", if *met { "met" } else { "NOT MET" }));
+    let verdicts = outcome
+        .requirements
+        .iter()
+        .map(|(met, message)| format!("Requirement {}: {message}", if *met { "met" } else { "NOT MET" }));
     let summary = sentences.chain(outcome.warnings.iter().cloned()).chain(verdicts).collect::<Vec<_>>().join("\n");
     let output = format!("{}Script output: {} bodies written to {folder}", outcome.output, made.len());
-    let text = format!("Script executed successfully.{title}\n\nOutput:\n{output}\n\nManifest:\n{listing}\n\n{summary}");
-    let bodies: Vec<Value> = made.iter().map(|(body, facts)| merged(listed(body), json!({"facts": facts.added_to(json!({}))["facts"]}))).collect();
-    let requirements: Vec<Value> = outcome.requirements.iter().map(|(met, message)| json!({"met": met, "message": message})).collect();
+    let text =
+        format!("Script executed successfully.{title}\n\nOutput:\n{output}\n\nManifest:\n{listing}\n\n{summary}");
+    let bodies: Vec<Value> = made
+        .iter()
+        .map(|(body, facts)| merged(listed(body), json!({"facts": facts.added_to(json!({}))["facts"]})))
+        .collect();
+    let requirements: Vec<Value> =
+        outcome.requirements.iter().map(|(met, message)| json!({"met": met, "message": message})).collect();
     let data = json!({
         "description": manifest.description, "bodies": bodies, "output": outcome.output, "parameters": outcome.parameters,
         "requirements": requirements, "warnings": outcome.warnings, "summary": summary,

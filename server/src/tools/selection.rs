@@ -18,8 +18,14 @@ use std::collections::HashMap;
 pub fn tools() -> Vec<Tool> {
     let select = "Picks a body, or its faces, edges or vertices that pass a filter. Gives ids (sel:<body>#face[2]) that remap_selection follows through edits.";
     vec![
-        Tool::new("select_topology", Effect::Adds(Access::Write), select_topology, select).aliases(&[("entity", "kind")]),
-        Tool::new("list_selections", Effect::Reads, list_selections, "Lists the registered selections, as they were when picked."),
+        Tool::new("select_topology", Effect::Adds(Access::Write), select_topology, select)
+            .aliases(&[("entity", "kind")]),
+        Tool::new(
+            "list_selections",
+            Effect::Reads,
+            list_selections,
+            "Lists the registered selections, as they were when picked.",
+        ),
         Tool::new("clear_selections", Effect::Alters(Access::Write), clear_selections, "Forgets every selection."),
     ]
 }
@@ -35,8 +41,14 @@ impl SelectionId {
     /// The body's id runs to the last `#`, so it may hold any text.
     pub fn parse(id: &str) -> Option<Self> {
         let (body, rest) = id.strip_prefix("sel:")?.rsplit_once('#')?;
-        let place = |entity: Entity| Some((entity, rest.strip_prefix(entity_name(entity))?.strip_prefix('[')?.strip_suffix(']')?.parse().ok()?));
-        let place = if rest == "body" { None } else { Some([Entity::Face, Entity::Edge, Entity::Vertex].into_iter().find_map(place)?) };
+        let place = |entity: Entity| {
+            Some((entity, rest.strip_prefix(entity_name(entity))?.strip_prefix('[')?.strip_suffix(']')?.parse().ok()?))
+        };
+        let place = if rest == "body" {
+            None
+        } else {
+            Some([Entity::Face, Entity::Edge, Entity::Vertex].into_iter().find_map(place)?)
+        };
         Some(Self { body: body.into(), place })
     }
 
@@ -71,42 +83,70 @@ fn point(value: &Value) -> Option<Vec3> {
 
 impl Target {
     pub fn new(scene: &mut Scene, body: &Body) -> Result<Self> {
-        Ok(Self { id: body.key(), shape: scene.load(body)?.shape, revision: scene.revision(body)?, centroids: HashMap::new() })
+        Ok(Self {
+            id: body.key(),
+            shape: scene.load(body)?.shape,
+            revision: scene.revision(body)?,
+            centroids: HashMap::new(),
+        })
     }
 
     /// Registers an entity with its present geometry, over any earlier selection of that id.
     pub fn register(&self, scene: &mut Scene, place: Option<(Entity, usize)>) -> Result<(SelectionId, Value)> {
         let (id, anchor) = (SelectionId { body: self.id.clone(), place }, anchor(&self.shape, place));
         let selections = &mut scene.state()?.selections;
-        let former_ids = selections.remove(&id.to_string()).filter(|old| old.revision == self.revision).map(|old| old.former_ids);
-        selections.insert(id.to_string(), Selection { revision: self.revision, anchor: anchor.clone(), former_ids: former_ids.unwrap_or_default() });
+        let former_ids =
+            selections.remove(&id.to_string()).filter(|old| old.revision == self.revision).map(|old| old.former_ids);
+        selections.insert(
+            id.to_string(),
+            Selection { revision: self.revision, anchor: anchor.clone(), former_ids: former_ids.unwrap_or_default() },
+        );
         Ok((id, anchor))
     }
 
     /// The entity that is most like `wanted` once that is moved, if its centroid is within a share of the body's size,
     /// and the distance to it or else to the nearest. It must be of the same type and about the same size and, if it is
     /// plane, face the same way: concentric faces have one centroid.
-    pub fn nearest(&mut self, entity: Entity, wanted: &Value, moved: &Transform, share: f64) -> (Option<usize>, Option<f64>) {
-        let Some(center) = point(&wanted["centroid"]).map(|center| moved.point(center)).filter(|center| center.magnitude2().is_finite()) else { return (None, None) };
+    pub fn nearest(
+        &mut self,
+        entity: Entity,
+        wanted: &Value,
+        moved: &Transform,
+        share: f64,
+    ) -> (Option<usize>, Option<f64>) {
+        let Some(center) = point(&wanted["centroid"])
+            .map(|center| moved.point(center))
+            .filter(|center| center.magnitude2().is_finite())
+        else {
+            return (None, None);
+        };
         let shape = &self.shape;
         let tree = self.centroids.entry(entity).or_insert_with(|| {
-            let all = (0..shape.count(entity)).map(|index| (centroid(shape, entity, index), index)).filter(|entry| entry.0.magnitude2().is_finite());
+            let all = (0..shape.count(entity))
+                .map(|index| (centroid(shape, entity, index), index))
+                .filter(|entry| entry.0.magnitude2().is_finite());
             RTree::bulk_load(all.map(|(centroid, index)| GeomWithData::new(centroid.into(), index)).collect())
         });
         let reach = (share * shape.hull().diagonal()).max(1e-6);
         let size = |anchor: &Value| anchor["area"].as_f64().map(f64::sqrt).or(anchor["length"].as_f64()).unwrap_or(0.0);
         let unlikeness = |candidate: &GeomWithData<[f64; 3], usize>| {
-            let (found, apart) = (anchor(shape, Some((entity, candidate.data))), center.distance((*candidate.geom()).into()));
+            let (found, apart) =
+                (anchor(shape, Some((entity, candidate.data))), center.distance((*candidate.geom()).into()));
             let (old, new) = (size(wanted) * moved.scale(), size(&found));
-            let facing = point(&wanted["normal"]).zip(point(&found["normal"])).map_or(1.0, |(a, b)| moved.direction(a).dot(b));
+            let facing =
+                point(&wanted["normal"]).zip(point(&found["normal"])).map_or(1.0, |(a, b)| moved.direction(a).dot(b));
             let same_type = ["surfaceType", "curveType"].iter().all(|key| wanted[key] == found[key]);
-            let alike = same_type && old.max(new) <= 2.0 * old.min(new) + reach && (wanted["surfaceType"] != "plane" || facing > 0.9);
+            let alike = same_type
+                && old.max(new) <= 2.0 * old.min(new) + reach
+                && (wanted["surfaceType"] != "plane" || facing > 0.9);
             alike.then_some((apart + (old - new).abs(), candidate.data, apart))
         };
         let near = tree.locate_within_distance(center.into(), reach * reach).filter_map(unlikeness);
         match near.min_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1))) {
             Some((_, index, apart)) => (Some(index), Some(if apart < 1e-9 { 0.0 } else { apart })),
-            None => (None, tree.nearest_neighbor(&center.into()).map(|nearest| center.distance((*nearest.geom()).into()))),
+            None => {
+                (None, tree.nearest_neighbor(&center.into()).map(|nearest| center.distance((*nearest.geom()).into())))
+            }
         }
     }
 }
@@ -114,7 +154,8 @@ impl Target {
 /// The registered selection that an id means, also under its body's former name, with its present id.
 pub fn registered(scene: &mut Scene, id: &SelectionId) -> Result<Option<(SelectionId, Selection)>> {
     let (selections, text) = (&scene.state()?.selections, id.to_string());
-    let found = selections.get_key_value(&text).or_else(|| selections.iter().find(|entry| entry.1.former_ids.contains(&text)));
+    let found =
+        selections.get_key_value(&text).or_else(|| selections.iter().find(|entry| entry.1.former_ids.contains(&text)));
     Ok(found.and_then(|(id, selection)| Some((SelectionId::parse(id)?, selection.clone()))))
 }
 
@@ -143,21 +184,26 @@ struct Select {
 
 fn select_topology(scene: &mut Scene, given: Select) -> Result<Reply> {
     let body = scene.body(&given.body_id)?;
-    let (target, widest) = (Target::new(scene, &body)?, |degrees: Option<f64>| degrees.map_or(0.99f64.acos(), f64::to_radians));
-    let (places, total) = match [None, Some(Entity::Face), Some(Entity::Edge), Some(Entity::Vertex)][given.kind as usize] {
-        None => (vec![None], 1),
-        Some(entity) => {
-            let matches = given.filter.unwrap_or_default().matches(&target.shape, entity, widest)?;
-            (matches.into_iter().map(|index| Some((entity, index))).collect(), target.shape.count(entity))
-        }
-    };
+    let (target, widest) =
+        (Target::new(scene, &body)?, |degrees: Option<f64>| degrees.map_or(0.99f64.acos(), f64::to_radians));
+    let (places, total) =
+        match [None, Some(Entity::Face), Some(Entity::Edge), Some(Entity::Vertex)][given.kind as usize] {
+            None => (vec![None], 1),
+            Some(entity) => {
+                let matches = given.filter.unwrap_or_default().matches(&target.shape, entity, widest)?;
+                (matches.into_iter().map(|index| Some((entity, index))).collect(), target.shape.count(entity))
+            }
+        };
     let (places, paging) = page(places, given.offset, given.limit);
     let select = |place: Option<(Entity, usize)>| {
         let (id, anchor) = target.register(scene, place)?;
         let more = json!({"anchorIndex": place.map(|place| place.1), "surfaceType": anchor["surfaceType"], "curveType": anchor["curveType"], "anchor": anchor});
         Ok(present(merged(id.summary(&anchor), more)))
     };
-    Ok(Reply::json(merged(json!({"selections": places.into_iter().map(select).collect::<Result<Value>>()?, "total": total}), paging)))
+    Ok(Reply::json(merged(
+        json!({"selections": places.into_iter().map(select).collect::<Result<Value>>()?, "total": total}),
+        paging,
+    )))
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -170,9 +216,16 @@ struct List {
 }
 
 fn list_selections(scene: &mut Scene, List { limit, offset }: List) -> Result<Reply> {
-    let all = scene.state()?.selections.iter().filter_map(|(id, selection)| Some((SelectionId::parse(id)?, &selection.anchor)));
+    let all = scene
+        .state()?
+        .selections
+        .iter()
+        .filter_map(|(id, selection)| Some((SelectionId::parse(id)?, &selection.anchor)));
     let (shown, paging) = page(all.collect(), offset, limit);
-    let selections: Value = shown.into_iter().map(|(id, anchor)| present(merged(id.summary(anchor), json!({"snapshot": anchor})))).collect();
+    let selections: Value = shown
+        .into_iter()
+        .map(|(id, anchor)| present(merged(id.summary(anchor), json!({"snapshot": anchor}))))
+        .collect();
     Ok(Reply::json(json!({"count": paging["matched"], "selections": selections, "note": paging["note"]})))
 }
 

@@ -42,9 +42,13 @@ pub async fn run(options: &Options, script: &Path, values: &[(String, f64)], out
         bail!("{} is larger than {} MiB (--max-file-mb).", script.display(), options.max_file_mb);
     }
     let (code, scratch) = (std::fs::read_to_string(script).with_context(unreadable)?, tempfile::tempdir()?);
-    let mut supervisor = Supervisor::new(Options { scene: Some(options.scene.clone().unwrap_or(scratch.path().into())), ..options.clone() });
+    let mut supervisor = Supervisor::new(Options {
+        scene: Some(options.scene.clone().unwrap_or(scratch.path().into())),
+        ..options.clone()
+    });
     let parameters: Value = values.iter().cloned().collect();
-    let (_, built) = succeed(&mut supervisor, "execute_script", json!({"code": code, "parameters": parameters})).await?;
+    let (_, built) =
+        succeed(&mut supervisor, "execute_script", json!({"code": code, "parameters": parameters})).await?;
     print(&["output", "summary"].map(|key| built[key].as_str().unwrap_or_default()).concat());
     for ((tool, arguments), path) in exports.into_iter().zip(outputs) {
         succeed(&mut supervisor, tool, arguments).await?;

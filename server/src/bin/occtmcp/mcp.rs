@@ -22,7 +22,8 @@ async fn report_progress(context: &RequestContext<RoleServer>, tool: &str) -> Va
     if let Some(token) = context.meta.get_progress_token() {
         for seconds in 1u32.. {
             tokio::time::sleep(Duration::from_secs(1)).await;
-            let progress = ProgressNotificationParam::new(token.clone(), seconds.into()).with_message(format!("{tool} has run for {seconds} s"));
+            let progress = ProgressNotificationParam::new(token.clone(), seconds.into())
+                .with_message(format!("{tool} has run for {seconds} s"));
             _ = context.peer.notify_progress(progress).await;
         }
     }
@@ -33,14 +34,24 @@ impl ServerHandler for Handler {
     fn get_info(&self) -> ServerConfig {
         let mut capabilities = ServerCapabilities::builder().enable_tools().build();
         capabilities.tools.iter_mut().for_each(|tools| tools.list_changed = Some(false));
-        ServerConfig::new(capabilities).with_server_info(Implementation::new("occtmcp", env!("CARGO_PKG_VERSION"))).with_instructions(occtmcp::instructions(self.core_only))
+        ServerConfig::new(capabilities)
+            .with_server_info(Implementation::new("occtmcp", env!("CARGO_PKG_VERSION")))
+            .with_instructions(occtmcp::instructions(self.core_only))
     }
 
-    async fn list_tools(&self, _: Option<PaginatedRequestParams>, _: RequestContext<RoleServer>) -> Result<ListToolsResult, ErrorData> {
+    async fn list_tools(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListToolsResult, ErrorData> {
         Ok(ListToolsResult::with_all_items(self.tools.clone()))
     }
 
-    async fn call_tool(&self, request: CallToolRequestParams, context: RequestContext<RoleServer>) -> Result<CallToolResponse, ErrorData> {
+    async fn call_tool(
+        &self,
+        request: CallToolRequestParams,
+        context: RequestContext<RoleServer>,
+    ) -> Result<CallToolResponse, ErrorData> {
         let (name, arguments) = (&*request.name, request.arguments.unwrap_or_default());
         let result = if self.core_only && self.tools.iter().all(|tool| tool.name != name) {
             tool_result(Err(Failure::new(format!("Unknown tool: {name}. This server was started with --tools core."))))
@@ -59,7 +70,9 @@ impl ServerHandler for Handler {
                 never = report_progress(&context, name) => never,
             }
         };
-        serde_json::from_value::<CallToolResult>(result).map(Into::into).map_err(|error| ErrorData::internal_error(error.to_string(), None))
+        serde_json::from_value::<CallToolResult>(result)
+            .map(Into::into)
+            .map_err(|error| ErrorData::internal_error(error.to_string(), None))
     }
 }
 

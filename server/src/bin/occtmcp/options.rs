@@ -77,11 +77,16 @@ pub enum Command {
 }
 
 fn seconds(text: &str) -> Result<f64, String> {
-    text.parse().ok().filter(|seconds| (1e-3..=1e7).contains(seconds)).ok_or("expected a number from 0.001 to 10000000".into())
+    text.parse()
+        .ok()
+        .filter(|seconds| (1e-3..=1e7).contains(seconds))
+        .ok_or("expected a number from 0.001 to 10000000".into())
 }
 
 fn assignment(text: &str) -> Result<(String, f64), String> {
-    let parsed = text.split_once('=').and_then(|(name, value)| Some((name.trim().into(), value.trim().parse().ok().filter(|value: &f64| value.is_finite())?)));
+    let parsed = text.split_once('=').and_then(|(name, value)| {
+        Some((name.trim().into(), value.trim().parse().ok().filter(|value: &f64| value.is_finite())?))
+    });
     parsed.ok_or("expected a name, = and a number, such as width=80".into())
 }
 
@@ -106,8 +111,16 @@ impl Options {
             ("max-pixels", self.max_pixels as u64),
             ("max-script-steps", self.max_script_steps),
         ];
-        let folders = self.scene.iter().map(|scene| ("--scene=", scene)).chain(self.allow.iter().map(|folder| ("--allow=", folder)));
+        let folders = self
+            .scene
+            .iter()
+            .map(|scene| ("--scene=", scene))
+            .chain(self.allow.iter().map(|folder| ("--allow=", folder)));
         let folders = folders.map(|(flag, folder)| [flag.as_ref(), folder.as_os_str()].into_iter().collect());
-        ["worker".into()].into_iter().chain(numbers.map(|(flag, value)| format!("--{flag}={value}").into())).chain(folders).collect()
+        ["worker".into()]
+            .into_iter()
+            .chain(numbers.map(|(flag, value)| format!("--{flag}={value}").into()))
+            .chain(folders)
+            .collect()
     }
 }

@@ -19,7 +19,13 @@ struct Worker {
 impl Worker {
     fn start(options: &Options) -> io::Result<Self> {
         let mut command = Command::new(std::env::current_exe()?);
-        let mut child = command.args(options.for_worker()).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).kill_on_drop(true).spawn()?;
+        let mut child = command
+            .args(options.for_worker())
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .kill_on_drop(true)
+            .spawn()?;
         let (input, output) = child.stdin.take().zip(child.stdout.take()).ok_or(io::ErrorKind::BrokenPipe)?;
         Ok(Self { child, input, output: BufReader::with_capacity(1 << 16, output).lines() })
     }
@@ -57,8 +63,11 @@ impl Supervisor {
     }
 
     async fn attempt(&mut self, request: &str, cancelled: impl Future<Output = ()>) -> Result<String, String> {
-        let alive = self.worker.take().and_then(|mut worker| matches!(worker.child.try_wait(), Ok(None)).then_some(worker));
-        let mut worker = alive.map_or_else(|| Worker::start(&self.options), Ok).map_err(|error| format!("Cannot start a process for the call: {error}."))?;
+        let alive =
+            self.worker.take().and_then(|mut worker| matches!(worker.child.try_wait(), Ok(None)).then_some(worker));
+        let mut worker = alive
+            .map_or_else(|| Worker::start(&self.options), Ok)
+            .map_err(|error| format!("Cannot start a process for the call: {error}."))?;
         let seconds = self.options.timeout;
         let mut answer = tokio::select! {
             answer = worker.exchange(request) => answer,
@@ -72,7 +81,11 @@ impl Supervisor {
             answer = worker.exchange("yes").await;
         }
         let Ok(answer) = answer else {
-            let scene = if committing { "The change was either made in full or not at all: see get_scene." } else { "The scene is unchanged." };
+            let scene = if committing {
+                "The change was either made in full or not at all: see get_scene."
+            } else {
+                "The scene is unchanged."
+            };
             return Err(format!("{} {scene}", worker.cause_of_death(&self.options).await));
         };
         self.worker = Some(worker);

@@ -20,7 +20,8 @@ pub fn tool_result(outcome: Result<Reply, Failure>) -> Value {
     match outcome {
         Ok(reply) => {
             let encode = |png| json!({"type": "image", "mimeType": "image/png", "data": base64::engine::general_purpose::STANDARD.encode(png)});
-            let content: Value = [json!({"type": "text", "text": reply.text})].into_iter().chain(reply.png.map(encode)).collect();
+            let content: Value =
+                [json!({"type": "text", "text": reply.text})].into_iter().chain(reply.png.map(encode)).collect();
             json!({"content": content, "structuredContent": reply.data, "isError": false})
         }
         Err(mut failure) => {
@@ -39,7 +40,8 @@ fn work(options: &Options, lines: &mpsc::Receiver<String>) -> anyhow::Result<()>
     let mut server = Server::new(options.settings());
     for line in lines {
         let call = || {
-            let (tool, arguments): (String, Value) = serde_json::from_str(&line).map_err(|error| Failure::new(format!("The arguments cannot be read: {error}.")))?;
+            let (tool, arguments): (String, Value) = serde_json::from_str(&line)
+                .map_err(|error| Failure::new(format!("The arguments cannot be read: {error}.")))?;
             server.call_with_consent(&tool, arguments, || say(ASK).is_ok() && lines.recv().is_ok())
         };
         let outcome = catch_unwind(AssertUnwindSafe(call)).unwrap_or_else(|panic| {
