@@ -1,12 +1,12 @@
 //! Turns drafts into checked faces. Whatever did not change is the input's own entity.
 
+use super::gaps::{Needs, widest_gap};
 use super::join::join_links;
 use super::seams::open_up;
 use super::{Draft, Graph, Half, Ring, Side};
 use crate::check::check_loops;
 use crate::geometry::{Outline, Surface};
 use crate::math::*;
-use crate::tolerance::{LINEAR, MOST_GROWTH, SAMPLING_MARGIN};
 use crate::topology::{Edge, Face, Loop, Vertex};
 use crate::{Error, Result};
 use rustc_hash::FxHashSet;
@@ -21,53 +21,9 @@ pub struct Assembly {
 /// A draft's rings, and the halves that they were laid out for.
 type Layout = Option<(Vec<Half>, Vec<Ring>)>;
 
-/// The tolerance that a link and its two nodes need for one use of it.
-type Need = (usize, f64, [f64; 2]);
-
-fn needs(graph: &Graph, surface: &Surface, rings: &[Ring]) -> Vec<Need> {
-    let sides = rings.iter().flat_map(|ring| ring.sides.iter().zip(&ring.outline.sides));
-    let need = |half: &Half, trace: &crate::geometry::Trace| {
-        let link = &graph.links[half.link];
-        let at_end = |end: usize| {
-            let node = graph.nodes[link.ends[end]].point;
-            node.distance(link.path.ends()[end]).max(node.distance(surface.point(trace.ends()[end])))
-        };
-        (half.link, trace.gap(surface, &link.path).0, [at_end(0), at_end(1)])
-    };
-    sides
-        .filter_map(|(side, (trace, _))| if let Side::Half(half) = side { Some(need(half, trace)) } else { None })
-        .collect()
-}
-
-/// Widens tolerances to cover the gaps that were measured. What is frozen stays as it is, for the check to judge.
-fn cover(graph: &mut Graph, (id, gap, at_ends): Need, most: f64) -> Result<()> {
-    let widest = at_ends.into_iter().fold(gap, f64::max);
-    if widest.is_nan() || widest > most {
-        return Err(Error::unresolved(
-            format!("an edge misses its face by {widest:.2e}"),
-            graph.links[id].path.along(0.5).0,
-        ));
-    }
-    let kept = graph.original(id).is_some();
-    let link = &mut graph.links[id];
-    if !link.frozen && gap * if kept { 1.0 } else { SAMPLING_MARGIN } > link.tolerance {
-        (link.tolerance, link.original) = (gap * SAMPLING_MARGIN, None);
-    }
-    let least = if kept && link.original.is_some() { 0.0 } else { link.tolerance };
-    for (node, gap) in link.ends.into_iter().zip(at_ends) {
-        let node = &mut graph.nodes[node];
-        let needed = least.max(gap * if node.original.is_some() { 1.0 } else { 1.05 });
-        if !node.frozen && needed > node.tolerance && !(kept && gap <= link.tolerance && least == 0.0) {
-            (node.tolerance, node.original) = (needed.max(1.05 * gap), None);
-        }
-    }
-    Ok(())
-}
-
 /// Lays out every draft that has changed, until that changes no other.
 fn settle(graph: &mut Graph, drafts: &mut [Draft]) -> Result<Vec<Layout>> {
-    let widest = graph.nodes.iter().map(|node| node.tolerance).chain(graph.links.iter().map(|link| link.tolerance));
-    let most = MOST_GROWTH * widest.fold(2.0 * LINEAR, f64::max);
+    let most = widest_gap(graph);
     let mut layouts: Vec<Layout> = vec![None; drafts.len()];
     let mut pinned = FxHashSet::default();
     for round in 0..=drafts.len() + 1 {
@@ -115,9 +71,8 @@ fn settle(graph: &mut Graph, drafts: &mut [Draft]) -> Result<Vec<Layout>> {
         }
         fresh.sort_unstable();
         fresh.dedup();
-        let measure =
-            |&i: &usize| layouts[i].as_ref().map_or(Vec::new(), |laid| needs(graph, &drafts[i].surface, &laid.1));
-        map_all(&fresh, 24, measure).into_iter().flatten().try_for_each(|need| cover(graph, need, most))?;
+        let measure = |&i: &usize| layouts[i].as_ref().map(|laid| Needs::of(graph, &drafts[i].surface, &laid.1));
+        map_all(&fresh, 24, measure).into_iter().flatten().try_for_each(|needs| needs.meet(graph, most))?;
     }
     Err(Error::unresolved("the faces could not be brought to agree", graph.nodes[0].point))
 }
@@ -144,7 +99,9 @@ fn gather(surface: &Surface, rings: &[Ring], outer: usize) -> Vec<Outline> {
 
 fn face(graph: &Graph, made: &Assembly, draft: &Draft, rings: &[Ring]) -> Result<Face> {
     let place = || graph.along(draft.halves[0], 0.5).0;
-    let outer = (0..rings.len()).find(|&i| rings[i].area > 0.0).filter(|_| !rings.iter().any(Ring::wraps));
+    let flat = !rings.iter().any(Ring::wraps);
+    let rings: &[Ring] = &rings.iter().flat_map(|ring| ring.unpinched(graph, &draft.surface)).collect::<Vec<_>>();
+    let outer = (0..rings.len()).find(|&i| flat && rings[i].area > 0.0);
     let outer = outer.ok_or_else(|| Error::unresolved("a face has no outer loop", place()))?;
     let mut fresh = Vec::with_capacity(rings.len());
     for (ring, outline) in rings.iter().zip(gather(&draft.surface, rings, outer)) {
@@ -167,7 +124,7 @@ fn face(graph: &Graph, made: &Assembly, draft: &Draft, rings: &[Ring]) -> Result
         }
         None => ([border.clone()].into_iter().chain(holes).collect(), 0),
     };
-    let face = Face::with_outer(draft.surface.clone(), loops, (at, border), draft.reversed);
+    let face = Face::with_outer(draft.surface.clone(), loops, (at, border), Loop::any_touch(&fresh), draft.reversed);
     check_loops(&face, &fresh).map(|()| face)
 }
 

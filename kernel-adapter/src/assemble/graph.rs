@@ -165,6 +165,24 @@ impl Graph {
         self.nodes[node].tolerance + fuzz(self.nodes[node].point)
     }
 
+    /// Whether link `b` runs along link `a`, which has the same ends, and if so whether it runs the same way.
+    pub fn runs_along(&self, a: usize, b: usize) -> Option<bool> {
+        let (first, second) = (&self.links[a], &self.links[b]);
+        if first.path.curve().is_line() && second.path.curve().is_line() {
+            return Some(first.ends == second.ends);
+        }
+        let off = |link: &Link| {
+            (0..2).map(|end| link.path.ends()[end].distance(self.nodes[link.ends[end]].point)).fold(0.0, f64::max)
+        };
+        let reach = 2.0 * (first.tolerance + second.tolerance) + off(first) + off(second);
+        let mut same_way = true;
+        for share in [0.21, 0.8, 0.47] {
+            let (point, tangent) = second.path.along(share);
+            same_way = first.path.curve().at(first.path.within(point, reach)?).1.dot(tangent) > 0.0;
+        }
+        Some(same_way)
+    }
+
     /// What now stands for `halves`, in order.
     pub fn current(&self, halves: &[Half]) -> Vec<Half> {
         let mut current = Vec::with_capacity(halves.len());

@@ -70,8 +70,10 @@ fn join(graph: &mut Graph, a: Half, b: Half) -> Option<usize> {
     if !same_curve {
         link.root = id;
     } else if root.ends == ends && (0..2).all(|end| (root.path.range()[end] - link.path.range()[end]).abs() < 1e-10) {
+        // Where a solid touches itself a link has copies, and only one of them can be the old edge.
+        let root = &mut graph.links[link.root];
         (link.path, link.original) =
-            (root.path.clone(), root.original.clone().filter(|_| root.tolerance >= link.tolerance));
+            (root.path.clone(), root.original.take().filter(|_| root.tolerance >= link.tolerance));
     }
     graph.links.push(link);
     graph.links[a.link].replaced = Some(smallvec![Half::new(id, true)]);

@@ -4,6 +4,7 @@
 //! of loops: those are worked out here, once the face's true border is known, so a seam never splits a face.
 
 mod finish;
+mod gaps;
 mod graph;
 mod join;
 mod regions;

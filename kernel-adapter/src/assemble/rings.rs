@@ -4,6 +4,8 @@ use super::{Draft, Graph, Half, walk};
 use crate::geometry::{Crossing, Outline, Pole, Surface, Trace};
 use crate::math::*;
 use crate::{Error, Result};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 /// What one side of a ring stands for.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,6 +31,37 @@ impl Ring {
 
     pub fn halves(&self) -> impl Iterator<Item = Half> {
         self.sides.iter().filter_map(|side| if let Side::Half(half) = side { Some(*half) } else { None })
+    }
+
+    /// The same border as rings that pass no point of the parameter plane twice, which is how files have it: where a
+    /// hole touches another loop, it is still a loop of its own.
+    pub fn unpinched(&self, graph: &Graph, surface: &Surface) -> Vec<Self> {
+        let ring = |sides: &[usize]| {
+            let outline = Outline::new(sides.iter().map(|&i| self.outline.sides[i].clone()).collect(), Vec2::zero());
+            Self { sides: sides.iter().map(|&i| self.sides[i]).collect(), area: outline.area(), outline }
+        };
+        let (count, mut rings, mut open) = (self.sides.len(), Vec::new(), Vec::<usize>::new());
+        let mut visits: FxHashMap<usize, SmallVec<[usize; 2]>> = FxHashMap::default();
+        for side in 0..count {
+            let (node, uv) = (self.end_node(graph, (side + count - 1) % count), self.outline.start(side));
+            // Across a seam or along a pole, one node is at several points of the plane.
+            let same = |&earlier: &usize| {
+                let before = self.outline.start(earlier);
+                periods_between(surface, before, uv).is_zero()
+                    && (before.distance(uv) < 1e-6
+                        || surface.pole_at(graph.nodes[node].point, 10.0 * graph.reach(node)).is_none())
+            };
+            let visits = visits.entry(node).or_default();
+            if let Some(from) =
+                visits.iter().copied().filter(same).find_map(|earlier| open.binary_search(&earlier).ok())
+            {
+                rings.push(ring(&open.split_off(from)));
+            }
+            visits.push(side);
+            open.push(side);
+        }
+        rings.push(if rings.is_empty() { self.clone() } else { ring(&open) });
+        rings
     }
 
     /// The node at which a side ends.
@@ -171,6 +204,15 @@ pub fn intervals(surface: &Surface, rings: &[&Ring], axis: usize, value: f64) ->
     let place = |crossing: &Crossing| period.map_or(crossing.uv[along], |p| crossing.uv[along].rem_euclid(p));
     let mut all: Vec<(usize, Crossing)> = (0..rings.len()).flat_map(of_ring).collect();
     all.sort_by(|a, b| place(&a.1).total_cmp(&place(&b.1)));
+    // Where edges touch, the line enters and leaves at one place, in either order. Outside the material that is nothing.
+    let bunches: Vec<&[(usize, Crossing)]> = all.chunk_by(|a, b| place(&b.1) - place(&a.1) <= SAME).collect();
+    let net = |bunch: &[(usize, Crossing)]| bunch.iter().map(|crossing| sign(crossing.1.enters)).sum::<f64>();
+    let mut inside = bunches.iter().map(|bunch| net(bunch)).find(|&net| net != 0.0).is_none_or(|net| net < 0.0);
+    let counts = |bunch: &&[(usize, Crossing)]| {
+        inside = if net(bunch) == 0.0 { inside } else { net(bunch) > 0.0 };
+        inside || net(bunch) != 0.0
+    };
+    let all: Vec<(usize, Crossing)> = bunches.into_iter().filter(counts).flatten().copied().collect();
     let pole = |high: bool| surface.poles().iter().find(|p| p.axis == along && p.high == high).map(|p| p.value);
     let mut found = Vec::new();
     for (i, enter) in all.iter().enumerate().filter(|(_, crossing)| crossing.1.enters) {

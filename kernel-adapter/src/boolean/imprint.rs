@@ -4,6 +4,7 @@ use super::coincide::coincide;
 use super::table::{Table, Track};
 use crate::Result;
 use crate::assemble::Half;
+use crate::geometry::Curve;
 use crate::intersect::{Section, Stop, sections};
 use crate::math::search::BoxIndex;
 use crate::math::*;
@@ -93,15 +94,27 @@ impl Table<'_> {
     fn cross_imprints(&mut self) {
         let of_face = |&face: &usize| {
             let imprints = &self.faces[face].imprints;
-            let may_meet = |&(i, j): &(usize, usize)| {
+            let meet = |(i, j): (usize, usize)| {
                 let ((a, from_a), (b, from_b)) = (imprints[i], imprints[j]);
-                let adjoin = self.graph.links[a].ends.iter().any(|end| self.graph.links[b].ends.contains(end));
+                let links = [a, b].map(|link| &self.graph.links[link]);
+                let one_operand = self.faces[from_a].operand == self.faces[from_b].operand;
+                let joints = || links[0].ends.into_iter().filter(|end| one_operand && links[1].ends.contains(end));
+                // Lines and circles that share an end cannot touch anywhere else.
+                let simple =
+                    links.iter().all(|link| matches!(link.path.curve(), Curve::Line { .. } | Curve::Circle { .. }));
                 let both_edges = self.tracks[a].face.is_some() && self.tracks[b].face.is_some();
-                self.faces[from_a].operand != self.faces[from_b].operand || !(adjoin || both_edges || from_a == from_b)
+                if one_operand && (both_edges || from_a == from_b || (simple && joints().next().is_some())) {
+                    return Vec::new();
+                }
+                let near = 0.01 * links[0].path.bounds().diagonal().min(links[1].path.bounds().diagonal());
+                let apart = |point: Vec3| {
+                    joints()
+                        .all(|node| self.graph.nodes[node].point.distance(point) > near + 10.0 * self.spots[node].reach)
+                };
+                self.link_hits(a, b, face).filter(|hit| apart(hit.contact.point)).collect()
             };
             let index = BoxIndex::new(imprints.iter().map(|imprint| self.link_hull(imprint.0)));
-            let hits =
-                index.pairs().filter(may_meet).flat_map(|(i, j)| self.link_hits(imprints[i].0, imprints[j].0, face));
+            let hits = index.pairs().flat_map(meet);
             hits.filter(|hit| self.faces[face].place(hit.contact.point, hit.tolerance) == Place::Inside)
                 .collect::<Vec<_>>()
         };
@@ -130,24 +143,6 @@ impl Table<'_> {
         cuts
     }
 
-    /// Whether link `b` runs along link `a`, which has the same ends, and if so whether it runs the same way.
-    fn runs_along(&self, a: usize, b: usize) -> Option<bool> {
-        let (first, second) = (&self.graph.links[a], &self.graph.links[b]);
-        if first.path.curve().is_line() && second.path.curve().is_line() {
-            return Some(first.ends == second.ends);
-        }
-        let off = |link: &crate::assemble::Link| {
-            (0..2).map(|end| link.path.ends()[end].distance(self.graph.nodes[link.ends[end]].point)).fold(0.0, f64::max)
-        };
-        let reach = 2.0 * (first.tolerance + second.tolerance) + off(first) + off(second);
-        let mut same_way = true;
-        for share in [0.21, 0.8, 0.47] {
-            let (point, tangent) = second.path.along(share);
-            same_way = first.path.curve().at(first.path.within(point, reach)?).1.dot(tangent) > 0.0;
-        }
-        Some(same_way)
-    }
-
     /// Replaces links that coincide by the oldest of them, and drops those that lie within one node.
     fn merge_links(&mut self) {
         self.shared = vec![false; self.graph.links.len()];
@@ -168,7 +163,7 @@ impl Table<'_> {
             while rest.len() > 1 {
                 let keeper = rest.remove(0);
                 let same: Vec<(usize, bool)> =
-                    rest.iter().filter_map(|&other| Some((other, self.runs_along(keeper, other)?))).collect();
+                    rest.iter().filter_map(|&other| Some((other, self.graph.runs_along(keeper, other)?))).collect();
                 rest.retain(|other| same.iter().all(|found| found.0 != *other));
                 // An operand's own edges stay apart where it touches itself, unless another operand is there too.
                 if self.owner(keeper).is_none() || same.iter().any(|found| self.owner(found.0) != self.owner(keeper)) {

@@ -48,6 +48,18 @@ fn pair_up(graph: &Graph, regions: &[Region], link: usize, uses: &[Use]) -> Resu
         .ok_or_else(|| Error::unresolved("the faces round an edge overlap", point))
 }
 
+/// The pairs of regions that have different links in one place, as where a solid touches itself along a line.
+fn slits(graph: &Graph, uses: &[SmallVec<[Use; 2]>]) -> Vec<[usize; 2]> {
+    let ends = |link: usize| (graph.links[link].ends.iter().min(), graph.links[link].ends.iter().max());
+    let mut links: Vec<usize> = (0..uses.len()).filter(|&link| !uses[link].is_empty()).collect();
+    links.sort_by_key(|&link| ends(link));
+    let pairs = links
+        .chunk_by(|&a, &b| ends(a) == ends(b))
+        .flat_map(|group| (1..group.len()).flat_map(move |i| (0..i).map(move |j| (group[i], group[j]))));
+    let twins = pairs.filter(|&(a, b)| graph.runs_along(a, b).is_some());
+    twins.flat_map(|(a, b)| uses[a].iter().flat_map(move |a| uses[b].iter().map(|b| [a.region, b.region]))).collect()
+}
+
 /// A hole of a plane face, on another plane that is the same up to its frame.
 fn relaid(hole: &Loop, surface: &Surface, flip: bool) -> Option<Loop> {
     let mut coedges: Vec<_> = hole.coedges().collect();
@@ -99,6 +111,8 @@ impl Table<'_> {
         let shared: Vec<usize> = (0..uses.len()).filter(|&link| self.shared[link] && !uses[link].is_empty()).collect();
         let (mut sets, mut dropped) = (Sets::new(regions.len()), Vec::new());
         let mut waiting = shared.clone();
+        // A face cannot have two edges in one place, so the faces on either side of a slit stay apart.
+        let slits = slits(graph, &uses);
         // Where more than two faces meet, merging some may show that others are one face, touched along the link.
         for _ in 0..8 {
             let before = dropped.len();
@@ -120,7 +134,11 @@ impl Table<'_> {
                     graph.links[link].fixed_seam
                         && (0..2).any(|axis| regions[used.region].draft.surface.has_fixed_seam(axis))
                 };
-                if let Some(pair) = gone.filter(|pair| !on_fixed_seam(&pair[0])) {
+                let mut across_slit = |pair: &[Use; 2]| {
+                    let [a, b] = pair.map(|used| sets.find(used.region));
+                    a != b && slits.iter().any(|slit| [[a, b], [b, a]].contains(&slit.map(|region| sets.find(region))))
+                };
+                if let Some(pair) = gone.filter(|pair| !on_fixed_seam(&pair[0]) && !across_slit(pair)) {
                     sets.join(pair[0].region, pair[1].region);
                     here.retain(|used| pair.iter().all(|gone| (gone.region, gone.at) != (used.region, used.at)));
                     dropped.extend(pair);

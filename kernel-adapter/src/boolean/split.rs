@@ -97,7 +97,7 @@ impl Table<'_> {
             outer(a).map_or(0.0, |ring| ring.area).total_cmp(&outer(b).map_or(0.0, |ring| ring.area))
         });
         for hole in whole.take_holes() {
-            let uv = hole.outline().start(0);
+            let uv = hole.coedge(0).trace.along(0.371);
             let holds = |part: &&usize| {
                 outer(**part).is_some_and(|ring| ring.outline.rect.contains(uv) && ring.outline.winding(uv) != 0)
             };

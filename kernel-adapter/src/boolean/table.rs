@@ -192,7 +192,7 @@ impl<'a> Table<'a> {
     fn load_face(&mut self, loading: &mut Loading, face: &'a Face, slot: (usize, usize)) {
         let surface = face.surface();
         let mut draft = Draft::new(surface.clone(), face.is_reversed(), Vec::new());
-        let zone = if surface.is_plane() { loading.zone } else { face.hull() };
+        let zone = if surface.is_plane() && !face.loops_touch() { loading.zone } else { face.hull() };
         let mut loops: Vec<_> = face.loops().overlapping(zone).collect();
         if let Err(at) = loops.binary_search_by_key(&face.outer().0, |found| found.0) {
             loops.insert(at, (face.outer().0, &face.outer().1));

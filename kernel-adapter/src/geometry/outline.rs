@@ -37,7 +37,8 @@ pub struct Crossing {
 
 impl Outline {
     pub fn new(sides: Vec<(Trace, bool)>, wrap: Vec2) -> Self {
-        Self { rect: Rect::around(sides.iter().map(|side| side.0.rect())), sides, wrap }
+        let end = sides.first().map(|(trace, forward)| Rect::of([trace.ends()[usize::from(!forward)] + wrap]));
+        Self { rect: Rect::around(sides.iter().map(|side| side.0.rect()).chain(end)), sides, wrap }
     }
 
     pub fn shifted(&self, by: Vec2) -> Self {
@@ -87,6 +88,10 @@ impl Outline {
 
     /// Where it crosses the line of `surface` on which parameter `axis` is `value`.
     pub fn crossings(&self, surface: &Surface, axis: usize, value: f64) -> impl Iterator<Item = Crossing> {
+        // Where one that wraps ends and starts again, rounding could let the line slip between the two.
+        let at_joint = self.wrap[axis] != 0.0
+            && (nearest_turn(value, self.start(0)[axis], self.wrap[axis]) - self.start(0)[axis]).abs() < 1e-10;
+        let value = if at_joint { value + 2e-10 } else { value };
         let on_lift = move |lift| self.straddling(axis, lift).map(move |span| self.cross(&span, axis, lift));
         self.lifts(surface, axis, value).flat_map(on_lift)
     }

@@ -20,9 +20,9 @@ pub struct Coedge<'a> {
     pub seam: bool,
 }
 
-impl Coedge<'_> {
+impl<'a> Coedge<'a> {
     /// Where it starts and ends, in the direction of travel.
-    pub fn ends(&self) -> [&Vertex; 2] {
+    pub fn ends(&self) -> [&'a Vertex; 2] {
         [!self.forward, self.forward].map(|end| &self.edge.vertices()[usize::from(end)])
     }
 
@@ -86,6 +86,14 @@ impl Loop {
         self.0.area
     }
 
+    /// Whether two of the loops have a vertex in common.
+    pub(crate) fn any_touch<'a>(loops: impl IntoIterator<Item = &'a Self, IntoIter: Clone>) -> bool {
+        let (loops, mut first_at) = (loops.into_iter(), FxHashMap::default());
+        let mut corners =
+            loops.clone().enumerate().flat_map(|(i, each)| each.coedges().map(move |used| (i, used.ends()[0].id())));
+        loops.count() > 1 && corners.any(|(i, vertex)| *first_at.entry(vertex).or_insert(i) != i)
+    }
+
     pub fn is(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
     }
@@ -142,6 +150,7 @@ struct FaceInner {
     surface: Surface,
     loops: Bag<Loop>,
     outer: (usize, Loop),
+    loops_touch: bool,
     hull: Bounds,
     sums: OnceLock<Sums>,
 }
@@ -182,14 +191,23 @@ impl Face {
     /// The face inside `loops`, unless there are none. `reversed` says that the surface's normal points inward.
     pub fn new(surface: Surface, loops: Bag<Loop>, reversed: bool) -> Option<Self> {
         let (at, outer) = loops.iter().enumerate().max_by(|a, b| a.1.area().total_cmp(&b.1.area()))?;
-        let outer = (at, outer.clone());
-        Some(Self::with_outer(surface, loops, outer, reversed))
+        let (outer, loops_touch) = ((at, outer.clone()), Loop::any_touch(loops.iter()));
+        Some(Self::with_outer(surface, loops, outer, loops_touch, reversed))
     }
 
-    /// The same, given the outer loop and its position.
-    pub fn with_outer(surface: Surface, loops: Bag<Loop>, outer: (usize, Loop), reversed: bool) -> Self {
+    /// The same, given the outer loop with its position, and whether any loops touch.
+    pub(crate) fn with_outer(
+        surface: Surface,
+        loops: Bag<Loop>,
+        outer: (usize, Loop),
+        loops_touch: bool,
+        reversed: bool,
+    ) -> Self {
         let hull = face_hull(&surface, &loops, &outer.1);
-        Self { inner: Arc::new(FaceInner { surface, loops, outer, hull, sums: OnceLock::new() }), reversed }
+        Self {
+            inner: Arc::new(FaceInner { surface, loops, outer, loops_touch, hull, sums: OnceLock::new() }),
+            reversed,
+        }
     }
 
     pub fn id(&self) -> FaceId {
@@ -207,6 +225,11 @@ impl Face {
     /// The outer loop and its position among the loops.
     pub fn outer(&self) -> &(usize, Loop) {
         &self.inner.outer
+    }
+
+    /// Whether two of its loops have a vertex in common, so that neither can be looked at without the other.
+    pub(crate) fn loops_touch(&self) -> bool {
+        self.inner.loops_touch
     }
 
     /// The part of the parameter plane that it covers.

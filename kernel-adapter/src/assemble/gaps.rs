@@ -1,0 +1,142 @@
+//! Measures how far the edges of a face miss it and each other, and gives them tolerances to match.
+
+use super::{Graph, Half, Ring, Side};
+use crate::geometry::{Surface, Trace};
+use crate::math::*;
+use crate::tolerance::{LINEAR, MOST_GROWTH, SAMPLING_MARGIN, noise};
+use crate::{Error, Result};
+
+/// The widest gap that tolerance may cover. More means that something was joined that should not be.
+pub fn widest_gap(graph: &Graph) -> f64 {
+    let carried = graph.nodes.iter().map(|node| node.tolerance).chain(graph.links.iter().map(|link| link.tolerance));
+    MOST_GROWTH * carried.fold(2.0 * LINEAR, f64::max)
+}
+
+/// One end of a trace.
+#[derive(Clone, Copy)]
+struct Tip<'a> {
+    node: usize,
+    link: usize,
+    trace: &'a Trace,
+    end: usize,
+}
+
+/// The parameters up to which two traces that leave one vertex still cross, or are apart only by rounding.
+///
+/// Curves that are off by `e` cross at about `e` over the angle between them, and tangent ones at about its square root,
+/// so their vertex cannot be placed more sharply than that.
+fn blur(surface: &Surface, tips: [Tip; 2], tolerance: f64) -> Option<[f64; 2]> {
+    let ends = tips.map(|tip| tip.trace.range()[tip.end]);
+    let [(start, slope), (other, other_slope)] = [0, 1].map(|i| tips[i].trace.at(ends[i]));
+    let [point, du, dv] = surface.at(start);
+    let in_space = |step: Vec2| du * step.x + dv * step.y;
+    let [along, beside] =
+        [(slope, tips[0]), (other_slope, tips[1])].map(|(slope, tip)| unit(in_space(slope)) * sign(tip.end == 0));
+    let (gap, rounding, sine) =
+        (in_space(other - start).magnitude(), 2.0 * noise(point), along.cross(beside).magnitude());
+    if gap > MOST_GROWTH * tolerance || gap + rounding < 0.1 * tolerance * sine {
+        return None;
+    } else if sine > 0.1 {
+        let ahead = [other_slope, slope].map(|by| (other - start).perp_dot(by) / slope.perp_dot(other_slope));
+        return (0..2).all(|i| ahead[i] * sign(tips[i].end == 0) > 0.0).then(|| [0, 1].map(|i| ends[i] + ahead[i]));
+    }
+    let sideways = unit(du.cross(dv)).cross(along);
+    // Where a trace has come `distance` along, and how far to the side it is there, unless that is much of its length.
+    let aside = |i: usize, distance: f64| {
+        let (range, mut t, mut found) = (tips[i].trace.range(), ends[i], Vec3::zero());
+        for _ in 0..4 {
+            let (uv, slope) = tips[i].trace.at(t);
+            found = in_space(uv - start);
+            t += (distance - found.dot(along)) / in_space(slope).dot(along);
+        }
+        ((t - ends[i]).abs() < 0.02 * (range[1] - range[0])).then(|| (t, found.dot(sideways)))
+    };
+    let distances = (0..40).filter(|_| along.dot(beside) > 0.0).map(|i| tolerance * 0.3 * 1.4f64.powi(i));
+    let pairs = distances.map_while(|distance| aside(0, distance).zip(aside(1, distance)));
+    let apart: Vec<([f64; 2], f64)> = pairs.map(|(a, b)| ([a.0, b.0], a.1 - b.1)).collect();
+    let side = apart.last()?.1.signum();
+    let unclear = apart.iter().rposition(|found| found.1 * side <= rounding)?;
+    apart.get(unclear + 1).map(|clear| clear.0)
+}
+
+/// The tolerances that one face needs.
+pub struct Needs {
+    /// For each use of a link: its gap, and that at each of its nodes.
+    links: Vec<(usize, f64, [f64; 2])>,
+    nodes: Vec<(usize, f64)>,
+}
+
+impl Needs {
+    pub fn of(graph: &Graph, surface: &Surface, rings: &[Ring]) -> Self {
+        let sides = rings.iter().flat_map(|ring| ring.sides.iter().zip(&ring.outline.sides));
+        let sides =
+            sides.filter_map(
+                |(side, (trace, _))| if let Side::Half(Half { link, .. }) = side { Some((*link, trace)) } else { None },
+            );
+        let need = |(id, trace): (usize, &Trace)| {
+            let link = &graph.links[id];
+            let at_end = |end: usize| {
+                let node = graph.nodes[link.ends[end]].point;
+                node.distance(link.path.ends()[end]).max(node.distance(surface.point(trace.ends()[end])))
+            };
+            (id, trace.gap(surface, &link.path).0, [at_end(0), at_end(1)])
+        };
+        let mut needs = Self { links: sides.clone().map(need).collect(), nodes: Vec::new() };
+        if sides.clone().all(|side| side.1.curve().is_line()) {
+            return needs;
+        }
+        let mut tips: Vec<Tip> = sides
+            .flat_map(|(link, trace)| [0, 1].map(|end| Tip { node: graph.links[link].ends[end], link, trace, end }))
+            .collect();
+        tips.sort_by_key(|tip| tip.node);
+        for at_node in tips.chunk_by(|a, b| a.node == b.node) {
+            let node = at_node[0].node;
+            let pairs = (1..at_node.len()).flat_map(|i| (0..i).map(move |j| [at_node[i], at_node[j]]));
+            let new = pairs.filter(|pair| pair.iter().any(|tip| graph.original(tip.link).is_none()));
+            let tolerance =
+                at_node.iter().map(|tip| graph.links[tip.link].tolerance).fold(graph.nodes[node].tolerance, f64::max);
+            for (tip, t) in new.filter_map(|pair| Some(pair.into_iter().zip(blur(surface, pair, tolerance)?))).flatten()
+            {
+                let points = [graph.links[tip.link].path.curve().point(t), surface.point(tip.trace.at(t).0)];
+                needs.nodes.extend(points.map(|point| (node, 1.05 * point.distance(graph.nodes[node].point))));
+            }
+        }
+        needs
+    }
+
+    /// Widens tolerances to cover what was measured. What is frozen stays as it is, for the check to judge.
+    pub fn meet(self, graph: &mut Graph, most: f64) -> Result<()> {
+        self.links.into_iter().try_for_each(|need| cover(graph, need, most))?;
+        for (node, needed) in self.nodes {
+            let node = &mut graph.nodes[node];
+            if !node.frozen && needed > node.tolerance {
+                (node.tolerance, node.original) = (needed, None);
+            }
+        }
+        Ok(())
+    }
+}
+
+fn cover(graph: &mut Graph, (id, gap, at_ends): (usize, f64, [f64; 2]), most: f64) -> Result<()> {
+    let widest = at_ends.into_iter().fold(gap, f64::max);
+    if widest.is_nan() || widest > most {
+        return Err(Error::unresolved(
+            format!("an edge misses its face by {widest:.2e}"),
+            graph.links[id].path.along(0.5).0,
+        ));
+    }
+    let kept = graph.original(id).is_some();
+    let link = &mut graph.links[id];
+    if !link.frozen && gap * if kept { 1.0 } else { SAMPLING_MARGIN } > link.tolerance {
+        (link.tolerance, link.original) = (gap * SAMPLING_MARGIN, None);
+    }
+    let least = if kept && link.original.is_some() { 0.0 } else { link.tolerance };
+    for (node, gap) in link.ends.into_iter().zip(at_ends) {
+        let node = &mut graph.nodes[node];
+        let needed = least.max(gap * if node.original.is_some() { 1.0 } else { 1.05 });
+        if !node.frozen && needed > node.tolerance && !(kept && gap <= link.tolerance && least == 0.0) {
+            (node.tolerance, node.original) = (needed.max(1.05 * gap), None);
+        }
+    }
+    Ok(())
+}
