@@ -81,6 +81,20 @@ fn join(graph: &mut Graph, a: Half, b: Half) -> Option<usize> {
     Some(id)
 }
 
+/// Whether links take more than two ways from their node. Curves that only touch there keep their vertex, so that
+/// edges never meet without one.
+fn is_junction(graph: &Graph, links: impl Iterator<Item = usize>) -> bool {
+    let mut ways: SmallVec<[usize; 3]> = SmallVec::new();
+    let ends = |link: usize| (graph.links[link].ends.iter().min(), graph.links[link].ends.iter().max());
+    for link in links {
+        let known = |&way: &usize| way == link || (ends(way) == ends(link) && graph.runs_along(way, link).is_some());
+        if ways.len() < 3 && !ways.iter().any(known) {
+            ways.push(link);
+        }
+    }
+    ways.len() > 2
+}
+
 /// Joins links at every spare node where each face that has one of them goes straight on to the other.
 pub fn join_links(graph: &mut Graph, drafts: &mut [Draft], pinned: &FxHashSet<usize>) {
     let mut uses: Vec<(usize, usize, usize)> = Vec::new();
@@ -95,6 +109,9 @@ pub fn join_links(graph: &mut Graph, drafts: &mut [Draft], pinned: &FxHashSet<us
     let mut joined_into: FxHashMap<usize, usize> = FxHashMap::default();
     for at_node in uses.chunk_by(|a, b| a.0 == b.0) {
         let node = at_node[0].0;
+        if at_node.len() > 4 && is_junction(graph, at_node.iter().map(|used| used.2)) {
+            continue;
+        }
         for corner in at_node.chunk_by(|a, b| a.1 == b.1) {
             let &[(_, _, a), (_, _, b)] = corner else { continue };
             let same_corner = |other: &[(usize, usize, usize)]| {

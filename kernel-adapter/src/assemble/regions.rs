@@ -79,8 +79,11 @@ pub fn inner_points(surface: &Surface, rings: &[&Ring]) -> Vec<Vec2> {
     }
     let mut found: Vec<(f64, Vec2)> = Vec::new();
     for axis in 0..2 {
-        for (rank, line) in clear_lines(surface, rings, axis).into_iter().take(2).enumerate() {
-            for interval in intervals(surface, rings, axis, line).into_iter().take(8) {
+        // Between holes in a closed surface, a line may cross nothing.
+        let lines =
+            clear_lines(surface, rings, axis).into_iter().map(|line| (line, intervals(surface, rings, axis, line)));
+        for (rank, (line, stretches)) in lines.filter(|line| !line.1.is_empty()).take(2).enumerate() {
+            for interval in stretches.into_iter().take(8) {
                 let [from, inside] = [0.0, 0.437].map(|share| on_line(axis, line, lerp(interval.range, share)));
                 found.push((surface.point(from).distance(surface.point(inside)) / (1 + rank) as f64, inside));
             }

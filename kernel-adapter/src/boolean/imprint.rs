@@ -123,11 +123,11 @@ impl Table<'_> {
         self.place_hits(hits);
     }
 
-    /// Where a link is to be cut. Nodes from `fresh` on were found after the sections were.
-    fn cuts(&self, id: usize, fresh: usize) -> Vec<(f64, usize)> {
+    /// Where a link is to be cut.
+    fn cuts(&self, id: usize) -> Vec<(f64, usize)> {
         let (link, owner) = (&self.graph.links[id], self.owner(id));
         let mut near = self.node_index.overlapping(&self.link_hull(id));
-        near.retain(|&node| if owner.is_some() { self.spots[node].owner != owner } else { node >= fresh });
+        near.retain(|&node| owner.is_none() || self.spots[node].owner != owner);
         near.extend(&self.tracks[id].nodes);
         near.sort_unstable();
         near.dedup();
@@ -208,11 +208,10 @@ impl Table<'_> {
 
     /// Leaves each face with its current border, and with the links that run across it as its imprints.
     pub fn imprint(&mut self) -> Result<()> {
-        let fresh = self.graph.nodes.len();
         self.add_sections()?;
         self.cross_imprints();
         let links: Vec<usize> = (0..self.tracks.len()).filter(|&link| !self.graph.links[link].frozen).collect();
-        for (cuts, link) in map_all(&links, 256, |&link| self.cuts(link, fresh)).into_iter().zip(links) {
+        for (cuts, link) in map_all(&links, 256, |&link| self.cuts(link)).into_iter().zip(links) {
             if !cuts.is_empty() {
                 cuts.iter().for_each(|cut| self.graph.nodes[cut.1].spare = true);
                 self.graph.cut(link, &cuts);

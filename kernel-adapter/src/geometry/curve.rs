@@ -5,6 +5,9 @@ use crate::math::roots::root;
 use crate::math::*;
 use std::sync::Arc;
 
+/// A parameter, with the point and the derivative there.
+type Sample = (f64, (Vec3, Vec3));
+
 /// Every kind of curve that a `.brep` file can hold. Conics lie in the xy plane of their frame.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Curve {
@@ -157,7 +160,7 @@ impl Curve {
         }
     }
 
-    fn refine(&self, a: (f64, (Vec3, Vec3)), b: (f64, (Vec3, Vec3)), turn: f64, depth: u8, out: &mut Vec<(f64, Vec3)>) {
+    fn refine(&self, a: Sample, b: Sample, turn: f64, depth: u8, out: &mut Vec<(f64, Vec3)>) {
         let t = (a.0 + b.0) / 2.0;
         let middle = (t, self.at(t));
         // Chords are compared with the tangent in the middle only: at a knot the tangent may jump.
@@ -167,6 +170,19 @@ impl Curve {
             self.refine(middle, b, turn, depth - 1, out);
         } else {
             out.push((b.0, b.1.0));
+        }
+    }
+
+    fn turns_between(&self, from: Sample, to: Sample, axis: usize, depth: u8, found: &mut Vec<f64>) {
+        let (a, b, least) = (from.1.1[axis], to.1.1[axis], 1e-11 * to.1.1.magnitude());
+        // The slope of the cubic through both samples is a parabola, with this Bézier ordinate between theirs.
+        let middle = 3.0 * (to.1.0[axis] - from.1.0[axis]) / (to.0 - from.0) - a - b;
+        if (a < 0.0) != (b < 0.0) && (a - b).abs() > least {
+            found.push(root(|t| self.at(t).1[axis], (from.0, a), (to.0, b)));
+        } else if depth > 0 && middle * a < 0.0 && middle.abs() * (to.0 - from.0) > crate::tolerance::FIT {
+            let half = ((from.0 + to.0) / 2.0, self.at((from.0 + to.0) / 2.0));
+            self.turns_between(from, half, axis, depth - 1, found);
+            self.turns_between(half, to, axis, depth - 1, found);
         }
     }
 
@@ -183,18 +199,15 @@ impl Curve {
                 }
             }
             _ => {
+                // Just beside the samples, because at a knot a slope may jump, or vanish by symmetry.
                 let samples = self.samples(range, 0.4);
-                let halves = samples.windows(2).flat_map(|pair| [(pair[0].0 + pair[1].0) / 2.0, pair[1].0]);
-                let mut last = (range[0], self.at(range[0]).1);
-                for t in halves {
-                    let slope = self.at(t).1;
-                    for axis in 0..axes {
-                        let (a, b) = (last.1[axis], slope[axis]);
-                        if (a < 0.0) != (b < 0.0) && (a - b).abs() > 1e-11 * slope.magnitude() {
-                            found.push(root(|t| self.at(t).1[axis], (last.0, a), (t, b)));
-                        }
-                    }
-                    last = (t, slope);
+                let inner = samples
+                    .windows(2)
+                    .flat_map(|pair| [1e-5, 0.5, 1.0 - 1e-5].map(|s| lerp([pair[0].0, pair[1].0], s)));
+                let mut last = (range[0], self.at(range[0]));
+                for next in inner.chain([range[1]]).map(|t| (t, self.at(t))) {
+                    (0..axes).for_each(|axis| self.turns_between(last, next, axis, 5, &mut found));
+                    last = next;
                 }
             }
         }

@@ -140,6 +140,11 @@ impl<'a, 'b> Marcher<'a, 'b> {
         {
             return Ok(());
         }
+        // A branch that leaves a face with no stop there has slipped past an edge, and dropping it could hide an overlap.
+        let stray = || match near_stop {
+            true => Ok(()),
+            false => Err(Error::unresolved("the curve in which two faces meet leaves one at no edge", start.point)),
+        };
         match self.follow(start, 1.0, true)? {
             (stations, End::Closed) => {
                 let stop = self.add_stop(start.point);
@@ -148,9 +153,9 @@ impl<'a, 'b> Marcher<'a, 'b> {
             }
             (ahead, End::Stop(last)) => match self.follow(start, -1.0, false)? {
                 (behind, End::Stop(first)) => self.keep(&[&reversed(&behind), &ahead[1..]].concat(), [first, last]),
-                _ => Ok(()),
+                _ => stray(),
             },
-            _ => Ok(()),
+            _ => stray(),
         }
     }
 

@@ -1,0 +1,79 @@
+//! Booleans in the positions that are hard.
+
+use crate::support::*;
+
+#[test]
+fn flush_blocks_become_one_block() {
+    is(&block(O, v(2, 2, 2)).union(&block(v(2, 0, 0), v(3, 2, 2))).unwrap(), 20.0, 6);
+}
+
+#[test]
+fn equal_rods_that_cross_share_a_bicylinder() {
+    is(&rod(X * -9.0, X, 3.0, 18.0).intersect(&rod(Y * -9.0, Y, 3.0, 18.0)).unwrap(), 144.0, 4);
+}
+
+#[test]
+fn a_bore_that_touches_a_ball_from_inside_leaves_vivianis_volume() {
+    let common = Shape::sphere(O, 4.0).unwrap().intersect(&rod(v(2, 0, -5), Z, 2.0, 10.0)).unwrap();
+    sound(&common);
+    close(common.volume(), 128.0 / 9.0 * (3.0 * PI - 4.0), 1e-7);
+}
+
+#[test]
+fn a_cross_hole_in_an_elliptic_post_has_its_volume() {
+    let post = Shape::extrude(&Wire::ellipse(12.0, 6.0).unwrap(), &[], Z, 20.0).unwrap();
+    let depth = |x: f64| (144.0 - x * x).sqrt();
+    let hole = integral(0.0, PI, |t| 18.0 * t.sin().powi(2) * depth(2.0 + 3.0 * t.cos()));
+    is(&post.subtract(&rod(v(2, -15, 10), Y, 3.0, 30.0)).unwrap(), 1440.0 * PI - hole, 4);
+}
+
+#[test]
+fn a_plane_through_an_apex_halves_a_cone() {
+    let half = Shape::cone(O, Z, 3.0, 0.0, 4.0).unwrap().subtract(&block(v(0, -5, -1), v(9, 10, 9))).unwrap();
+    is(&half, 6.0 * PI, 3);
+}
+
+#[test]
+fn a_void_is_part_of_its_solid() {
+    let hollow = block(O, v(10, 10, 10)).subtract(&Shape::sphere(v(5, 5, 5), 3.0).unwrap()).unwrap();
+    is(&hollow, 1000.0 - 36.0 * PI, 7);
+    assert_eq!((hollow.solid_count(), hollow.contains(v(5, 5, 5))), (1, Some(false)));
+}
+
+#[test]
+fn solids_that_touch_along_an_edge_stay_two() {
+    let pair = block(O, v(1, 1, 1)).union(&block(v(1, 1, 0), v(1, 1, 1))).unwrap();
+    is(&pair, 2.0, 12);
+    assert_eq!(pair.solid_count(), 2);
+}
+
+#[test]
+fn size_and_place_make_no_difference() {
+    for (size, at) in [(1e-3, O), (1e4, O), (1.0, v(1e5, -2e5, 3e5))] {
+        let part = block(at, v(10, 10, 4) * size).subtract(&rod(at + v(10, 5, 0) * size, Z, 2.0 * size, 4.0 * size));
+        is(&part.unwrap(), (400.0 - 8.0 * PI) * size.powi(3), 8);
+    }
+}
+
+#[test]
+fn split_keeps_every_piece() {
+    let tools = [block(v(3, -1, -1), v(2, 9, 9)), rod(v(8, 2, -1), Z, 1.0, 9.0)];
+    let pieces = block(O, v(10, 4, 4)).boolean(Boolean::Split, &tools).unwrap().0.solids();
+    let mut volumes: Vec<f64> = pieces.iter().inspect(|piece| sound(piece)).map(Shape::volume).collect();
+    volumes.sort_by(f64::total_cmp);
+    assert_eq!(volumes.len(), 4);
+    volumes.into_iter().zip([4.0 * PI, 32.0, 48.0, 80.0 - 4.0 * PI]).for_each(|(a, b)| close(a, b, 1e-9));
+}
+
+#[test]
+fn an_empty_result_is_refused() {
+    let cube = block(O, v(1, 1, 1));
+    assert_eq!(cube.subtract(&cube).unwrap_err().kind, ErrorKind::Empty);
+}
+
+#[test]
+fn history_tells_a_split_face_from_a_kept_one() {
+    let (_, history) = block(O, v(9, 9, 9)).boolean(Boolean::Subtract, &[block(v(4, -1, 7), v(1, 11, 5))]).unwrap();
+    let counts: Vec<usize> = history.successors(0, Entity::Face).iter().map(Vec::len).collect();
+    assert_eq!(counts, [1, 1, 1, 1, 1, 2]);
+}

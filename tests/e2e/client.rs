@@ -1,0 +1,119 @@
+//! A minimal MCP client, with a scene directory of its own.
+
+pub use serde_json::{Value, json};
+use std::io::{BufRead, BufReader, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Child, ChildStdout, Command, Stdio};
+
+pub const BINARY: &str = env!("CARGO_BIN_EXE_occtmcp");
+pub const EPILOGUE: &str = "\nctx = ScriptContext(export_step=False)\nctx.add(part, id='part')\nctx.emit()\n";
+
+pub fn in_checkout(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path)
+}
+
+#[track_caller]
+pub fn close(found: &Value, wanted: f64) {
+    assert!((found.as_f64().unwrap() - wanted).abs() <= 1e-8 * wanted.abs(), "{found} is not {wanted}");
+}
+
+pub struct Client {
+    pub folder: tempfile::TempDir,
+    server: (Child, BufReader<ChildStdout>),
+    last_id: u64,
+}
+
+fn spawn(folder: &Path, flags: &[&str]) -> (Child, BufReader<ChildStdout>) {
+    let mut command = Command::new(BINARY);
+    command.arg("--scene").arg(folder.join("scene")).args(flags).stdin(Stdio::piped()).stdout(Stdio::piped());
+    let mut child = command.spawn().unwrap();
+    let answers = BufReader::new(child.stdout.take().unwrap());
+    (child, answers)
+}
+
+impl Client {
+    pub fn new(flags: &[&str]) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let mut client = Self { server: spawn(folder.path(), flags), folder, last_id: 0 };
+        client.greet();
+        client
+    }
+
+    /// A client whose scene holds the script's `part`.
+    pub fn with_part(script: &str) -> Self {
+        let mut client = Self::new(&[]);
+        client.build(script).unwrap();
+        client
+    }
+
+    fn greet(&mut self) {
+        let about = json!({"name": "tests", "version": "1"});
+        self.request("initialize", json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": about}));
+        self.send(json!({"jsonrpc": "2.0", "method": "notifications/initialized"}));
+    }
+
+    fn stop(&mut self) {
+        _ = self.server.0.kill();
+        _ = self.server.0.wait();
+    }
+
+    pub fn restart(&mut self) {
+        self.stop();
+        self.server = spawn(self.folder.path(), &[]);
+        self.greet();
+    }
+
+    pub fn path(&self, name: &str) -> String {
+        self.folder.path().join(name).to_str().unwrap().into()
+    }
+
+    pub fn send(&mut self, message: Value) {
+        writeln!(self.server.0.stdin.as_ref().unwrap(), "{message}").unwrap();
+    }
+
+    pub fn request(&mut self, method: &str, params: Value) -> Value {
+        self.last_id += 1;
+        self.send(json!({"jsonrpc": "2.0", "id": self.last_id, "method": method, "params": params}));
+        let messages = (&mut self.server.1).lines().map(|line| serde_json::from_str::<Value>(&line.unwrap()).unwrap());
+        messages.into_iter().find(|message| message["id"] == self.last_id).unwrap()["result"].take()
+    }
+
+    /// A tool's structured result, or the text of its error.
+    pub fn attempt(&mut self, tool: &str, arguments: Value) -> Result<Value, String> {
+        let mut result = self.request("tools/call", json!({"name": tool, "arguments": arguments}));
+        match result["isError"] == true {
+            true => Err(result["content"][0]["text"].as_str().unwrap().into()),
+            false => Ok(result["structuredContent"].take()),
+        }
+    }
+
+    #[track_caller]
+    pub fn call(&mut self, tool: &str, arguments: Value) -> Value {
+        self.attempt(tool, arguments).unwrap()
+    }
+
+    pub fn build(&mut self, script: &str) -> Result<Value, String> {
+        self.attempt("execute_script", json!({"code": format!("{script}{EPILOGUE}")}))
+    }
+
+    pub fn volume(&mut self, body: &str) -> Value {
+        self.call("compute_metrics", json!({"bodyId": body}))["volume"].take()
+    }
+
+    /// The ids of what a filter picks on the body `part`.
+    pub fn select(&mut self, kind: &str, filter: Value) -> Vec<Value> {
+        let found = self.call("select_topology", json!({"bodyId": "part", "kind": kind, "filter": filter}));
+        found["selections"].as_array().unwrap().iter().map(|each| each["selectionId"].clone()).collect()
+    }
+
+    /// Applies a feature to the body `part`.
+    pub fn apply(&mut self, feature: Value) -> Result<Value, String> {
+        self.attempt("apply_feature", json!({"bodyId": "part", "feature": feature}))
+    }
+}
+
+impl Drop for Client {
+    fn drop(&mut self) {
+        self.stop();
+    }
+}

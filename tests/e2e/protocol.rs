@@ -1,0 +1,63 @@
+//! What a strict MCP client needs of the server.
+
+use crate::client::*;
+
+fn suits_strict_clients(schema: &Value) -> bool {
+    let inner = schema["properties"].as_object().into_iter().flat_map(|all| all.values()).chain(schema.get("items"));
+    let whole = schema.get("$ref").is_none() && (schema["type"] != "array" || schema.get("items").is_some());
+    whole && inner.into_iter().all(suits_strict_clients)
+}
+
+#[test]
+fn the_tool_lists_are_short_and_plain() {
+    for (flags, most) in [(&[][..], 60_000), (&["--tools", "core"], 12_000)] {
+        let tools = Client::new(flags).request("tools/list", json!({}))["tools"].take();
+        assert!(tools.to_string().len() < most, "{} bytes", tools.to_string().len());
+        for tool in tools.as_array().unwrap() {
+            assert!(tool["inputSchema"]["type"] == "object" && suits_strict_clients(&tool["inputSchema"]), "{tool}");
+            assert!(tool["description"].is_string() && tool["annotations"]["readOnlyHint"].is_boolean(), "{tool}");
+        }
+    }
+}
+
+#[test]
+fn values_that_arrive_as_strings_are_taken_for_what_they_spell() {
+    let mut client = Client::with_part("part = Shape.box(1, 2, 3)");
+    client.call("transform_body", json!({"bodyId": "part", "scale": "2", "translate": "[1, 0, 0]"}));
+    close(&client.volume("part"), 48.0);
+}
+
+#[test]
+fn a_long_call_leaves_ping_answered_and_can_be_cancelled() {
+    let mut client = Client::new(&["--max-script-steps", "1000000000000"]);
+    let code = "for i in range(1000000000):\n    for j in range(1000000000):\n        pass";
+    let call = json!({"name": "execute_script", "arguments": {"code": code}});
+    client.send(json!({"jsonrpc": "2.0", "id": "long", "method": "tools/call", "params": call}));
+    assert_eq!(client.request("ping", json!({})), json!({}));
+    client.send(json!({"jsonrpc": "2.0", "method": "notifications/cancelled", "params": {"requestId": "long"}}));
+    client.build("part = Shape.box(1, 2, 3)").unwrap();
+    close(&client.volume("part"), 6.0);
+}
+
+/// `BLESS=1` writes the page afresh.
+#[test]
+fn the_script_reference_is_in_the_docs_and_its_examples_run() {
+    let mut client = Client::new(&[]);
+    let asked = json!({"name": "get_api_reference", "arguments": {"category": "script"}});
+    let page = client.request("tools/call", asked)["content"][0]["text"].as_str().unwrap().to_string();
+    if std::env::var_os("BLESS").is_some() {
+        std::fs::write(in_checkout("docs/scripts.md"), &page).unwrap();
+    }
+    assert_eq!(std::fs::read_to_string(in_checkout("docs/scripts.md")).unwrap().replace('\r', ""), page);
+    let blocks: Vec<&str> = page.split("```python\n").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
+    client.call("execute_script", json!({"code": blocks[0]}));
+    let rows = page.split("## Properties").next().unwrap().lines();
+    let examples: Vec<&str> = rows.filter_map(|row| Some(row.strip_suffix("` |")?.rsplit_once("| `")?.1)).collect();
+    assert!(examples.len() > 30);
+    for example in examples {
+        let setting = if example.contains("ScriptContext(") { "" } else { blocks[1] };
+        let code = format!("{setting}\n{}{example}", if setting.is_empty() { "ctx = " } else { "" });
+        let ending = if example.contains("emit(") { "" } else { "\nctx.add(Shape.box(1, 1, 1))\nctx.emit()" };
+        assert_eq!(client.attempt("execute_script", json!({"code": code + ending})).err(), None, "{example}");
+    }
+}
