@@ -20,7 +20,7 @@ pub enum ErrorKind {
 
 /// A refusal. The inputs of the operation are as they were.
 #[derive(Clone, Debug, thiserror::Error)]
-#[error("{message}{}{}", describe_place(.place), describe_faces(.faces))]
+#[error("{message}{}{}{}{}", describe_place(.place), describe_faces(.faces), describe_edges(.edges), describe_size(.works))]
 #[non_exhaustive]
 pub struct Error {
     /// The class of the cause.
@@ -31,6 +31,10 @@ pub struct Error {
     pub place: Option<[f64; 3]>,
     /// The faces at that place, each as the number of an input and the index of one of its faces.
     pub faces: Vec<(usize, usize)>,
+    /// The indices of the edges whose blends are at fault.
+    pub edges: Vec<usize>,
+    /// If a size is too large: its name, and the largest value that was tried and works.
+    pub works: Option<(&'static str, f64)>,
 }
 
 /// The result of a kernel operation.
@@ -38,7 +42,7 @@ pub type Result<T> = std::result::Result<T, Error>;
 
 impl Error {
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into(), place: None, faces: Vec::new() }
+        Self { kind, message: message.into(), place: None, faces: Vec::new(), edges: Vec::new(), works: None }
     }
 
     pub(crate) fn argument(message: impl Into<String>) -> Self {
@@ -68,4 +72,18 @@ fn describe_place(place: &Option<[f64; 3]>) -> String {
 fn describe_faces(faces: &[(usize, usize)]) -> String {
     let named: Vec<String> = faces.iter().map(|(input, face)| format!("face {face} of shape {}", input + 1)).collect();
     if named.is_empty() { String::new() } else { format!(", on {}", named.join(", ")) }
+}
+
+fn describe_edges(edges: &[usize]) -> String {
+    match edges {
+        [] => String::new(),
+        [only] => format!(", on edge {only}"),
+        [others @ .., last] => {
+            format!(", on edges {} and {last}", others.iter().map(usize::to_string).collect::<Vec<_>>().join(", "))
+        }
+    }
+}
+
+fn describe_size(works: &Option<(&str, f64)>) -> String {
+    works.map_or_else(String::new, |(name, size)| format!(". The largest {name} that works is {size}."))
 }

@@ -10,6 +10,8 @@ pub(crate) struct Tags {
     pub faces: Vec<(FaceId, FaceId)>,
     pub edges: Vec<(EdgeId, EdgeId)>,
     pub vertices: Vec<(VertexId, VertexId)>,
+    /// New faces, each after the entity of input 0 that it was made for.
+    pub made: Vec<(Entity, usize, FaceId)>,
 }
 
 /// What became of the entities of an operation's inputs. Input 0 is the shape that was operated on; the tools follow.
@@ -19,6 +21,11 @@ pub struct History {
     pub(crate) inputs: Vec<Shape>,
     pub(crate) result: Shape,
     pub(crate) tags: Tags,
+}
+
+fn in_order<T: Ord>(list: &mut Vec<T>) {
+    list.sort_unstable();
+    list.dedup();
 }
 
 fn follow<Id: Copy + Eq + Hash>(
@@ -33,10 +40,7 @@ fn follow<Id: Copy + Eq + Hash>(
             successors[old].push(new);
         }
     }
-    for list in &mut successors {
-        list.sort_unstable();
-        list.dedup();
-    }
+    successors.iter_mut().for_each(in_order);
     successors
 }
 
@@ -53,6 +57,42 @@ impl History {
             Entity::Edge => follow(&self.tags.edges, &from.edge_numbers, &to.edge_numbers),
             Entity::Vertex => follow(&self.tags.vertices, &from.vertex_numbers, &to.vertex_numbers),
         }
+    }
+
+    /// For each face, edge or vertex of input 0, the indices of the new faces that were made for it: the blend of an
+    /// edge or a corner, the inner wall behind a face, or the flanks of its thread.
+    pub fn faces_made_for(&self, entity: Entity) -> Vec<Vec<usize>> {
+        let mut made = vec![Vec::new(); self.inputs[0].count(entity)];
+        for (_, old, new) in self.tags.made.iter().filter(|made| made.0 == entity) {
+            made[*old].extend(self.result.index().face_numbers.get(new));
+        }
+        made.iter_mut().for_each(in_order);
+        made
+    }
+
+    /// The history of input 0 through this operation, and then through one on its result.
+    pub(crate) fn then(&self, next: &Self) -> Self {
+        let pairs = |first: Vec<Vec<usize>>, second: &[Vec<usize>]| -> Vec<(usize, usize)> {
+            let olds =
+                first.into_iter().enumerate().flat_map(|(old, between)| between.into_iter().map(move |at| (old, at)));
+            olds.flat_map(|(old, at)| second[at].iter().map(move |&new| (old, new))).collect()
+        };
+        let through = |entity: Entity| pairs(self.successors(0, entity), &next.successors(0, entity)).into_iter();
+        let (from, to) = (&self.inputs[0], &next.result);
+        let mut tags = Tags {
+            faces: through(Entity::Face).map(|(old, new)| (from.faces()[old].id(), to.faces()[new].id())).collect(),
+            edges: through(Entity::Edge).map(|(old, new)| (from.edges()[old].id(), to.edges()[new].id())).collect(),
+            vertices: through(Entity::Vertex)
+                .map(|(old, new)| (from.vertices()[old].id(), to.vertices()[new].id()))
+                .collect(),
+            made: Vec::new(),
+        };
+        for entity in [Entity::Face, Entity::Edge, Entity::Vertex] {
+            let earlier = pairs(self.faces_made_for(entity), &next.successors(0, Entity::Face));
+            let later = pairs(self.successors(0, entity), &next.faces_made_for(entity));
+            tags.made.extend(earlier.into_iter().chain(later).map(|(old, new)| (entity, old, to.faces()[new].id())));
+        }
+        Self { inputs: vec![from.clone()], result: to.clone(), tags }
     }
 
     /// For each face, edge or vertex of the result, the faces that it was made from, as pairs of input and index: the
@@ -75,10 +115,7 @@ impl History {
                 sources[at].extend(faces.iter().flat_map(|&face| &of_faces[face]));
             }
         }
-        for list in &mut sources {
-            list.sort_unstable();
-            list.dedup();
-        }
+        sources.iter_mut().for_each(in_order);
         sources
     }
 }

@@ -17,9 +17,11 @@
 //! What this documentation shows is stable. The hidden modules serve the project's other crates, and may change.
 
 mod assemble;
+mod blend;
 mod boolean;
 mod build;
 mod check;
+mod edit;
 mod error;
 #[doc(hidden)]
 pub mod geometry;
@@ -29,6 +31,7 @@ mod intersect;
 pub mod math;
 mod measure;
 mod mesh;
+mod reshape;
 #[doc(hidden)]
 pub mod tolerance;
 #[doc(hidden)]
@@ -36,7 +39,7 @@ pub mod topology;
 mod truck;
 
 pub use boolean::Boolean;
-pub use build::Wire;
+pub use build::{Hole, Thread, Wire};
 pub use error::{Error, ErrorKind, Result};
 pub use history::History;
 pub use math::{Bounds, Transform, Vec3};

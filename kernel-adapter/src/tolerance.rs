@@ -44,3 +44,7 @@ pub fn noise(point: Vec3) -> f64 {
 pub fn fuzz(point: Vec3) -> f64 {
     LINEAR + 4.0 * noise(point)
 }
+
+/// The angle, in radians, below which an edit takes two faces to be tangent at their edge. Imported ones are seldom
+/// exactly so.
+pub const SMOOTH: f64 = 2e-3;

@@ -44,6 +44,8 @@ impl From<kernel_adapter::Error> for Failure {
         failure.fields.extend(error.place.map(|place| ("place".into(), json!(place))));
         let faces: Vec<Value> =
             error.faces.iter().map(|(input, face)| json!({"shape": input + 1, "face": face})).collect();
+        failure.fields.extend((!error.edges.is_empty()).then(|| ("edges".into(), json!(error.edges))));
+        failure.fields.extend(error.works.map(|(_, size)| ("largest".into(), json!(size))));
         failure.fields.extend((!faces.is_empty()).then(|| ("faces".into(), faces.into())));
         failure
     }

@@ -6,6 +6,7 @@ use super::seams::open_up;
 use super::{Draft, Graph, Half, Ring, Side};
 use crate::check::check_loops;
 use crate::geometry::{Outline, Surface};
+use crate::history::Tags;
 use crate::math::*;
 use crate::topology::{Edge, Face, Loop, Vertex};
 use crate::{Error, Result};
@@ -16,6 +17,24 @@ pub struct Assembly {
     pub faces: Vec<Face>,
     pub vertices: Vec<Option<Vertex>>,
     pub edges: Vec<Option<Edge>>,
+}
+
+impl Assembly {
+    /// Notes what each face, edge and vertex was made of.
+    pub fn tag(&self, graph: &Graph, drafts: &[Draft], tags: &mut Tags) {
+        for (draft, face) in drafts.iter().zip(&self.faces) {
+            tags.faces.extend(draft.origins.iter().map(|&origin| (origin, face.id())));
+        }
+        for (link, edge) in graph.links.iter().zip(&self.edges).filter_map(|(link, edge)| Some((link, edge.as_ref()?)))
+        {
+            tags.edges.extend(link.origins.iter().map(|&origin| (origin, edge.id())));
+        }
+        for (node, vertex) in
+            graph.nodes.iter().zip(&self.vertices).filter_map(|(node, vertex)| Some((node, vertex.as_ref()?)))
+        {
+            tags.vertices.extend(node.origins.iter().map(|&origin| (origin, vertex.id())));
+        }
+    }
 }
 
 /// A draft's rings, and the halves that they were laid out for.

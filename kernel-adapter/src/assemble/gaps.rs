@@ -9,7 +9,7 @@ use crate::{Error, Result};
 /// The widest gap that tolerance may cover. More means that something was joined that should not be.
 pub fn widest_gap(graph: &Graph) -> f64 {
     let carried = graph.nodes.iter().map(|node| node.tolerance).chain(graph.links.iter().map(|link| link.tolerance));
-    MOST_GROWTH * carried.fold(2.0 * LINEAR, f64::max)
+    (MOST_GROWTH * carried.fold(2.0 * LINEAR, f64::max)).max(2.0 * graph.allowance)
 }
 
 /// One end of a trace.

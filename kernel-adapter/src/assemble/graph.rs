@@ -86,6 +86,18 @@ impl Draft {
         Self { surface, reversed, halves, traces, seam_nodes, original: None, origins, base: None, holes: Vec::new() }
     }
 
+    /// Takes over the border of a draft on the same surface.
+    pub fn absorb(&mut self, other: Self) {
+        let flip = self.reversed != other.reversed;
+        self.original = None;
+        self.halves.extend(other.halves.iter().map(|half| half.flipped(flip)));
+        self.seam_nodes.extend(other.seam_nodes);
+        self.origins.extend(other.origins);
+        if self.surface == other.surface {
+            self.traces.extend(other.traces);
+        }
+    }
+
     /// Takes out every hole that it keeps unseen.
     pub fn take_holes(&mut self) -> Vec<Loop> {
         let mut holes = std::mem::take(&mut self.holes);
@@ -106,6 +118,8 @@ impl Draft {
 pub struct Graph {
     pub nodes: Vec<Node>,
     pub links: Vec<Link>,
+    /// A gap that may be covered, whatever the tolerances.
+    pub allowance: f64,
 }
 
 impl Graph {

@@ -89,6 +89,9 @@ pub fn inner_points(surface: &Surface, rings: &[&Ring]) -> Vec<Vec2> {
             }
         }
     }
+    // Where a line only clips a corner, what is inside and what is outside can swap.
+    let outer = rings.iter().find(|ring| ring.area > 0.0);
+    found.retain(|found| outer.is_none_or(|outer| outer.outline.enclosed(surface, found.1).is_some()));
     found.sort_by(|a, b| b.0.total_cmp(&a.0));
     found.into_iter().map(|(_, uv)| uv).take(8).collect()
 }

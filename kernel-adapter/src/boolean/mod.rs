@@ -127,15 +127,6 @@ impl Shape {
         Ok(self.boolean(Boolean::Intersect, std::slice::from_ref(other))?.0)
     }
 
-    /// The tool that drills a flat-ended hole from `at`: through everything, if it has no depth.
-    pub fn drill(&self, at: Vec3, direction: Vec3, radius: f64, depth: Option<f64>) -> Result<Self> {
-        let along = crate::build::arguments::direction("the direction", direction)?;
-        let through =
-            || self.hull().corners().iter().map(|corner| (corner - at).dot(along)).fold(0.0, f64::max) + radius;
-        let depth = depth.map_or_else(|| Ok(through()), |depth| crate::build::arguments::size("the depth", depth))?;
-        Self::cylinder(at, direction, radius, depth)
-    }
-
     /// Whether a point is inside one of its solids. There is no answer for a point on a face.
     pub fn contains(&self, point: Vec3) -> Option<bool> {
         let mut answers =

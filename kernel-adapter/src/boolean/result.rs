@@ -36,7 +36,6 @@ impl Table<'_> {
         let with_seams = self.faces.iter().filter(|active| !active.draft.seam_nodes.is_empty());
         let with_seams: FxHashMap<FaceId, &Face> = with_seams.map(|active| (active.face.id(), active.face)).collect();
         for (draft, face) in drafts.iter().zip(&made.faces) {
-            tags.faces.extend(draft.origins.iter().map(|&origin| (origin, face.id())));
             // Seams are made afresh. One that is made where an old one was is its successor.
             for old in draft
                 .origins
@@ -51,15 +50,7 @@ impl Table<'_> {
                 tags.edges.extend(same.map(|new| (old.edge.id(), new.edge.id())));
             }
         }
-        for (link, edge) in graph.links.iter().zip(&made.edges).filter_map(|(link, edge)| Some((link, edge.as_ref()?)))
-        {
-            tags.edges.extend(link.origins.iter().map(|&origin| (origin, edge.id())));
-        }
-        for (node, vertex) in
-            graph.nodes.iter().zip(&made.vertices).filter_map(|(node, vertex)| Some((node, vertex.as_ref()?)))
-        {
-            tags.vertices.extend(node.origins.iter().map(|&origin| (origin, vertex.id())));
-        }
+        made.tag(graph, drafts, tags);
     }
 
     /// The solids that `rule` gives.

@@ -76,12 +76,7 @@ fn relaid(hole: &Loop, surface: &Surface, flip: bool) -> Option<Loop> {
 fn absorb(into: &mut Draft, mut other: Draft) {
     let flip = into.reversed != other.reversed;
     into.holes.extend(other.take_holes().iter().filter_map(|hole| relaid(hole, &into.surface, flip)));
-    into.halves.extend(other.halves.iter().map(|half| half.flipped(flip)));
-    into.seam_nodes.extend(other.seam_nodes);
-    into.origins.extend(other.origins);
-    if into.surface == other.surface {
-        into.traces.extend(other.traces);
-    }
+    into.absorb(other);
 }
 
 impl Table<'_> {
@@ -167,7 +162,6 @@ impl Table<'_> {
             let keeper = members.iter().position(|region| region.draft.base.is_some()).unwrap_or(0);
             let mut region = members.remove(keeper);
             for other in members {
-                region.draft.original = None;
                 absorb(&mut region.draft, other.draft);
             }
             region.draft.halves.retain(|half| half.link != DROPPED);

@@ -203,9 +203,7 @@ impl<'a> Table<'a> {
         let (mut edges, mut tolerance) = (Vec::new(), f64::INFINITY);
         for coedge in loops.iter().flat_map(|found| found.1.coedges()) {
             tolerance = tolerance.min(coedge.edge.tolerance());
-            let [from, to] = coedge.trace.ends();
-            let across = usize::from((to - from).x.abs() > (to - from).y.abs());
-            let fixed_seam = coedge.seam && surface.has_fixed_seam(across);
+            let fixed_seam = coedge.is_fixed_seam(surface);
             if coedge.is_border() || fixed_seam {
                 let link = self.load_edge(loading, coedge.edge);
                 self.graph.links[link].fixed_seam |= fixed_seam;

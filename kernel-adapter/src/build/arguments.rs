@@ -46,6 +46,18 @@ pub fn direction(name: &str, vector: Vec3) -> Result<Vec3> {
     }
 }
 
+/// Indices of a shape's faces or edges, rising and each once. There must be at least one.
+pub fn chosen(what: &str, indices: &[usize], count: usize) -> Result<Vec<usize>> {
+    let indices: Vec<usize> = indices.iter().copied().collect::<std::collections::BTreeSet<_>>().into_iter().collect();
+    match indices.last() {
+        None => Err(Error::argument(format!("no {what} was given"))),
+        Some(&last) if last >= count => {
+            Err(Error::argument(format!("there is no {what} {last}: the shape has {count}")))
+        }
+        _ => Ok(indices),
+    }
+}
+
 /// Refuses a result that reaches beyond the largest coordinate.
 pub fn fits(hull: Bounds) -> Result<()> {
     [hull.min, hull.max].into_iter().try_for_each(|corner| position("the result", corner * 0.999).map(drop))

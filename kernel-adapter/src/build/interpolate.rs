@@ -14,9 +14,16 @@ fn end_slope(points: &[(f64, Vec3)]) -> Vec3 {
 }
 
 pub fn through(points: &[Vec3], closed: bool) -> Option<Path> {
+    let chords: Vec<f64> = (0..points.len()).map(|i| points[i].distance(points[(i + 1) % points.len()])).collect();
+    let spline = spaced(points, &chords, closed)?;
+    let domain = spline.knots.domain();
+    Some(Path::new(spline.into(), domain))
+}
+
+/// The spline whose parameter grows by `chords[i]` from point `i` to the next.
+pub fn spaced(points: &[Vec3], chords: &[f64], closed: bool) -> Option<Spline> {
     let count = points.len();
     let (before, after) = (|i: usize| (i + count - 1) % count, |i: usize| (i + 1) % count);
-    let chords: Vec<f64> = (0..count).map(|i| points[i].distance(points[after(i)])).collect();
     let mut stations = vec![0.0];
     chords[..count - usize::from(!closed)].iter().for_each(|chord| stations.push(stations[stations.len() - 1] + chord));
     let mut slopes = vec![Vec3::zero(); count];
@@ -40,7 +47,5 @@ pub fn through(points: &[Vec3], closed: bool) -> Option<Path> {
         (controls[0], controls[2 * count - 1]) = (points[0].extend(1.0), points[count - 1].extend(1.0));
         (knots[0].1, knots[count - 1].1) = (4, 4);
     }
-    let knots = Knots::new(3, &knots, closed, controls.len())?;
-    let domain = knots.domain();
-    Some(Path::new(Spline::new(knots, &controls).into(), domain))
+    Some(Spline::new(Knots::new(3, &knots, closed, controls.len())?, &controls))
 }

@@ -1,5 +1,6 @@
 //! The plane face inside closed wires.
 
+use super::sweep::add_ring;
 use super::wire::{JOINT, Wire};
 use crate::assemble::{Draft, Graph, Half, assemble};
 use crate::geometry::Surface;
@@ -56,12 +57,12 @@ pub fn face(plane: Frame, outline: &Wire, holes: &[Wire]) -> Result<Face> {
     let (mut graph, surface) = (Graph::default(), Surface::Plane(plane));
     let mut loops = Vec::new();
     for wire in [outline].into_iter().chain(holes) {
-        let nodes: Vec<usize> = wire.legs.iter().map(|leg| graph.add_node(leg.end(0).0, 0.0)).collect();
-        let halves = wire.legs.iter().enumerate().map(|(i, leg)| {
-            let ends = [!leg.forward, leg.forward].map(|later| nodes[(i + usize::from(later)) % nodes.len()]);
-            Half::new(graph.add_link(leg.path.clone(), ends), leg.forward)
-        });
-        loops.push(halves.collect::<Vec<_>>());
+        let ring = add_ring(
+            &mut graph,
+            wire.legs.iter().map(|leg| (leg.path.clone(), leg.forward)).collect(),
+            |graph, _, point| graph.add_node(point, 0.0),
+        );
+        loops.push(ring.into_iter().map(|corner| corner.0).collect::<Vec<Half>>());
     }
     if let Some(point) = find_touch(&graph, &surface) {
         return Err(Error::argument("the profile crosses or touches itself").at(point));

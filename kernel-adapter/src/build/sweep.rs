@@ -1,163 +1,105 @@
-//! Extrusions and revolutions: one construction, under two kinds of motion.
+//! Extrusions, revolutions and sweeps: one construction, under three kinds of motion.
 
 use super::arguments::{direction, finite, position, size};
-use super::{Wire, enclosed_by, profile};
+use super::{Motion, Wire, enclosed_by, profile};
 use crate::assemble::{Draft, Graph, Half};
-use crate::geometry::{Curve, Form, Freeform, Path, Surface};
+use crate::geometry::Path;
 use crate::math::*;
 use crate::tolerance::{LINEAR, SMALLEST};
 use crate::topology::{Face, Shape};
 use crate::{Error, Result};
 
-#[derive(Clone, Copy)]
-enum Motion {
-    Slide { direction: Vec3, length: f64 },
-    Turn { axis: Frame, angle: f64 },
+/// A copy of a closed chain of edges: each half, and the node that it starts at.
+pub type Ring = Vec<(Half, usize)>;
+
+/// Adds a closed chain of paths, each with whether it is followed forwards. `node` gives the node at the start of each.
+pub fn add_ring(
+    graph: &mut Graph,
+    paths: Vec<(Path, bool)>,
+    mut node: impl FnMut(&mut Graph, usize, Vec3) -> usize,
+) -> Ring {
+    let start = |(i, (path, forward)): (usize, &(Path, bool))| node(graph, i, path.ends()[usize::from(!forward)]);
+    let nodes: Vec<usize> = paths.iter().enumerate().map(start).collect();
+    let add = |(i, (path, forward)): (usize, (Path, bool))| {
+        let ends = [!forward, forward].map(|later| nodes[(i + usize::from(later)) % nodes.len()]);
+        (Half::new(graph.add_link(path, ends), forward), nodes[i])
+    };
+    paths.into_iter().enumerate().map(add).collect()
 }
 
-impl Motion {
-    fn velocity(&self, point: Vec3) -> Vec3 {
-        match self {
-            Self::Slide { direction, .. } => *direction,
-            Self::Turn { axis, .. } => axis.z.cross(point - axis.origin),
+/// Adds the faces that a ring sweeps out in one motion, and gives the ring at its end: `home`, if that is given.
+fn add_walls(
+    graph: &mut Graph,
+    drafts: &mut Vec<Draft>,
+    ring: &Ring,
+    motion: &Motion,
+    home: Option<&Ring>,
+) -> Result<Ring> {
+    let (end, count) = (motion.end()?, ring.len());
+    let moves: Vec<bool> = ring.iter().map(|corner| !motion.stands_still(graph.nodes[corner.1].point)).collect();
+    let paths: Vec<Path> = ring.iter().map(|corner| graph.links[corner.0.link].path.clone()).collect();
+    let mut next = match (home, end) {
+        (None, Some(end)) => {
+            let moved =
+                paths.iter().zip(ring).map(|(path, corner)| (path.transformed(&end), corner.0.forward)).collect();
+            add_ring(graph, moved, |graph, i, point| if moves[i] { graph.add_node(point, 0.0) } else { ring[i].1 })
         }
-    }
-
-    fn stands_still(&self, point: Vec3) -> bool {
-        self.velocity(point).magnitude() <= LINEAR
-    }
-
-    /// Where it ends, unless that is where it starts.
-    fn end(&self) -> Result<Option<Transform>> {
-        match *self {
-            Self::Slide { direction, length } => Transform::translation(direction * length).map(Some),
-            Self::Turn { angle: TAU, .. } => Ok(None),
-            Self::Turn { axis, angle } => Transform::rotation(axis.origin, axis.z, angle).map(Some),
+        _ => home.unwrap_or(ring).clone(),
+    };
+    let rail =
+        |i: usize| moves[i].then(|| graph.add_link(motion.rail(graph.nodes[ring[i].1].point), [ring[i].1, next[i].1]));
+    let rails: Vec<Option<usize>> = (0..count).map(rail).collect();
+    for (i, path) in paths.iter().enumerate() {
+        let (from, to) = (rails[i], rails[(i + 1) % count]);
+        if path.curve().is_line() && from.is_none() && to.is_none() {
+            next[i].0 = ring[i].0;
+            continue;
         }
+        let (middle, tangent) = path.along(0.43);
+        let surface = motion.wall(path).ok_or_else(|| Error::unresolved("no surface fits the profile", middle))?;
+        // What would be a seam is left out, unless the surface allows it no other place.
+        let keeps_rails = count > 1 || surface.has_fixed_seam(usize::from(matches!(motion, Motion::Turn { .. })));
+        from.into_iter().for_each(|rail| graph.links[rail].fixed_seam = count == 1);
+        let rails =
+            [(to, true), (from, false)].map(|(rail, up)| rail.filter(|_| keeps_rails).map(|rail| Half::new(rail, up)));
+        let sides = [end.map(|_| ring[i].0), rails[0], end.map(|_| next[i].0.flipped(true)), rails[1]];
+        let outward = tangent.cross(motion.velocity(middle)) * sign(ring[i].0.forward);
+        let reversed = surface.level(middle).normal.dot(outward) < 0.0;
+        drafts.push(Draft::new(
+            surface,
+            reversed,
+            sides.into_iter().flatten().map(|half| half.flipped(reversed)).collect(),
+        ));
     }
-
-    /// The path of a point.
-    fn rail(&self, point: Vec3) -> Path {
-        match *self {
-            Self::Slide { direction, length } => Path::new(Curve::Line { origin: point, direction }, [0.0, length]),
-            Self::Turn { axis, angle } => {
-                let out = across(point - axis.origin, axis.z);
-                Path::new(
-                    Curve::Circle { frame: Frame::with_x(point - out, axis.z, out), radius: out.magnitude() },
-                    [0.0, angle],
-                )
-            }
-        }
-    }
-
-    /// The surface that a path sweeps out: an analytic one wherever that is exact.
-    fn wall(&self, path: &Path) -> Surface {
-        let (middle, tangent) = path.along(0.5);
-        let curve = path.curve().clone();
-        match (*self, path.curve()) {
-            (Self::Slide { direction, .. }, Curve::Line { .. }) => {
-                Surface::Plane(Frame::with_x(path.ends()[0], unit(tangent.cross(direction)), tangent))
-            }
-            (Self::Slide { direction, length }, Curve::Circle { frame, radius })
-                if frame.z.cross(direction).magnitude() * length < 1e-9 =>
-            {
-                Surface::Cylinder { frame: *frame, radius: *radius }
-            }
-            (Self::Slide { direction, length }, _) => {
-                Freeform::surface(Form::Extrusion { curve, direction }, Rect([path.range(), [0.0, length]]))
-            }
-            (Self::Turn { axis, .. }, _) => {
-                let frame = Frame::with_x(axis.origin, axis.z, middle - axis.origin);
-                let form = || Form::Revolution { curve, origin: axis.origin, axis: axis.z };
-                turned(&frame, path).unwrap_or_else(|| Freeform::surface(form(), Rect([[0.0, TAU], path.range()])))
-            }
-        }
-    }
+    Ok(next)
 }
 
-/// The analytic surface of a path that turns about the z axis of a frame, if there is one. The path's middle is in the
-/// frame's xz plane.
-fn turned(frame: &Frame, path: &Path) -> Option<Surface> {
-    const EXACT: f64 = 0.1 * LINEAR;
-    let points = [0.0, 0.3, 0.6, 1.0].map(|share| frame.local(path.along(share).0));
-    let level = |height: f64| frame.at(frame.origin + frame.z * height);
-    let (a, b, in_meridian) = (points[0], points[3], points.iter().all(|point| point.y.abs() < EXACT));
-    match *path.curve() {
-        Curve::Line { .. } if (a.z - b.z).abs() < EXACT => Some(Surface::Plane(level(a.z))),
-        Curve::Line { .. } if in_meridian && (a.x - b.x).abs() < EXACT => {
-            Some(Surface::Cylinder { frame: level(a.z), radius: a.x })
-        }
-        Curve::Line { .. } if in_meridian => {
-            Some(Surface::Cone { frame: level(a.z), radius: a.x.max(0.0), angle: ((b.x - a.x) / (b.z - a.z)).atan() })
-        }
-        Curve::Circle { frame: circle, radius } if in_meridian => match frame.local(circle.origin) {
-            center if center.x.abs() < EXACT => Some(Surface::Sphere { frame: level(center.z), radius }),
-            center => {
-                (center.x > 0.0).then(|| Surface::Torus { frame: level(center.z), major: center.x, minor: radius })
-            }
-        },
-        _ => None,
-    }
-}
-
-/// The solid that a plane face sweeps out. The face's normal points the way that it moves.
-fn sweep(profile: &Face, motion: Motion) -> Result<Shape> {
-    let (end, mut graph, mut drafts) = (motion.end()?, Graph::default(), Vec::new());
-    let mut caps: [Vec<Half>; 2] = Default::default();
+/// The solid that a plane face sweeps out in some motions, which bring it back to its start if `closed`. The face's
+/// normal points the way that it moves.
+pub fn swept(profile: &Face, motions: &[Motion], closed: bool) -> Result<Shape> {
+    let (mut graph, mut drafts) = (Graph::default(), Vec::new());
+    let mut caps = [true, false].map(|reversed| Draft::new(profile.surface().clone(), reversed, Vec::new()));
     for each in profile.loops().iter() {
-        // For each corner: its node at the start and at the end, and the rail between them.
-        let corner = |point: Vec3| {
-            let start = graph.add_node(point, 0.0);
-            let moves = !motion.stands_still(point);
-            let last = end.filter(|_| moves).map_or(start, |end| graph.add_node(end.point(point), 0.0));
-            ([start, last], moves.then(|| Half::new(graph.add_link(motion.rail(point), [start, last]), true)))
-        };
-        let corners: Vec<_> = each.coedges().map(|coedge| coedge.ends()[0].point()).map(corner).collect();
-        for (i, coedge) in each.coedges().enumerate() {
-            let (path, from, to) = (coedge.edge.path(), corners[i], corners[(i + 1) % corners.len()]);
-            let mut copy = |path: Path, at: usize| {
-                let ends = if coedge.forward { [from.0[at], to.0[at]] } else { [to.0[at], from.0[at]] };
-                Half::new(graph.add_link(path, ends), coedge.forward)
-            };
-            let (middle, tangent) = path.along(0.43);
-            let on_axis = path.curve().is_line() && from.1.is_none() && to.1.is_none();
-            let first = copy(path.clone(), 0);
-            let last = end.filter(|_| !on_axis).map_or(first, |end| copy(path.transformed(&end), 1));
-            caps[0].push(first);
-            caps[1].push(last);
-            if on_axis {
-                continue;
-            }
-            let surface = motion.wall(path);
-            // What would be a seam is left out, unless the surface allows it no other place.
-            let keeps = |seam: bool, axis: usize| !seam || surface.has_fixed_seam(axis);
-            let along = usize::from(matches!(motion, Motion::Turn { .. }));
-            let rails = keeps(corners.len() == 1, along);
-            let sides = [
-                end.map(|_| first),
-                to.1.filter(|_| rails),
-                end.map(|_| last.flipped(true)),
-                from.1.filter(|_| rails).map(|rail| rail.flipped(true)),
-            ];
-            if let Some(rail) = from.1 {
-                graph.links[rail.link].fixed_seam = corners.len() == 1;
-            }
-            let outward = tangent.cross(motion.velocity(middle)) * sign(coedge.forward);
-            let reversed = surface.level(middle).normal.dot(outward) < 0.0;
-            drafts.push(Draft::new(
-                surface,
-                reversed,
-                sides.into_iter().flatten().map(|half| half.flipped(reversed)).collect(),
-            ));
+        let paths = each.coedges().map(|coedge| (coedge.edge.path().clone(), coedge.forward)).collect();
+        let first = add_ring(&mut graph, paths, |graph, _, point| graph.add_node(point, 0.0));
+        let mut ring = first.clone();
+        for (i, motion) in motions.iter().enumerate() {
+            ring = add_walls(
+                &mut graph,
+                &mut drafts,
+                &ring,
+                motion,
+                (closed && i + 1 == motions.len()).then_some(&first),
+            )?;
         }
+        caps.iter_mut()
+            .zip([first, ring])
+            .for_each(|(cap, ring)| cap.halves.extend(ring.iter().map(|corner| corner.0)));
     }
-    if let Some(end) = end {
-        let [first, last] = caps;
-        drafts.extend([
-            Draft::new(profile.surface().clone(), true, first),
-            Draft::new(profile.surface().transformed(&end), false, last),
-        ]);
+    for end in motions.iter().map(Motion::end) {
+        caps[1].surface = caps[1].surface.transformed(&end?.unwrap_or(Transform::identity()));
     }
+    drafts.extend(caps.into_iter().filter(|_| !closed));
     enclosed_by(graph, drafts)
 }
 
@@ -173,7 +115,7 @@ impl Shape {
             ));
         }
         let plane = Frame::new(plane.origin, plane.z * plane.z.dot(direction).signum());
-        sweep(&profile::face(plane, outline, holes)?, Motion::Slide { direction, length })
+        swept(&profile::face(plane, outline, holes)?, &[Motion::Slide { direction, length }], false)
     }
 
     /// The solid that a closed plane wire sweeps out as it turns about an axis, by up to a full turn.
@@ -211,6 +153,10 @@ impl Shape {
             );
             return Err(Error::argument(message));
         }
-        sweep(&profile::face(Frame::new(plane.origin, plane.z * (least + most).signum()), outline, &[])?, motion)
+        swept(
+            &profile::face(Frame::new(plane.origin, plane.z * (least + most).signum()), outline, &[])?,
+            &[motion],
+            angle == TAU,
+        )
     }
 }

@@ -21,6 +21,21 @@ pub(super) struct Leg {
 }
 
 impl Leg {
+    /// The path's parameter a share of the way along the leg.
+    pub fn parameter(&self, share: f64) -> f64 {
+        lerp(self.path.range(), if self.forward { share } else { 1.0 - share })
+    }
+
+    pub fn point(&self, share: f64) -> Vec3 {
+        self.path.curve().point(self.parameter(share))
+    }
+
+    /// The leg between two shares of the way along it.
+    pub fn part(&self, shares: Range) -> Self {
+        let [from, to] = shares.map(|share| self.parameter(share));
+        Self { path: self.path.part([from.min(to), from.max(to)]), forward: self.forward }
+    }
+
     /// The point and the unit tangent at the start (0) or the end (1).
     pub fn end(&self, end: usize) -> (Vec3, Vec3) {
         let (point, slope) = self.path.curve().at(self.path.range()[if self.forward { end } else { 1 - end }]);
@@ -149,6 +164,10 @@ impl Wire {
             more.into_iter().for_each(|leg| if at == 1 { legs.push_back(leg) } else { legs.push_front(leg) });
         }
         Ok(Self { legs: legs.into() })
+    }
+
+    pub(super) fn reversed(&self) -> Self {
+        Self { legs: self.legs.iter().rev().map(|leg| Leg { path: leg.path.clone(), forward: !leg.forward }).collect() }
     }
 
     /// Where it starts and ends.

@@ -4,7 +4,10 @@
 //! loops of each face close, do not cross, and are one outer loop round the others; each shell uses every edge as often
 //! forwards as backwards; and it holds a positive volume. An edit checks only the loops that it made.
 
+mod clash;
 mod crossing;
+
+pub(crate) use clash::check_clear;
 
 use crate::geometry::Surface;
 use crate::math::search::BoxIndex;

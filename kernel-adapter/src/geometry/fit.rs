@@ -3,8 +3,9 @@
 //! Each piece is the polynomial of degree 7 through the function's values at Chebyshev points, halved until it is
 //! close enough. The error falls with the eighth power of a piece's length, so a few pieces reach any tolerance.
 
-use super::{Curve, Knots, Spline};
+use super::{Curve, Form, Freeform, Knots, Path, Spline, SplineSurface, Surface};
 use crate::math::*;
+use crate::tolerance::noise;
 use nalgebra::SMatrix;
 use std::sync::LazyLock;
 
@@ -13,7 +14,29 @@ const MOST_HALVINGS: u8 = 12;
 /// Halving stops once it has added this many pieces; the gap that is left is measured and carried as tolerance.
 const MOST_EXTRA_PIECES: usize = 2000;
 
-type Piece = [Vec3; DEGREE + 1];
+/// What a spline can follow: a point, or a row of weighted points.
+trait Value: Clone {
+    /// The sum of values times weights that add up to 1. It is taken about the first value, to spare digits.
+    fn mixed(values: &[Self], weight: impl Fn(usize) -> f64) -> Self;
+}
+
+impl Value for Vec3 {
+    fn mixed(values: &[Self], weight: impl Fn(usize) -> f64) -> Self {
+        values[0] + (1..values.len()).map(|i| (values[i] - values[0]) * weight(i)).sum::<Self>()
+    }
+}
+
+impl Value for Vec<Vec4> {
+    fn mixed(values: &[Self], weight: impl Fn(usize) -> f64) -> Self {
+        let mut sum = values[0].clone();
+        for (row, weight) in (1..values.len()).map(|i| (&values[i], weight(i))) {
+            sum.iter_mut()
+                .zip(row.iter().zip(&values[0]))
+                .for_each(|(sum, (point, first))| *sum += (point - first) * weight);
+        }
+        sum
+    }
+}
 
 fn node(i: usize) -> f64 {
     if i == DEGREE { 1.0 } else { (1.0 - (PI * i as f64 / DEGREE as f64).cos()) / 2.0 }
@@ -30,37 +53,61 @@ static INTERPOLATE: LazyLock<SMatrix<f64, 8, 8>> = LazyLock::new(|| {
         .expect("the nodes are distinct")
 });
 
-struct Fitter<F, G> {
+struct Fitter<V, F, G> {
     function: F,
     excess: G,
     budget: usize,
-    pieces: Vec<(f64, Piece)>,
+    pieces: Vec<(f64, [V; DEGREE + 1])>,
 }
 
-impl<F: FnMut(f64) -> Option<Vec3>, G: FnMut(Vec3, Vec3) -> f64> Fitter<F, G> {
-    fn cover(&mut self, range: Range, ends: [Vec3; 2], depth: u8) -> Option<()> {
-        let mut values = [ends[0]; DEGREE + 1];
-        values[DEGREE] = ends[1];
+impl<V: Value, F: FnMut(f64) -> Option<V>, G: FnMut(&V, &V) -> f64> Fitter<V, F, G> {
+    fn cover(&mut self, range: Range, ends: [&V; 2], depth: u8) -> Option<()> {
+        let mut values: [V; DEGREE + 1] = std::array::from_fn(|i| ends[i / DEGREE].clone());
         for (i, value) in values.iter_mut().enumerate().take(DEGREE).skip(1) {
             *value = (self.function)(lerp(range, node(i)))?;
         }
-        let mut piece: Piece = std::array::from_fn(|row| {
-            ends[0] + (0..=DEGREE).map(|i| (values[i] - ends[0]) * INTERPOLATE[(row, i)]).sum::<Vec3>()
+        let piece: [V; DEGREE + 1] = std::array::from_fn(|row| match row {
+            0 | DEGREE => values[row].clone(),
+            _ => V::mixed(&values, |i| INTERPOLATE[(row, i)]),
         });
-        (piece[0], piece[DEGREE]) = (ends[0], ends[1]);
-        let fitted = |s: f64| (0..=DEGREE).map(|i| piece[i] * bernstein(i, s)).sum::<Vec3>();
+        let fitted = |s: f64| V::mixed(&piece, |i| bernstein(i, s));
         let middle = (self.function)(lerp(range, 0.5))?;
-        let mut close = (self.excess)(fitted(0.5), middle) <= 1.0;
+        let mut close = (self.excess)(&fitted(0.5), &middle) <= 1.0;
         for s in [0.11, 0.89] {
-            close = close && (self.excess)(fitted(s), (self.function)(lerp(range, s))?) <= 1.0;
+            close = close && (self.excess)(&fitted(s), &(self.function)(lerp(range, s))?) <= 1.0;
         }
         if close || depth == 0 || self.budget == 0 {
             self.pieces.push((range[1], piece));
             return Some(());
         }
         self.budget -= 1;
-        self.cover([range[0], lerp(range, 0.5)], [ends[0], middle], depth - 1)?;
-        self.cover([lerp(range, 0.5), range[1]], [middle, ends[1]], depth - 1)
+        self.cover([range[0], lerp(range, 0.5)], [ends[0], &middle], depth - 1)?;
+        self.cover([lerp(range, 0.5), range[1]], [&middle, ends[1]], depth - 1)
+    }
+
+    /// The knots and the control values. A closed function ends where it starts, and its spline is periodic.
+    fn run(function: F, excess: G, breaks: &[f64], closed: bool) -> Option<(Knots, Vec<V>)> {
+        let mut fitter = Self { function, excess, budget: MOST_EXTRA_PIECES, pieces: Vec::new() };
+        let mut start = (fitter.function)(*breaks.first()?)?;
+        for pair in breaks.windows(2).filter(|pair| pair[0] < pair[1]) {
+            let end = (fitter.function)(pair[1])?;
+            fitter.cover([pair[0], pair[1]], [&start, &end], MOST_HALVINGS)?;
+            start = end;
+        }
+        let at_ends = DEGREE + usize::from(!closed);
+        let (mut knots, mut values) = (vec![(breaks[0], at_ends)], vec![fitter.pieces.first()?.1[0].clone()]);
+        for (i, (end, piece)) in fitter.pieces.iter().enumerate() {
+            let from = knots[knots.len() - 1].0;
+            values.extend_from_slice(&piece[1..DEGREE]);
+            // Where the slope carries on, the joint follows from its neighbours, and other programs see a smooth curve.
+            let smooth = fitter.pieces.get(i + 1).map(|(to, next)| {
+                let implied = V::mixed(&[piece[DEGREE - 1].clone(), next[1].clone()], |_| (end - from) / (to - from));
+                (fitter.excess)(&implied, &piece[DEGREE]) <= 1.0
+            });
+            values.extend((!smooth.unwrap_or(closed)).then(|| piece[DEGREE].clone()));
+            knots.push((*end, smooth.map_or(at_ends, |smooth| DEGREE - usize::from(smooth))));
+        }
+        Some((Knots::new(DEGREE, &knots, closed, values.len())?, values))
     }
 }
 
@@ -69,36 +116,50 @@ impl<F: FnMut(f64) -> Option<Vec3>, G: FnMut(Vec3, Vec3) -> f64> Fitter<F, G> {
 pub fn fit(
     breaks: &[f64],
     function: impl FnMut(f64) -> Option<Vec3>,
-    excess: impl FnMut(Vec3, Vec3) -> f64,
+    mut excess: impl FnMut(Vec3, Vec3) -> f64,
 ) -> Option<Curve> {
-    let mut fitter = Fitter { function, excess, budget: MOST_EXTRA_PIECES, pieces: Vec::new() };
-    let mut start = (fitter.function)(*breaks.first()?)?;
-    for pair in breaks.windows(2).filter(|pair| pair[0] < pair[1]) {
-        let end = (fitter.function)(pair[1])?;
-        fitter.cover([pair[0], pair[1]], [start, end], MOST_HALVINGS)?;
-        start = end;
-    }
-    let mut knots = vec![(breaks[0], DEGREE + 1)];
-    let mut points = vec![fitter.pieces.first()?.1[0]];
-    for (i, (end, piece)) in fitter.pieces.iter().enumerate() {
-        let from = knots[knots.len() - 1].0;
-        points.extend(&piece[1..DEGREE]);
-        // Where the slope carries on, the joint follows from its neighbours, and other programs see a smooth curve.
-        let smooth = fitter.pieces.get(i + 1).map(|(to, next)| {
-            let implied = piece[DEGREE - 1] + (next[1] - piece[DEGREE - 1]) * ((end - from) / (to - from));
-            (fitter.excess)(implied, piece[DEGREE]) <= 1.0
-        });
-        if smooth != Some(true) {
-            points.push(piece[DEGREE]);
-        }
-        knots.push((*end, smooth.map_or(DEGREE + 1, |smooth| DEGREE - usize::from(smooth))));
-    }
-    let points: Vec<Vec4> = points.iter().map(|point| point.extend(1.0)).collect();
-    Some(Spline::new(Knots::new(DEGREE, &knots, false, points.len())?, &points).into())
+    let (knots, points) = Fitter::run(function, |a: &Vec3, b: &Vec3| excess(*a, *b), breaks, false)?;
+    Some(Spline::new(knots, &points.iter().map(|point| point.extend(1.0)).collect::<Vec<_>>()).into())
 }
 
 /// A spline within `tolerance` of `function`.
 pub fn fit_within(breaks: &[f64], tolerance: f64, function: impl Fn(f64) -> Vec3) -> Option<Curve> {
-    let excess = |a: Vec3, b: Vec3| a.distance(b) / (tolerance + 50.0 * crate::tolerance::noise(b));
-    fit(breaks, |t| Some(function(t)), excess)
+    fit(breaks, |t| Some(function(t)), |a, b| a.distance(b) / (tolerance + 50.0 * noise(b)))
+}
+
+/// Splines with the same knots, as rows of control points. Column `i` is the spline of each row's point `i`.
+#[derive(Clone)]
+pub struct Net {
+    pub knots: Knots,
+    pub rows: Vec<Vec<Vec4>>,
+}
+
+impl Net {
+    /// The splines that follow a row of weighted points within `tolerance`. They are periodic if `closed`.
+    pub fn fit(
+        breaks: &[f64],
+        closed: bool,
+        tolerance: f64,
+        row: impl FnMut(f64) -> Option<Vec<Vec4>>,
+    ) -> Option<Self> {
+        let excess = |fitted: &Vec<Vec4>, exact: &Vec<Vec4>| {
+            // About the row's first point, so that a wrong weight counts by the width of the row.
+            let about = exact[0].truncate() / exact[0].w;
+            let miss = |(a, b): (&Vec4, &Vec4)| ((a - b).truncate() - about * (a.w - b.w)).magnitude();
+            fitted.iter().zip(exact).map(miss).fold(0.0, f64::max) / (tolerance + 50.0 * noise(about))
+        };
+        Fitter::run(row, excess, breaks, closed).map(|(knots, rows)| Self { knots, rows })
+    }
+
+    /// The spline of the points that `pick` makes of each row.
+    pub fn path(&self, pick: impl Fn(&[Vec4]) -> Vec4) -> Path {
+        let points: Vec<Vec4> = self.rows.iter().map(|row| pick(row)).collect();
+        Path::new(Spline::new(self.knots.clone(), &points).into(), self.knots.domain())
+    }
+
+    /// The surface on which u runs from row to row, and v along the rows with the knots `across`.
+    pub fn surface(&self, across: Knots) -> Surface {
+        let domain = Rect([self.knots.domain(), across.domain()]);
+        Freeform::surface(Form::Spline(SplineSurface::new([self.knots.clone(), across], &self.rows)), domain)
+    }
 }

@@ -5,6 +5,7 @@ pub mod fit;
 mod freeform;
 mod knots;
 mod level;
+mod offset;
 mod outline;
 mod path;
 mod recognize;

@@ -11,4 +11,4 @@ mod section;
 mod seeds;
 
 pub use contact::{Contact, Lie, curve_contacts, lie, surface_contacts};
-pub use section::{Section, Stop, sections};
+pub use section::{Section, Stop, closed_forms, common_point, sections, spanning};

@@ -23,7 +23,7 @@ pub struct Section {
 }
 
 /// Enough of an unbounded curve to span `region`.
-fn spanning(curve: Curve, region: &Bounds) -> Option<Path> {
+pub fn spanning(curve: Curve, region: &Bounds) -> Option<Path> {
     let reach = |frame: &Frame| frame.origin.distance(region.center()) + region.diagonal();
     let range = match &curve {
         Curve::Line { origin, direction } => {
@@ -102,4 +102,19 @@ pub fn sections(faces: [&Face; 2], stops: &mut Vec<Stop>) -> Result<Vec<Section>
         cut(&pair, &paths, stops, &mut sections);
     }
     Ok(sections)
+}
+
+/// The lines and conics in which two surfaces are known to meet inside `region`.
+pub fn closed_forms(surfaces: [&crate::geometry::Surface; 2], region: &Bounds) -> Vec<Curve> {
+    exact(surfaces[0], surfaces[1], region).curves
+}
+
+/// A point inside both faces at which they cross, of those that a search all over them finds.
+pub fn common_point(faces: [&Face; 2]) -> Option<Vec3> {
+    let pair = Pair::new(faces, faces[0].hull().common(faces[1].hull()));
+    let seeds = super::seeds::all_over(&pair).into_iter().filter(|&seed| pair.region.contains(seed));
+    let mut stations = seeds.filter_map(|seed| pair.relax(seed, None, pair.probes()));
+    stations
+        .find(|station| station.sine > 1e-3 && pair.places(station) == [Place::Inside; 2])
+        .map(|station| station.point)
 }

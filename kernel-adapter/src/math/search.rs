@@ -13,7 +13,7 @@ type Tree = RTree<GeomWithData<Rectangle<[f64; 3]>, usize>>;
 ///
 /// Trees are only ever loaded whole: inserting into one that rstar has loaded can panic. Each holds a run of the boxes
 /// and is at least twice the size of the next, so there are few of them and a box is loaded few times.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct BoxIndex {
     boxes: Vec<Bounds>,
     trees: Vec<(std::ops::Range<usize>, Tree)>,

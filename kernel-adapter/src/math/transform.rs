@@ -3,7 +3,7 @@
 use super::*;
 use crate::build::arguments::{direction, finite, position};
 use crate::{Error, Result};
-use truck_base::cgmath64::{Matrix3, Rad, SquareMatrix};
+use truck_base::cgmath64::{Matrix, Matrix3, Rad, SquareMatrix};
 
 /// A rigid motion or a mirror, with uniform scaling.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -88,6 +88,12 @@ impl Transform {
 
     pub(crate) fn frame(&self, frame: &Frame) -> Frame {
         frame.mapped(|p| self.point(p), |d| self.direction(d))
+    }
+
+    /// The rigid motion that takes one right-handed frame to another.
+    pub(crate) fn between(from: &Frame, to: &Frame) -> Self {
+        let turn = Matrix3::from_cols(to.x, to.y, to.z) * Matrix3::from_cols(from.x, from.y, from.z).transpose();
+        Self { turn, scale: 1.0, shift: to.origin - turn * from.origin }
     }
 
     pub(crate) fn shift(shift: Vec3) -> Self {

@@ -26,6 +26,12 @@ impl<'a> Coedge<'a> {
         [!self.forward, self.forward].map(|end| &self.edge.vertices()[usize::from(end)])
     }
 
+    /// Whether it is a seam that can lie nowhere else on the surface.
+    pub fn is_fixed_seam(&self, surface: &Surface) -> bool {
+        let [from, to] = self.trace.ends();
+        self.seam && surface.has_fixed_seam(usize::from((to - from).x.abs() > (to - from).y.abs()))
+    }
+
     /// Whether the face really ends here, rather than only its parameter plane.
     pub fn is_border(&self) -> bool {
         !self.seam && !self.edge.is_degenerate()

@@ -115,6 +115,12 @@ impl Shape {
         Self(Arc::new(Inner { parts, apart, index: OnceLock::new() }))
     }
 
+    /// Solids that have passed the gate, and may overlap.
+    pub(crate) fn of_solids(parts: Vec<Part>) -> Self {
+        let alone = parts.len() == 1;
+        Self::new(parts, alone)
+    }
+
     pub fn parts(&self) -> &[Part] {
         &self.0.parts
     }

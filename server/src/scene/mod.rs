@@ -8,7 +8,7 @@ mod store;
 
 pub use bodies::Origin;
 pub use manifest::{Body, Manifest};
-pub use state::{Selection, Snapshot, State, Step, Successors};
+pub use state::{Mark, Note, Selection, Snapshot, State, Step, Successors};
 pub use store::{Access, Loaded, Store};
 
 use crate::failure::{Failure, Result, fail};

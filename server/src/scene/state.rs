@@ -26,6 +26,8 @@ pub struct State {
     pub revisions: BTreeMap<String, (u64, String)>,
     pub steps: Vec<Step>,
     pub selections: BTreeMap<String, Selection>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub marks: Vec<Mark>,
     /// The oldest first.
     pub snapshots: Vec<Snapshot>,
     /// Whether a script wrote `output.step`, so that a later one may remove it.
@@ -56,6 +58,21 @@ pub struct Selection {
     pub former_ids: Vec<String>,
 }
 
+/// What a feature said about some faces. Like a selection, it follows them through later edits.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Mark {
+    pub revision: u64,
+    pub faces: Vec<usize>,
+    pub note: Note,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "camelCase")]
+pub enum Note {
+    Hole { id: String },
+    Thread { spec: String, length: Option<f64>, inside: bool, modeled: bool },
+}
+
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Snapshot {
     pub bodies: Vec<Body>,
@@ -65,8 +82,8 @@ pub struct Snapshot {
 
 impl Default for State {
     fn default() -> Self {
-        let (revisions, steps, selections, snapshots) = Default::default();
-        Self { version: VERSION, last_number: 0, revisions, steps, selections, snapshots, wrote_step: false }
+        let (revisions, steps, selections, marks, snapshots) = Default::default();
+        Self { version: VERSION, last_number: 0, revisions, steps, selections, marks, snapshots, wrote_step: false }
     }
 }
 
@@ -100,6 +117,8 @@ impl State {
     pub fn prune(&mut self) {
         let (line, mut old) = (self.living_line(), self.steps.len().saturating_sub(MOST_STEPS));
         let mut needed: BTreeSet<u64> = self.selections.values().map(|selection| selection.revision).collect();
+        self.marks.retain(|mark| line.contains(&mark.revision));
+        needed.extend(self.marks.iter().map(|mark| mark.revision));
         self.steps.retain(|step| {
             let wanted = old == 0 || needed.contains(&step.from);
             needed.extend(needed.contains(&step.from).then_some(step.to));

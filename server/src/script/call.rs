@@ -1,7 +1,7 @@
 //! The table of calls, and the binding of a script's arguments to one.
 
 use super::object::Thing;
-use super::{Run, builtins, context, inspect, shapes, wires};
+use super::{Run, builtins, context, features, inspect, shapes, wires};
 use crate::failure::{Failure, Result, excerpt, fail, suggest};
 use kernel_adapter::{Shape, Vec3, Wire};
 use starlark::values::float::UnpackFloat;
@@ -26,6 +26,7 @@ pub struct Call {
 pub fn all() -> impl Iterator<Item = &'static Call> {
     [
         shapes::CALLS,
+        features::CALLS,
         shapes::MOTIONS,
         wires::CALLS,
         inspect::CALLS,
@@ -97,6 +98,7 @@ argument! {
         [x, y, z] => Some(Vec3::new(x, y, z)),
         _ => None,
     };
+    (f64, f64), "a pair of numbers", |value| <[f64; 2]>::try_from(numbers(value)?).ok().map(Into::into);
     Shape, "a shape", |value| if let Thing::Shape(shape) = Thing::of(value)? { Some(shape.clone()) } else { None };
     Wire, "a wire", |value| if let Thing::Wire(wire) = Thing::of(value)? { Some(wire.clone()) } else { None };
 }

@@ -6,6 +6,7 @@
 mod builtins;
 mod call;
 mod context;
+mod features;
 mod habits;
 mod inspect;
 mod object;

@@ -133,6 +133,20 @@ pub const CALLS: &[Call] = &[
             ))
         },
     ),
+    Call::new(
+        "Shape",
+        "sweep(profile, along, frenet=False)",
+        "The profile starts where it lies; corners are mitred. With frenet it turns with the path's curvature, as on a helix.",
+        "Shape.sweep(Wire.circle(2), Wire.polygon([(0, 0, 0), (0, 0, 20), (15, 0, 20)], closed=False))",
+        |g| g.give_shape(Shape::sweep(&g.get("profile")?, &g.get("along")?, g.maybe("frenet")?.unwrap_or(false))),
+    ),
+    Call::new(
+        "Shape",
+        "loft(profiles, ruled=False)",
+        "Through closed plane wires, which may be unlike: smooth, or straight if ruled.",
+        "Shape.loft([wire, Wire.circle(4, origin=(0, 0, 15))])",
+        |g| g.give_shape(Shape::loft(&g.list("profiles")?, g.maybe("ruled")?.unwrap_or(false))),
+    ),
     Call::new("Shape", "compound(shapes)", "Several shapes as one, not fused.", "Shape.compound([shape, tool])", |g| {
         g.give(Thing::Shape(compound(g, &g.list("shapes")?)?))
     }),
@@ -168,19 +182,6 @@ pub const CALLS: &[Call] = &[
         "A list of the solids that another shape cuts it into.",
         "shape.split(tool)",
         |g| g.give_all(g.shape()?.boolean(Boolean::Split, &[g.get("by")?])?.0.solids().into_iter().map(Thing::Shape)),
-    ),
-    Call::new(
-        "shape",
-        "drilled(at, direction, radius, depth=None)",
-        "A flat-ended hole from at; through everything, with no depth.",
-        "shape.drilled((0, 0, 5), (0, 0, -1), 2)",
-        |g| {
-            boolean(
-                g,
-                Boolean::Subtract,
-                &[g.shape()?.drill(g.get("at")?, g.get("direction")?, g.get("radius")?, g.maybe("depth")?)?],
-            )
-        },
     ),
     Call::new(
         "shape",

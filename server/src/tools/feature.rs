@@ -1,69 +1,178 @@
-//! `apply_feature`: each kind makes a tool solid, and one boolean applies it.
+//! `apply_feature` and `heal_shape`: edits of one body, with history.
 
 use super::arguments::{name_of, needed, nothing_left};
 use super::facts::Facts;
+use super::remap::Mapper;
+use super::spec::{Chosen, Feature, Kind};
 use super::{Effect, Reply, Tool};
-use crate::failure::{Failure, Result, fail};
-use crate::scene::{Access, Body, Loaded, Origin, Scene};
-use kernel_adapter::math::{InnerSpace, unit};
-use kernel_adapter::{Boolean, Shape, Vec3, Wire};
+use crate::failure::{Failure, Result, excerpt, fail};
+use crate::scene::{Access, Body, Loaded, Mark, Note, Origin, Scene};
+use kernel_adapter::geometry::Surface;
+use kernel_adapter::{Boolean, Entity, Face, History, Shape, Thread};
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-use serde_json::json;
+use serde::Deserialize;
+use serde_json::{Value, json};
 
 pub fn tools() -> Vec<Tool> {
-    let description = "Drills a hole in a body, adds or cuts an extruded or revolved polygon, or combines it with another body. In place unless outputBodyId is given.";
+    let apply = "Edits a body: holes, fillets, chamfers, shells, drafts, threads, moving or deleting faces, adding or cutting a polygon. In place unless outputBodyId is given.";
+    let heal = "Repairs a body: sews faces into solids, closes gaps, turns faces outward, merges split faces and drops slivers. In place unless outputBodyId is given.";
     vec![
-        Tool::new("apply_feature", Effect::Alters(Access::Write), apply_feature, description)
+        Tool::new("apply_feature", Effect::Alters(Access::Write), apply_feature, apply)
             .core()
             .aliases(&[("spec", "feature")]),
+        Tool::new("heal_shape", Effect::Alters(Access::Write), heal_shape, heal),
     ]
 }
 
-#[derive(Clone, Copy, Deserialize, Serialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-enum Kind {
-    Hole,
-    Extrude,
-    Revolve,
-    Boolean,
+/// What an edit made.
+struct Edit {
+    shape: Shape,
+    /// With none, the shape is the body's own.
+    history: Option<History>,
+    /// The body that each input of the history is, if any.
+    sources: Vec<Option<Body>>,
+    /// The boolean that it was, and that boolean's first input.
+    boolean: Option<(Boolean, Shape)>,
+    /// What to remember about some faces of the result.
+    note: Option<(Note, Vec<usize>)>,
 }
 
-#[derive(Clone, Copy, Deserialize, Serialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-enum Operation {
-    Union,
-    Subtract,
-    Intersect,
+impl Edit {
+    fn of(body: &Body, (shape, history): (Shape, History)) -> Self {
+        Self { shape, history: Some(history), sources: vec![Some(body.clone())], boolean: None, note: None }
+    }
+
+    /// Puts it in the scene, in the body's place or as a copy with the id `copy`. Gives the path of its file.
+    fn store(self, scene: &mut Scene, body: Body, copy: Option<&String>, stem: &str) -> Result<String> {
+        let mut origins: Vec<Origin> = Vec::new();
+        for (input, source) in self.sources.iter().enumerate().filter_map(|(i, source)| Some((i, source.as_ref()?))) {
+            let (revision, copy) = (scene.revision(source)?, copy.is_some() || *source != body);
+            let successors =
+                self.history.as_ref().and_then(|history| Origin::through(revision, history, input).successors);
+            origins.push(Origin { revision, successors, copy });
+        }
+        origins.dedup_by_key(|origin| origin.revision);
+        let made = match copy {
+            Some(new) => scene.add(
+                body.derived(new, body.name.clone()),
+                &format!("{stem}-{new}"),
+                true,
+                Loaded::valid(self.shape),
+                origins,
+            )?,
+            None => scene.replace(body, Loaded::valid(self.shape), origins)?,
+        };
+        if let Some((note, faces)) = self.note {
+            let revision = scene.revision(&made)?;
+            scene.state()?.marks.push(Mark { revision, faces, note });
+        }
+        Ok(scene.settings.scene.join(made.file).to_string_lossy().into())
+    }
 }
 
-#[derive(Deserialize, Serialize, JsonSchema)]
-struct Feature {
-    /// hole: axis_point, axis_direction, diameter, depth. extrude: profile_points_2d, plane_origin, plane_normal, length, op. revolve: profile_points_2d, axis_origin, axis_direction, angle_deg, op. boolean: op, left, right.
-    kind: Kind,
-    id: Option<String>,
-    /// Where the hole starts.
-    axis_point: Option<[f64; 3]>,
-    /// For a hole, into the material.
-    axis_direction: Option<[f64; 3]>,
-    diameter: Option<f64>,
-    /// Default: through everything.
-    depth: Option<f64>,
-    /// extrude: [u, v] with u = Z × normal (X if the normal is +Z), v = normal × u. revolve: [x, z] in the XZ plane.
-    #[schemars(length(min = 3))]
-    profile_points_2d: Option<Vec<[f64; 2]>>,
-    plane_origin: Option<[f64; 3]>,
-    plane_normal: Option<[f64; 3]>,
-    length: Option<f64>,
-    axis_origin: Option<[f64; 3]>,
-    /// Default 360.
-    angle_deg: Option<f64>,
-    /// Default for extrude and revolve: union.
-    op: Option<Operation>,
-    /// A body id, or "@input" (default) for this body.
-    left: Option<String>,
-    /// A body id, or "@input".
-    right: Option<String>,
+/// The id of the copy, if one is asked for.
+fn copy_id<'a>(scene: &mut Scene, id: &str, output: &'a Option<String>) -> Result<Option<&'a String>> {
+    output.as_ref().filter(|new| *new != id).map(|new| scene.require_free(new).map(|()| new)).transpose()
+}
+
+/// The faces and edges that a feature names, as they are on the body now.
+fn chosen(scene: &mut Scene, feature: &mut Feature, body: &Body, shape: &Shape) -> Result<Chosen> {
+    let named = feature.faces.is_some()
+        || feature.edges.is_some()
+        || feature.selection_ids.is_some()
+        || feature.selection_id.is_some();
+    let (mut faces, mut edges) = (feature.faces.take().unwrap_or_default(), feature.edges.take().unwrap_or_default());
+    let mut mapper = Mapper::default();
+    for id in feature.selection_ids.take().into_iter().flatten().chain(feature.selection_id.take()) {
+        match mapper.now_on(scene, &id, &body.key())? {
+            (Entity::Face, indices) => faces.extend(indices),
+            (Entity::Edge, indices) => edges.extend(indices),
+            _ => fail!("{id} is not a face or an edge"),
+        }
+    }
+    match faces.iter().find(|&&face| face >= shape.faces().len()) {
+        Some(face) => fail!("there is no face {face}: the body has {}", shape.faces().len()),
+        None => Ok(named.then_some((faces, edges))),
+    }
+}
+
+fn only_faces(chosen: Chosen, kind: &str) -> Result<Vec<usize>> {
+    match chosen.unwrap_or_default() {
+        (faces, edges) if edges.is_empty() => Ok(faces),
+        _ => fail!("the kind \"{kind}\" takes faces, not edges"),
+    }
+}
+
+fn thread(scene: &mut Scene, feature: &mut Feature, body: &Body, shape: &Shape) -> Result<Edit> {
+    let hole = feature.hole_ref.take_if(|name| !name.starts_with("sel:"));
+    feature.selection_ids.get_or_insert_default().extend(feature.hole_ref.take());
+    let mut faces = only_faces(chosen(scene, feature, body, shape)?, "thread")?;
+    if let Some(name) = hole {
+        let marks = Mapper::default().marks_on(scene, &body.key())?;
+        let found = marks.into_iter().rfind(|mark| mark.note == Note::Hole { id: name.clone() });
+        faces.extend(
+            found
+                .ok_or_else(|| Failure::new(format!("the body has no hole with the id \"{}\"", excerpt(&name))))?
+                .faces,
+        );
+    }
+    let [face] = faces[..] else { fail!("a thread needs one cylindrical face, not {}", faces.len()) };
+    let mut thread: Thread =
+        needed(&mut feature.thread_spec.take().or_else(|| feature.spec.take()), "thread_spec", "thread")?.parse()?;
+    thread.length = feature.length.take();
+    let (inside, modeled) = (thread.is_inside(shape, face)?, feature.modeled.take().unwrap_or(false));
+    let note =
+        Note::Thread { spec: format!("M{}x{}", thread.diameter, thread.pitch), length: thread.length, inside, modeled };
+    if !modeled {
+        return Ok(Edit {
+            shape: shape.clone(),
+            history: None,
+            sources: vec![Some(body.clone())],
+            boolean: None,
+            note: Some((note, faces)),
+        });
+    }
+    let (result, history) = shape.thread(face, &thread)?;
+    Ok(Edit {
+        note: Some((note, history.successors(0, Entity::Face).swap_remove(face))),
+        ..Edit::of(body, (result, history))
+    })
+}
+
+fn combine(
+    scene: &mut Scene,
+    feature: &mut Feature,
+    own: (Shape, Option<Body>),
+    label: Option<&String>,
+    kind: &str,
+) -> Result<Edit> {
+    let (operation, [first, second]) = if feature.kind == Kind::Boolean {
+        let mut input = |id: Option<String>| match id.filter(|id| id != "@input") {
+            Some(id) => scene.operand(&id).map(|(body, shape)| (shape, Some(body))),
+            None => Ok(own.clone()),
+        };
+        let inputs = [input(feature.left.take())?, input(Some(needed(&mut feature.right, "right", kind)?))?];
+        (needed(&mut feature.op, "op", kind)?.into(), inputs)
+    } else {
+        feature.tool(&own.0, kind).map(|(operation, tool)| (operation, [own, (tool, None)]))?
+    };
+    let (shape, history) = first.0.boolean(operation, std::slice::from_ref(&second.0))?;
+    // A hole's bore is the narrowest cylinder of its tool.
+    let radius = |(index, face): (usize, &Face)| {
+        if let Surface::Cylinder { radius, .. } = face.surface() { Some((index, *radius)) } else { None }
+    };
+    let bore =
+        second.0.faces().iter().enumerate().filter_map(radius).min_by(|a, b| a.1.total_cmp(&b.1)).map(|bore| bore.0);
+    let named = label.zip(bore).filter(|_| feature.kind == Kind::Hole);
+    let note =
+        named.map(|(id, bore)| (Note::Hole { id: id.clone() }, history.successors(1, Entity::Face).swap_remove(bore)));
+    Ok(Edit {
+        shape,
+        history: Some(history),
+        sources: vec![first.1, second.1],
+        boolean: Some((operation, first.0)),
+        note,
+    })
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -74,96 +183,71 @@ struct Apply {
     output_body_id: Option<String>,
 }
 
-/// An input of the boolean, and the body that it is, if any.
-type Input = (Shape, Option<Body>);
-
-impl Feature {
-    fn profile(&mut self, kind: &str, origin: Vec3, u: Vec3, v: Vec3) -> Result<Wire> {
-        let points = needed(&mut self.profile_points_2d, "profile_points_2d", kind)?;
-        Ok(Wire::polygon(&points.iter().map(|[a, b]| origin + u * *a + v * *b).collect::<Vec<_>>(), true)?)
-    }
-
-    /// The boolean that it stands for. The fields that its kind uses are taken out.
-    fn plan(&mut self, scene: &mut Scene, own: Input, kind: &str) -> Result<(Operation, [Input; 2])> {
-        let vector = |value: &mut Option<[f64; 3]>, field: &str| needed(value, field, kind).map(Vec3::from);
-        let tool = match self.kind {
-            Kind::Hole => {
-                let (at, along) =
-                    (vector(&mut self.axis_point, "axis_point")?, vector(&mut self.axis_direction, "axis_direction")?);
-                let diameter = needed(&mut self.diameter, "diameter", kind)?;
-                if diameter <= 0.0 {
-                    fail!("the diameter must be above 0, not {diameter}");
-                }
-                let tool = own.0.drill(at, along, diameter / 2.0, self.depth.take())?;
-                return Ok((Operation::Subtract, [own, (tool, None)]));
-            }
-            Kind::Extrude => {
-                let (origin, normal) = (
-                    vector(&mut self.plane_origin, "plane_origin")?,
-                    unit(vector(&mut self.plane_normal, "plane_normal")?),
-                );
-                if normal.magnitude() == 0.0 {
-                    fail!("plane_normal must not be the zero vector");
-                }
-                let u = unit(
-                    if normal.truncate().magnitude() < 1e-9 { Vec3::unit_y() } else { Vec3::unit_z() }.cross(normal),
-                );
-                Shape::extrude(
-                    &self.profile(kind, origin, u, normal.cross(u))?,
-                    &[],
-                    normal,
-                    needed(&mut self.length, "length", kind)?,
-                )?
-            }
-            Kind::Revolve => {
-                let (origin, axis) = (
-                    vector(&mut self.axis_origin, "axis_origin")?,
-                    vector(&mut self.axis_direction, "axis_direction")?,
-                );
-                let profile = self.profile(kind, Vec3::from([0.0; 3]), Vec3::unit_x(), Vec3::unit_z())?;
-                Shape::revolve(&profile, origin, axis, self.angle_deg.take().unwrap_or(360.0).to_radians())?
-            }
-            Kind::Boolean => {
-                let mut input = |id: Option<String>| match id.filter(|id| id != "@input") {
-                    Some(id) => scene.operand(&id).map(|(body, shape)| (shape, Some(body))),
-                    None => Ok(own.clone()),
-                };
-                let inputs = [input(self.left.take())?, input(Some(needed(&mut self.right, "right", kind)?))?];
-                return Ok((needed(&mut self.op, "op", kind)?, inputs));
-            }
-        };
-        Ok((self.op.take().unwrap_or(Operation::Union), [own, (tool, None)]))
-    }
+fn apply_feature(scene: &mut Scene, Apply { body_id: id, mut feature, output_body_id }: Apply) -> Result<Reply> {
+    let ((body, shape), kind, label) = (scene.operand(&id)?, &name_of(&feature.kind), feature.id.take());
+    let copy = copy_id(scene, &id, &output_body_id)?;
+    let mut run = || match feature.kind {
+        Kind::Hole | Kind::Extrude | Kind::Revolve | Kind::Boolean => {
+            combine(scene, &mut feature, (shape.clone(), Some(body.clone())), label.as_ref(), kind)
+        }
+        Kind::Thread => thread(scene, &mut feature, &body, &shape),
+        Kind::Fillet | Kind::Chamfer => {
+            let chosen = chosen(scene, &mut feature, &body, &shape)?;
+            Ok(Edit::of(&body, feature.blend(&shape, chosen, kind)?))
+        }
+        Kind::Shell | Kind::Draft | Kind::MoveFace | Kind::DeleteFace => {
+            let faces = only_faces(chosen(scene, &mut feature, &body, &shape)?, kind)?;
+            Ok(Edit::of(&body, feature.reshape(&shape, &faces, kind)?))
+        }
+    };
+    let edit = run().map_err(|failure| failure.during(format!("The {kind} feature failed on \"{id}\"")))?;
+    nothing_left(&feature, kind)?;
+    let (result, facts) = (edit.shape.clone(), Facts::of(&Loaded::valid(edit.shape.clone())));
+    let facts = match &edit.boolean {
+        Some((operation, first)) => facts.after_boolean(*operation, first),
+        None => facts.since(&shape),
+    };
+    let annotation = |(note, faces): &(Note, Vec<usize>)| {
+        let Note::Thread { spec, length, inside, .. } = note else { return None };
+        let kind = format!("thread {spec} {}", if *inside { "inside" } else { "outside" });
+        Some(super::reply::present(
+            json!({"id": label.as_deref().unwrap_or("thread"), "kind": kind, "length": length, "faces": faces}),
+        ))
+    };
+    let annotations: Vec<Value> = edit.note.iter().filter_map(annotation).collect();
+    Ok(Reply::json(facts.added_to(json!({
+        "bodyId": id, "outputBodyId": output_body_id, "inPlace": copy.is_none(), "outputPath": edit.store(scene, body, copy, "applied")?,
+        "fulfilled": Vec::from_iter(label), "skipped": [], "annotations": annotations,
+        "faceCount": result.faces().len(), "edgeCount": result.edges().len(),
+    }))))
 }
 
-fn apply_feature(scene: &mut Scene, Apply { body_id: id, mut feature, output_body_id }: Apply) -> Result<Reply> {
-    let ((body, shape), kind, label) = (scene.operand(&id)?, name_of(&feature.kind), feature.id.take());
-    let copy = output_body_id.clone().filter(|new| *new != id);
-    copy.iter().try_for_each(|new| scene.require_free(new))?;
-    let failed = |failure: Failure| failure.during(format!("The {kind} feature failed on \"{id}\""));
-    let (operation, inputs) = feature.plan(scene, (shape, Some(body.clone())), &kind).map_err(failed)?;
-    nothing_left(&feature, &kind)?;
-    let operation = [Boolean::Union, Boolean::Subtract, Boolean::Intersect][operation as usize];
-    let (result, history) =
-        inputs[0].0.boolean(operation, std::slice::from_ref(&inputs[1].0)).map_err(|error| failed(error.into()))?;
-    let mut origins: Vec<Origin> = Vec::new();
-    for (input, source) in inputs.iter().enumerate().filter_map(|(i, input)| Some((i, input.1.as_ref()?))) {
-        origins.push(Origin {
-            copy: copy.is_some() || *source != body,
-            ..Origin::through(scene.revision(source)?, &history, input)
-        });
-    }
-    origins.dedup_by_key(|origin| origin.revision);
-    let loaded = Loaded::valid(result.clone());
-    let facts = Facts::of(&loaded).after_boolean(operation, &inputs[0].0);
-    let made = match &copy {
-        Some(new) => {
-            scene.add(body.derived(new, body.name.clone()), &format!("applied-{new}"), true, loaded, origins)?
-        }
-        None => scene.replace(body, loaded, origins)?,
-    };
-    Ok(Reply::json(facts.added_to(json!({
-        "bodyId": id, "outputBodyId": output_body_id, "inPlace": copy.is_none(), "outputPath": scene.settings.scene.join(made.file).to_string_lossy(),
-        "fulfilled": Vec::from_iter(label), "skipped": [], "annotations": [], "faceCount": result.faces().len(), "edgeCount": result.edges().len(),
-    }))))
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct Heal {
+    body_id: String,
+    output_body_id: Option<String>,
+    /// The widest gap to close and sliver to drop, in mm. Default 0.001.
+    tolerance: Option<f64>,
+}
+
+fn heal_shape(scene: &mut Scene, Heal { body_id: id, output_body_id, tolerance }: Heal) -> Result<Reply> {
+    let (body, copy) = (scene.body(&id)?, copy_id(scene, &id, &output_body_id)?);
+    let before = scene.load(&body)?;
+    let healed = before
+        .shape
+        .heal(tolerance.unwrap_or(1e-3))
+        .map_err(|error| Failure::from(error).during(format!("Cannot heal \"{id}\"")))?;
+    let after = Loaded::valid(healed.0.clone());
+    let [old, new] = [&before, &after].map(|loaded| {
+        let (shape, valid) = (&loaded.shape, loaded.findings().is_empty());
+        let free = shape.index().faces_at.iter().zip(shape.edges()).filter(|(faces, edge)| faces.len() == 1 && !edge.is_degenerate());
+        json!({"faceCount": shape.faces().len(), "edgeCount": shape.edges().len(), "isValid": valid, "valid": valid, "freeEdges": free.count()})
+    });
+    let mut facts = Facts::of(&after).since(&before.shape);
+    let same = ["faceCount", "edgeCount"].iter().all(|key| old[key] == new[key]);
+    let idle = old == new && before.shape.solid_count() == after.shape.solid_count();
+    facts.warnings.extend(idle.then(|| "Nothing needed repair.".to_string()));
+    let path = Edit::of(&body, healed).store(scene, body, copy, "heal")?;
+    Ok(Reply::json(facts.added_to(json!({"outputPath": path, "before": old, "after": new, "topologyPreserved": same}))))
 }

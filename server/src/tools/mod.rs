@@ -15,6 +15,7 @@ mod reply;
 mod scene;
 mod script;
 mod selection;
+mod spec;
 
 pub(crate) use anchor::{curve_type, surface_type};
 pub use reply::Reply;

@@ -3,8 +3,8 @@
 use super::reply::present;
 use super::selection::{MALFORMED, SelectionId, Target, registered};
 use super::{Effect, Reply, Tool};
-use crate::failure::Result;
-use crate::scene::{Access, Scene, State, Step, Successors};
+use crate::failure::{Result, excerpt, fail};
+use crate::scene::{Access, Mark, Scene, State, Step, Successors};
 use kernel_adapter::{Entity, Transform};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -152,6 +152,37 @@ impl Mapper {
             return Ok(Some(Fate { outputs, method: Some("history"), distance: Some(0.0), note: None }));
         }
         Ok(None)
+    }
+
+    /// The indices that a selection has on a body now. One that was never registered is read as an index of today.
+    pub fn now_on(&mut self, scene: &mut Scene, text: &str, body: &str) -> Result<(Entity, Vec<usize>)> {
+        let Some((id, (entity, index))) = SelectionId::parse(text).and_then(|id| id.place.map(|place| (id, place)))
+        else {
+            fail!("\"{}\" is not the selection id of a face or an edge", excerpt(text))
+        };
+        let outputs = match registered(scene, &id)? {
+            Some((id, selection)) => {
+                self.by_history(scene, selection.revision, id.place, Some(body))?.map(|fate| fate.outputs)
+            }
+            None if id.body == body => return Ok((entity, vec![index])),
+            None => None,
+        };
+        match outputs.filter(|outputs| !outputs.is_empty()) {
+            Some(outputs) => Ok((entity, outputs.iter().filter_map(|id| Some(id.place?.1)).collect())),
+            None => fail!("{text} is not on this body, or is gone since it was selected. Select it again"),
+        }
+    }
+
+    /// The marks that are on a body, each with the faces that it has now.
+    pub fn marks_on(&mut self, scene: &mut Scene, body: &str) -> Result<Vec<Mark>> {
+        let mut marks = scene.state()?.marks.clone();
+        for mark in &mut marks {
+            for face in std::mem::take(&mut mark.faces) {
+                let fate = self.by_history(scene, mark.revision, Some((Entity::Face, face)), Some(body))?;
+                mark.faces.extend(fate.into_iter().flat_map(|fate| fate.outputs).filter_map(|id| Some(id.place?.1)));
+            }
+        }
+        Ok(marks.into_iter().filter(|mark| !mark.faces.is_empty()).collect())
     }
 
     fn fate(&mut self, scene: &mut Scene, text: &str, share: f64) -> Result<Fate> {

@@ -1,0 +1,130 @@
+//! Fillets and chamfers.
+//!
+//! 1. `chains` strings the edges into tangent chains, and `rounds` picks those that are blended together.
+//! 2. `section` finds where a ball, or a chamfer's chord, touches two faces. `piece` sweeps that into a surface, and
+//!    `stripe` rolls along a chain, with a new piece wherever a contact crosses onto another face.
+//! 3. `corner` joins stripes that end at one vertex, by a mitre or a patch.
+//! 4. `trim` walks round each stripe. Where a contact leaves its face, at an end or at a hole, the walk follows the
+//!    faces in the way until it is back on a contact. `cuts` then shortens, lengthens or drops the edges that it met.
+
+mod chains;
+mod corner;
+mod cuts;
+mod piece;
+mod rounds;
+mod section;
+mod stripe;
+mod trim;
+
+use crate::build::arguments::{chosen, size};
+use crate::edit::{Workbench, or_largest};
+use crate::math::*;
+use crate::topology::{Convexity, Entity, Shape};
+use crate::{Error, History, Result};
+use chains::Chain;
+use rounds::Pace;
+use section::Profile;
+
+/// What every part of one round needs to know.
+struct Round<'a> {
+    bench: Workbench<'a>,
+    profile: Profile,
+    pace: Pace,
+    /// For each edge, whether this round blends it.
+    blended: Vec<bool>,
+    /// For each face, whether an earlier round made it.
+    earlier: &'a [bool],
+}
+
+fn no_room(place: Vec3) -> Error {
+    Error::invalid("there is no room for the blend", place)
+}
+
+impl Round<'_> {
+    fn run(mut self, chains: &[Chain]) -> Result<(Shape, History)> {
+        chains.iter().flat_map(|chain| &chain.halves).for_each(|half| self.blended[half.link] = true);
+        let mut stripes = map_all(chains, 8, |chain| self.roll(chain)).into_iter().collect::<Result<Vec<_>>>()?;
+        stripes.iter_mut().flat_map(|stripe| &mut stripe.pieces).for_each(|piece| piece.add_face(&mut self.bench));
+        let mut cuts = cuts::Cuts::default();
+        self.join_corners(&mut stripes, &mut cuts)?;
+        stripes.iter_mut().try_for_each(|stripe| self.trim(stripe, &mut cuts))?;
+        cuts.apply(&mut self.bench, &self.blended)?;
+        self.bench.finish()
+    }
+}
+
+/// Blends `edges`, in as many rounds as the pace needs.
+fn blend(shape: &Shape, edges: &[usize], profile: Profile, pace: Pace) -> Result<(Shape, History)> {
+    let (mut history, mut pending) = (None::<History>, edges.to_vec());
+    for _ in 0..=edges.len() {
+        let shape = history.as_ref().map_or(shape, |history| &history.result);
+        let (mut earlier, mut new) = (vec![false; shape.faces().len()], vec![history.is_some(); shape.edges().len()]);
+        if let Some(history) = &history {
+            let made = [Entity::Edge, Entity::Vertex].map(|entity| history.faces_made_for(entity));
+            made.iter().flatten().flatten().for_each(|&face| earlier[face] = true);
+            history.successors(0, Entity::Edge).into_iter().flatten().for_each(|edge| new[edge] = false);
+        }
+        let bench = Workbench::new(shape)?;
+        let may_follow = |edge: usize| history.is_none() || (new[edge] && pace != Pace::Singly);
+        pending.extend(chains::bridges(&bench, &pending, |edge| new[edge] && may_follow(edge)));
+        let (now, later) = rounds::next(&bench, chains::chains(&bench, &pending, may_follow), pace, profile.size());
+        let blended = vec![false; shape.edges().len()];
+        let (result, step) = Round { bench, profile, pace, blended, earlier: &earlier }.run(&now)?;
+        let successors = if later.is_empty() { Vec::new() } else { step.successors(0, Entity::Edge) };
+        let of_chain =
+            |chain: &Chain| chain.halves.iter().flat_map(|half| successors[half.link].clone()).collect::<Vec<_>>();
+        // An edge that an earlier blend has swallowed would stay unblended, which is not what was asked.
+        if let Some(lost) = later.iter().find(|chain| of_chain(chain).is_empty()) {
+            return Err(no_room(shape.edges()[lost.halves[0].link].path().along(0.5).0));
+        }
+        pending = later.iter().flat_map(of_chain).collect();
+        let whole = history.as_ref().map_or_else(|| step.clone(), |before| before.then(&step));
+        if pending.is_empty() {
+            return Ok((result, whole));
+        }
+        history = Some(whole);
+    }
+    Err(Error::unresolved("the blends could not be put in an order", shape.hull().center()))
+}
+
+impl Shape {
+    fn blended(
+        &self,
+        edges: &[usize],
+        what: &'static str,
+        amount: f64,
+        profile: fn(f64) -> Profile,
+    ) -> Result<(Self, History)> {
+        let (amount, mut edges) = (size(&format!("the {what}"), amount)?, chosen("edge", edges, self.edges().len())?);
+        edges.retain(|&edge| self.convexity(edge) != Convexity::Smooth);
+        if edges.is_empty() {
+            return Err(Error::argument("every one of the edges is smooth or a seam, so there is nothing to blend"));
+        }
+        let attempt = |amount: f64| {
+            let at = |pace: Pace| blend(self, &edges, profile(amount), pace);
+            let mut slower = [Pace::Apart, Pace::Singly].into_iter().filter(|_| edges.len() > 1);
+            at(Pace::Together).or_else(|error| slower.find_map(|pace| at(pace).ok()).ok_or(error))
+        };
+        or_largest(what, amount, attempt).map_err(|mut error| {
+            if let Some(place) = error.place.map(Vec3::from) {
+                let apart = |edge: &usize| self.edges()[*edge].path().nearest(place).1;
+                let least = edges.iter().map(apart).fold(f64::INFINITY, f64::min);
+                error.edges = edges.iter().filter(|edge| apart(edge) <= 1.2 * least + 1e-6).take(6).copied().collect();
+            }
+            error
+        })
+    }
+
+    /// Rounds edges, given by index, with a ball that rolls along them.
+    ///
+    /// Smooth edges and seams are ignored, and a fillet carries on along tangent edges. If the radius is too large, the
+    /// error has the largest that works.
+    pub fn fillet(&self, edges: &[usize], radius: f64) -> Result<(Self, History)> {
+        self.blended(edges, "radius", radius, Profile::Round)
+    }
+
+    /// Bevels edges, given by index, to `distance` from them on both faces. Otherwise like [`Shape::fillet`].
+    pub fn chamfer(&self, edges: &[usize], distance: f64) -> Result<(Self, History)> {
+        self.blended(edges, "distance", distance, Profile::Flat)
+    }
+}

@@ -1,0 +1,118 @@
+//! Offset, shell, draft, and moving or deleting faces: one mechanism.
+//!
+//! Faces get new surfaces, or go. `skeleton` holds what is next to what while that changes, `vanish` takes out the
+//! edges and faces that shrink to nothing, and `corners` finds the new vertices, splitting those whose faces no longer
+//! meet in one point. The edges then follow from the surfaces.
+
+mod corners;
+mod draft;
+mod heal;
+mod skeleton;
+mod vanish;
+
+use crate::build::arguments::{chosen, finite, position, size};
+use crate::edit::or_largest;
+use crate::geometry::Surface;
+use crate::math::*;
+use crate::measure::stations;
+use crate::topology::{Entity, Face, Shape};
+use crate::{Boolean, Error, History, Result};
+use skeleton::{Fate, Skeleton};
+
+/// A face moved outward by `distance`. It goes if that turns it inside out all over, as it does a tight fillet.
+fn pushed(face: &Face, distance: f64) -> Result<Fate> {
+    let (old, reversed) = (face.surface(), face.is_reversed());
+    let Some(new) = old.offset(distance * sign(!reversed)) else { return Ok(Fate::Goes) };
+    if !old.is_analytic() {
+        let [us, vs] = stations(old, &face.rect(), 8);
+        let inside = us.iter().flat_map(|&u| vs.iter().map(move |&v| Vec2::new(u, v))).filter(|&uv| face.covers(uv));
+        let area = |surface: &Surface, uv: Vec2| surface.at(uv)[1].cross(surface.at(uv)[2]);
+        let (folded, upright): (Vec<Vec2>, Vec<Vec2>) = inside.partition(|&uv| area(old, uv).dot(area(&new, uv)) < 0.0);
+        match (folded.first(), upright.first()) {
+            (Some(_), None) => return Ok(Fate::Goes),
+            (Some(&uv), _) => {
+                return Err(Error::invalid("a face bends too tightly, and would fold over", old.point(uv)));
+            }
+            _ => {}
+        }
+    }
+    Ok(Fate::Becomes(new, reversed))
+}
+
+impl Shape {
+    /// The shape with each face that `moves` moved outward.
+    fn push_faces(&self, moves: impl Fn(usize) -> bool, distance: f64) -> Result<(Self, History)> {
+        let fate = |(i, face): (usize, &Face)| if moves(i) { pushed(face, distance) } else { Ok(Fate::Stays) };
+        Skeleton::new(self, self.faces().iter().enumerate().map(fate).collect::<Result<_>>()?, Vec3::zero())?
+            .thinned()
+            .finish()
+    }
+
+    /// Moves faces, given by index, along their outward normals; inward if `distance` is negative. Their neighbours grow
+    /// or shrink to meet them, and faces that are left with no area go.
+    pub fn offset_faces(&self, faces: &[usize], distance: f64) -> Result<(Self, History)> {
+        let (faces, amount) = (
+            chosen("face", faces, self.faces().len())?,
+            size("the distance", finite("the distance", distance)?.abs())?,
+        );
+        or_largest("distance", amount, |amount| {
+            self.push_faces(|i| faces.binary_search(&i).is_ok(), amount.copysign(distance))
+        })
+    }
+
+    /// Grows the shape all over by `distance`, or shrinks it if that is negative. Sharp edges stay sharp.
+    pub fn offset(&self, distance: f64) -> Result<(Self, History)> {
+        self.offset_faces(&(0..self.faces().len()).collect::<Vec<_>>(), distance)
+    }
+
+    /// Hollows the shape, leaving a wall of `thickness` behind every face but the open ones.
+    pub fn shell(&self, open_faces: &[usize], thickness: f64) -> Result<(Self, History)> {
+        let open = if open_faces.is_empty() { Vec::new() } else { chosen("face", open_faces, self.faces().len())? };
+        if open.len() == self.faces().len() {
+            return Err(Error::argument("every face is open, so no wall would be left"));
+        }
+        or_largest("thickness", size("the thickness", thickness)?, |thickness| {
+            let (core, shrinking) = self.push_faces(|i| open.binary_search(&i).is_err(), -thickness)?;
+            let (result, mut history) = self.boolean(Boolean::Subtract, std::slice::from_ref(&core))?;
+            if (self.volume() - core.volume() - result.volume()).abs() > 1e-4 * result.volume() {
+                return Err(Error::invalid("the hollow would break through the wall", core.hull().center()));
+            }
+            let walls = history.successors(1, Entity::Face);
+            for (outer, inner) in shrinking.successors(0, Entity::Face).into_iter().enumerate() {
+                let made = inner.into_iter().flat_map(|inner| &walls[inner]);
+                history.tags.made.extend(made.map(|&wall| (Entity::Face, outer, result.faces()[wall].id())));
+            }
+            Ok((result, history))
+        })
+    }
+
+    /// Moves faces, given by index, by a vector: a hole across its plate, or the end of a bar along it.
+    pub fn move_faces(&self, faces: &[usize], by: Vec3) -> Result<(Self, History)> {
+        let (faces, length) = (
+            chosen("face", faces, self.faces().len())?,
+            size("the translation", position("the translation", by)?.magnitude())?,
+        );
+        or_largest("distance", length, |part| {
+            let shift = by * (part / length);
+            let fate = |(i, face): (usize, &Face)| match faces.binary_search(&i) {
+                Ok(_) => Fate::Becomes(face.surface().transformed(&Transform::shift(shift)), face.is_reversed()),
+                Err(_) => Fate::Stays,
+            };
+            Skeleton::new(self, self.faces().iter().enumerate().map(fate).collect(), shift)?.finish()
+        })
+    }
+
+    /// Takes faces, given by index, away, and closes the gap with their neighbours: a hole is filled, a boss removed
+    /// and a fillet made sharp.
+    pub fn delete_faces(&self, faces: &[usize]) -> Result<(Self, History)> {
+        let faces = chosen("face", faces, self.faces().len())?;
+        let fates =
+            (0..self.faces().len()).map(|i| if faces.binary_search(&i).is_ok() { Fate::Goes } else { Fate::Stays });
+        let skeleton = Skeleton::new(self, fates.collect(), Vec3::zero())?;
+        let closed_up = skeleton.clone().drawn_together().and_then(Skeleton::finish);
+        closed_up.or_else(|_| skeleton.thinned().finish()).map_err(|error| Error {
+            message: format!("the neighbouring faces cannot close the gap: {}", error.message),
+            ..error
+        })
+    }
+}

@@ -1,0 +1,144 @@
+//! Edges that shrink to a point, and faces that shrink to an edge or a point.
+
+use super::skeleton::{Crease, Skeleton};
+use crate::geometry::{Curve, Surface};
+use crate::math::*;
+use crate::tolerance::fuzz;
+use crate::{Error, Result};
+use std::collections::BTreeMap;
+
+impl Skeleton<'_> {
+    /// Takes a crease out, and makes its ends one node.
+    pub fn contract(&mut self, id: usize) {
+        let Some(Crease { ends: [kept, gone], sides, .. }) = self.creases.remove(&id) else { return };
+        sides.into_iter().for_each(|face| self.losses[face] += 1);
+        self.creases
+            .values_mut()
+            .flat_map(|crease| &mut crease.ends)
+            .filter(|end| **end == gone)
+            .for_each(|end| *end = kept);
+        let origins = std::mem::take(&mut self.bench.graph.nodes[gone].origins);
+        self.bench.graph.nodes[kept].origins.extend(origins);
+        self.unplaced.insert(kept);
+    }
+
+    /// The creases of each face that passes a test.
+    fn borders(&self, test: impl Fn(usize) -> bool) -> BTreeMap<usize, Vec<usize>> {
+        let mut borders: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
+        for (&id, crease) in &self.creases {
+            crease
+                .sides
+                .into_iter()
+                .filter(|&face| test(face))
+                .for_each(|face| borders.entry(face).or_default().push(id));
+        }
+        borders
+    }
+
+    /// Shrinks each border of the faces that go to a point. That closes a hole, and lets the edges that lead to a notch
+    /// or a single blend find each other.
+    pub fn drawn_together(mut self) -> Result<Self> {
+        self.creases.retain(|_, crease| !crease.sides.iter().all(|&face| self.going[face]));
+        self.borders(|face| self.going[face]).into_values().flatten().for_each(|id| self.contract(id));
+        let left = self.borders(|face| self.losses[face] > 0);
+        match (0..self.going.len())
+            .find(|face| !self.going[*face] && self.losses[*face] > 0 && !left.contains_key(face))
+        {
+            Some(face) => {
+                Err(Error::invalid("a face would have no edges left", self.bench.shape.faces()[face].center()))
+            }
+            None => Ok(self),
+        }
+    }
+
+    /// The two creases along a face that goes, if it is a strip.
+    fn long_sides(&self, face: usize, border: &[usize]) -> Option<[usize; 2]> {
+        let path = |id: usize| &self.bench.graph.links[id].path;
+        let along = |id: &usize| match (self.bench.surface(face), path(*id).curve()) {
+            (Surface::Cylinder { .. }, curve) => curve.is_line(),
+            (Surface::Torus { frame, .. }, Curve::Circle { frame: circle, .. }) => {
+                frame.z.cross(circle.z).magnitude() < 1e-3
+            }
+            (Surface::Torus { .. } | Surface::Sphere { .. }, _) => false,
+            _ => true,
+        };
+        let rank = |id: &usize| {
+            let smooth = self.bench.turn(*id, 0.5).abs() < crate::tolerance::SMOOTH;
+            (
+                self.creases[id].sides.iter().any(|&side| !self.going[side]),
+                smooth && !self.bench.surface(face).is_plane(),
+                path(*id).measure().0,
+            )
+        };
+        let best = |ids: &mut dyn Iterator<Item = usize>| {
+            ids.filter(along).max_by(|a, b| rank(a).partial_cmp(&rank(b)).unwrap_or(std::cmp::Ordering::Equal))
+        };
+        let first = best(&mut border.iter().copied())?;
+        let apart = |id: &usize| {
+            *id != first
+                && (border.len() == 2
+                    || self.creases[id].ends.iter().all(|end| !self.creases[&first].ends.contains(end)))
+        };
+        Some([first, best(&mut border.iter().copied().filter(apart))?])
+    }
+
+    /// Shrinks each face that goes to its two long sides, or else to a point.
+    pub fn thinned(mut self) -> Self {
+        let short = |(face, border): (usize, Vec<usize>)| {
+            let long = self.long_sides(face, &border);
+            border.into_iter().filter(move |id| long.is_none_or(|long| !long.contains(id)))
+        };
+        let doomed: Vec<usize> = self.borders(|face| self.going[face]).into_iter().flat_map(short).collect();
+        doomed.into_iter().for_each(|id| self.contract(id));
+        self
+    }
+
+    /// Takes out the faces that have too few creases left to hold any area.
+    pub fn drop_slivers(&mut self) {
+        let straight = |crease: &Crease| crease.guide.as_ref().is_none_or(|guide| guide.curve().is_line());
+        let is_sliver = |this: &Self, face: usize, border: &[usize]| match *border {
+            [only] => this.going[face] || !this.creases[&only].is_ring(&this.bench),
+            [a, b] if a != b => {
+                let [a, b] = [a, b].map(|id| &this.creases[&id]);
+                let alongside = a.ends.iter().all(|end| b.ends.contains(end));
+                this.going[face] || (alongside && (this.losses[face] > 1 || (straight(a) && straight(b))))
+            }
+            _ => false,
+        };
+        while let Some((face, border)) = self
+            .borders(|face| self.going[face] || self.losses[face] > 0)
+            .into_iter()
+            .find(|(face, border)| is_sliver(self, *face, border))
+        {
+            self.going[face] = true;
+            match (border.get(1).and_then(|id| self.creases.remove(id)), self.creases.get_mut(&border[0])) {
+                (Some(other), Some(crease)) => {
+                    crease.sides[usize::from(crease.sides[1] == face)] =
+                        other.sides[usize::from(other.sides[0] == face)];
+                    crease.links.extend(other.links);
+                    crease.smooth_on = None;
+                    self.unplaced.extend(crease.ends);
+                }
+                _ => self.contract(border[0]),
+            }
+        }
+    }
+
+    /// The creases that were the first to shrink to nothing, if any now run backwards.
+    pub fn spent(&self) -> Vec<usize> {
+        let remains = |(&id, crease): (&usize, &Crease)| {
+            let moved = crease.ends.iter().any(|&node| self.bench.graph.nodes[node].original.is_none());
+            let (guide, [from, to]) = crease
+                .guide
+                .as_ref()
+                .filter(|_| moved && !crease.is_ring(&self.bench))
+                .zip(crease.span(&self.bench))?;
+            let (point, slope) = guide.slope(from);
+            let gone = (to - from) * slope.magnitude() <= 2.0 * crease.tolerance + fuzz(point);
+            gone.then_some((id, (to - from) / (guide.range()[1] - guide.range()[0])))
+        };
+        let spent: Vec<(usize, f64)> = self.creases.iter().filter_map(remains).collect();
+        let least = spent.iter().map(|found| found.1).fold(f64::INFINITY, f64::min);
+        spent.into_iter().filter(|found| found.1 <= least + 1e-6).map(|found| found.0).collect()
+    }
+}
