@@ -4,6 +4,7 @@ mod bad_input;
 mod cases;
 mod client;
 mod command_line;
+mod features;
 mod protocol;
 mod scene;
 mod walk;

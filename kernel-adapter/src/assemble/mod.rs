@@ -17,5 +17,6 @@ pub use finish::{Assembly, assemble};
 pub use graph::{Draft, Graph, Half, Link};
 pub use regions::{inner_points, regions};
 pub use rings::{Ring, Side};
+pub use seams::turns;
 pub use solids::{contains, shells, solids};
 pub use walk::loops;

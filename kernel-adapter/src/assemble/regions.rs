@@ -1,7 +1,7 @@
 //! Groups the rings of a cut-up face into the connected regions that they bound.
 
 use super::rings::{clear_lines, intervals, on_line};
-use super::{Graph, Ring};
+use super::{Draft, Graph, Ring};
 use crate::geometry::Surface;
 use crate::math::search::BoxIndex;
 use crate::math::sets::Sets;
@@ -63,6 +63,16 @@ pub fn regions(graph: &Graph, surface: &Surface, rings: &[Ring]) -> Result<Vec<V
         }
     }
     Ok(sets.groups())
+}
+
+impl Draft {
+    /// The region of it that some of its rings bound.
+    pub fn part(&self, rings: &[Ring], group: &[usize]) -> Self {
+        let halves: Vec<_> = group.iter().flat_map(|&ring| rings[ring].halves()).collect();
+        let traces = halves.iter().filter_map(|half| Some((half.link, self.traces.get(&half.link)?.clone()))).collect();
+        let (seam_nodes, origins) = (self.seam_nodes.clone(), self.origins.clone());
+        Self { traces, seam_nodes, origins, ..Self::new(self.surface.clone(), self.reversed, halves) }
+    }
 }
 
 /// Parameters of points inside the region that `rings` bound, the deeper ones first as far as that is cheap to tell.

@@ -4,7 +4,7 @@
 //! lines tried, the one that splits the fewest edges wins.
 
 use super::rings::{Interval, clear_lines, intervals, on_line, open_period};
-use super::{Draft, Graph, Half, Ring, Side};
+use super::{Draft, Graph, Half, Ring, Side, regions};
 use crate::geometry::Surface;
 use crate::math::*;
 use crate::{Error, Result};
@@ -37,6 +37,8 @@ struct Planner<'a> {
     period: f64,
     /// The nodes that other seams end at.
     pinned: &'a FxHashSet<usize>,
+    /// Whether to cut along all of the line, and not only as much as opens the face.
+    everywhere: bool,
 }
 
 impl Planner<'_> {
@@ -134,7 +136,7 @@ impl Planner<'_> {
             return None;
         }
         let mut plan = Plan { line, seams: Vec::new(), cost: -0.05 };
-        for i in self.chain(line, &below)? {
+        for i in if self.everywhere { (0..below.len()).collect() } else { self.chain(line, &below)? } {
             let mut other = *twin(&below[i])?;
             let turn = open_period(self.surface, 1 - self.axis)
                 .map_or(0.0, |p| nearest_turn(other.range[0], below[i].range[0], p) - other.range[0]);
@@ -234,7 +236,16 @@ pub fn open_up(graph: &mut Graph, draft: &mut Draft, pinned: &mut FxHashSet<usiz
         }
         let axis = wrapping.map_or(0, |ring| usize::from(ring.outline.wrap.x == 0.0));
         let plan = draft.surface.period(axis).filter(|_| round < 2).and_then(|period| {
-            Planner { graph, surface: &draft.surface, rings: rings.iter().collect(), axis, period, pinned }.best()
+            Planner {
+                graph,
+                surface: &draft.surface,
+                rings: rings.iter().collect(),
+                axis,
+                period,
+                pinned,
+                everywhere: false,
+            }
+            .best()
         });
         if plan.and_then(|plan| sew(graph, draft, axis, plan, pinned)).is_none() {
             break;
@@ -242,4 +253,29 @@ pub fn open_up(graph: &mut Graph, draft: &mut Draft, pinned: &mut FxHashSet<usiz
     }
     let place = draft.halves.first().map_or(draft.surface.point(Vec2::zero()), |&half| graph.along(half, 0.5).0);
     Err(Error::unresolved("a face has no outer loop, and no seam gives it one", place))
+}
+
+/// A draft as faces of one turn each, if an edge winds round it again and again, as round the crest of a thread. Other
+/// programs measure and mesh a face of many turns badly.
+pub fn turns(graph: &mut Graph, mut draft: Draft) -> Result<Vec<Draft>> {
+    let winds = |half: &Half| draft.traces.get(&half.link).is_some_and(|trace| trace.rect().width(0) > 1.5 * TAU);
+    if draft.surface.is_plane() || !draft.surface.is_analytic() || !draft.halves.iter().any(winds) {
+        return Ok(vec![draft]);
+    }
+    draft.halves = graph.current(&draft.halves);
+    let (rings, mut pinned) = (draft.rings(graph)?, FxHashSet::default());
+    let planner = Planner {
+        graph,
+        surface: &draft.surface,
+        rings: rings.iter().collect(),
+        axis: 0,
+        period: TAU,
+        pinned: &pinned,
+        everywhere: true,
+    };
+    if planner.best().and_then(|plan| sew(graph, &mut draft, 0, plan, &mut pinned)).is_none() {
+        return Ok(vec![draft]);
+    }
+    let rings = draft.rings(graph)?;
+    Ok(regions(graph, &draft.surface, &rings)?.iter().map(|group| draft.part(&rings, group)).collect())
 }

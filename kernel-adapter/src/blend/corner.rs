@@ -1,5 +1,5 @@
 //! Where stripes end at one vertex. Two meet in a mitre. If every edge there is blended, balls or a flat patch close
-//! the corner. A stripe that ends in the middle of a smooth edge gets a square end.
+//! the corner. A stripe that ends in the middle of a smooth edge gets a square end, and one that tapers to a point needs none.
 
 use super::chains::continuation;
 use super::cuts::{Cuts, part};
@@ -43,7 +43,11 @@ impl Tip<'_> {
     }
 
     fn station(&self, point: Vec3) -> f64 {
-        self.piece.sheet.guide.station(point, self.piece.span[self.end])
+        self.piece.station_of(point, self.piece.span[self.end])
+    }
+
+    fn station_of_ball(&self, center: Vec3) -> f64 {
+        self.piece.sheet.guide.station(center, self.piece.span[self.end])
     }
 }
 
@@ -212,7 +216,7 @@ impl Round<'_> {
         };
         if let Some(center) = ball(self, &faces) {
             let face = patch(self, center);
-            return Ok(tips.iter().map(|&tip| self.end_at(tip, tip.station(center), face)).collect());
+            return Ok(tips.iter().map(|&tip| self.end_at(tip, tip.station_of_ball(center), face)).collect());
         }
         let ear = |i: usize| {
             let (sides, rest) =
@@ -238,7 +242,7 @@ impl Round<'_> {
                 if side == 0 { [between.supports[0], between.face] } else { [between.face, between.supports[1]] };
             self.bench.add_edge((part(&between.sheet.rails[side], span), true), ends, faces);
         }
-        stops.splice(count - 2.., [i, j].map(|k| self.end_at(tips[k], tips[k].station(center), face)));
+        stops.splice(count - 2.., [i, j].map(|k| self.end_at(tips[k], tips[k].station_of_ball(center), face)));
         stops.rotate_right((j + 1) % count);
         Ok(stops)
     }
@@ -277,8 +281,13 @@ impl Round<'_> {
     /// Adds the faces and edges of every corner, and tells the stripes where they stop.
     pub(super) fn join_corners(&mut self, stripes: &mut [Stripe], cuts: &mut Cuts) -> Result<()> {
         let mut corners: BTreeMap<usize, Vec<End>> = BTreeMap::new();
-        for (number, stripe) in stripes.iter().enumerate() {
+        for (number, stripe) in stripes.iter_mut().enumerate() {
             for (end, node) in stripe.chain.nodes(&self.bench).enumerate() {
+                let last = &stripe.pieces[stripe.last(end)];
+                if last.tapers(end) {
+                    stripe.corners[end] = Some([last.sheet.guide.range()[end]; 2]);
+                    continue;
+                }
                 corners.entry(node).or_default().push(End {
                     stripe: number,
                     end,

@@ -16,6 +16,7 @@ mod section;
 mod stripe;
 mod trim;
 
+use crate::assemble::Half;
 use crate::build::arguments::{chosen, size};
 use crate::edit::{Workbench, or_largest};
 use crate::math::*;
@@ -23,7 +24,7 @@ use crate::topology::{Convexity, Entity, Shape};
 use crate::{Error, History, Result};
 use chains::Chain;
 use rounds::Pace;
-use section::Profile;
+use section::{Profile, Support};
 
 /// What every part of one round needs to know.
 struct Round<'a> {
@@ -53,8 +54,24 @@ impl Round<'_> {
     }
 }
 
-/// Blends `edges`, in as many rounds as the pace needs.
-fn blend(shape: &Shape, edges: &[usize], profile: Profile, pace: Pace) -> Result<(Shape, History)> {
+/// Blends the chains of `edges` but for their bends that are tighter than the blend, which the rest must swallow.
+fn blend_past_bends(shape: &Shape, edges: &[usize], profile: Profile) -> Option<(Shape, History)> {
+    let bench = Workbench::new(shape).ok()?;
+    let fits = |&edge: &usize| {
+        let (half, convex) = (Half::new(edge, true), bench.turn(edge, 0.5) > 0.0);
+        let supports = [bench.left(half), bench.right(half)].map(|face| Support::new(&bench, face, profile, convex));
+        Support::section(&supports, profile, bench.graph.along(half, 0.5)).is_some()
+    };
+    let all = chains::chains(&bench, edges, |_| true).into_iter().flat_map(|chain| chain.halves).map(|half| half.link);
+    let (roomy, tight): (Vec<usize>, Vec<usize>) = all.partition(fits);
+    let done =
+        (!roomy.is_empty() && !tight.is_empty()).then(|| blend(shape, (&roomy, false), profile, Pace::Singly))?.ok()?;
+    let successors = done.1.successors(0, Entity::Edge);
+    tight.iter().all(|&edge| successors[edge].is_empty()).then_some(done)
+}
+
+/// Blends `edges`, and those that carry on from them if `follows`, in as many rounds as the pace needs.
+fn blend(shape: &Shape, (edges, follows): (&[usize], bool), profile: Profile, pace: Pace) -> Result<(Shape, History)> {
     let (mut history, mut pending) = (None::<History>, edges.to_vec());
     for _ in 0..=edges.len() {
         let shape = history.as_ref().map_or(shape, |history| &history.result);
@@ -65,7 +82,7 @@ fn blend(shape: &Shape, edges: &[usize], profile: Profile, pace: Pace) -> Result
             history.successors(0, Entity::Edge).into_iter().flatten().for_each(|edge| new[edge] = false);
         }
         let bench = Workbench::new(shape)?;
-        let may_follow = |edge: usize| history.is_none() || (new[edge] && pace != Pace::Singly);
+        let may_follow = |edge: usize| (history.is_none() && follows) || (new[edge] && pace != Pace::Singly);
         pending.extend(chains::bridges(&bench, &pending, |edge| new[edge] && may_follow(edge)));
         let (now, later) = rounds::next(&bench, chains::chains(&bench, &pending, may_follow), pace, profile.size());
         let blended = vec![false; shape.edges().len()];
@@ -101,9 +118,12 @@ impl Shape {
             return Err(Error::argument("every one of the edges is smooth or a seam, so there is nothing to blend"));
         }
         let attempt = |amount: f64| {
-            let at = |pace: Pace| blend(self, &edges, profile(amount), pace);
+            let at = |pace: Pace| blend(self, (&edges, true), profile(amount), pace);
             let mut slower = [Pace::Apart, Pace::Singly].into_iter().filter(|_| edges.len() > 1);
-            at(Pace::Together).or_else(|error| slower.find_map(|pace| at(pace).ok()).ok_or(error))
+            at(Pace::Together).or_else(|error| {
+                let found = slower.find_map(|pace| at(pace).ok());
+                found.or_else(|| blend_past_bends(self, &edges, profile(amount))).ok_or(error)
+            })
         };
         or_largest(what, amount, attempt).map_err(|mut error| {
             if let Some(place) = error.place.map(Vec3::from) {

@@ -112,7 +112,10 @@ impl Sheet {
             let follows = |found: &Section| {
                 let moves =
                     [0, 1].map(|side| (found.contacts[side] - last.contacts[side]).dot(guide.at(t).1) * step.signum());
-                moves.iter().all(|&moved| moved > 0.0) && found.width() > 0.02 * last.width()
+                let [across, before] = [found, &last].map(|section| section.contacts[1] - section.contacts[0]);
+                // Past a point where its faces touch, a blend would come out on their other side.
+                moves.iter().all(|&moved| moved > 0.0)
+                    && (across.is_zero() || across.dot(before) > 0.02 * before.magnitude2())
             };
             match section(next).filter(follows) {
                 Some(found) => (t, last) = (next, found),
@@ -155,6 +158,12 @@ impl Piece {
         self.sheet.rails[side].curve().point(t)
     }
 
+    /// Whether it comes to a point at its start (0) or its end (1).
+    pub fn tapers(&self, end: usize) -> bool {
+        let t = self.sheet.guide.range()[end];
+        self.sheet.rails[0].range()[end] == t && self.sheet.section(t).width() <= self.tolerance
+    }
+
     /// The step of its parameter that moves a contact by about its tolerance.
     pub fn slack(&self) -> f64 {
         10.0 * self.tolerance / self.sheet.guide.slope(self.anchor).1.magnitude()
@@ -163,13 +172,21 @@ impl Piece {
     /// The parameter near `t` of the section that has these contacts.
     pub fn station(&self, contacts: [Vec3; 2], t: f64) -> f64 {
         let speed = |side: usize| self.sheet.rails[side].curve().at(self.anchor).1.magnitude();
-        self.sheet.guide.station(contacts[usize::from(speed(1) > speed(0))], t)
+        self.station_of(contacts[usize::from(speed(1) > speed(0))], t)
+    }
+
+    /// The parameter near `t` of the section that holds a point of its surface. On curved faces a ball's contacts are
+    /// not in the guide's normal plane, as its centre is.
+    pub fn station_of(&self, point: Vec3, t: f64) -> f64 {
+        let t = self.sheet.guide.station(point, t);
+        let fitted = !self.sheet.rails[0].curve().is_analytic();
+        if fitted { self.sheet.surface.parameters(point, Some(Vec2::new(t, 0.5))).x } else { t }
     }
 
     /// The parameter of the section that holds a point of its surface, if the point is between the rails.
     pub fn holds(&self, point: Vec3, slack: f64) -> Option<f64> {
         let (guide, range) = (&self.sheet.guide, self.sheet.rails[0].range());
-        let t = guide.beside(point);
+        let t = self.station_of(point, guide.beside(point));
         let t = guide.curve().period().map_or(t, |period| nearest_turn(t, lerp(range, 0.5), period));
         self.sheet.section(t).path().within(point, slack + 100.0 * self.tolerance).map(|_| t)
     }
@@ -193,7 +210,11 @@ impl Round<'_> {
         let supports = faces.map(|face| Support::new(&self.bench, face, self.profile, convex));
         let (link, range) = (&self.bench.graph.links[edge.link], guide.range());
         let tolerance = link.tolerance.max(fuzz(guide.at(anchor).0));
-        let section = |t: f64| Support::section(&supports, self.profile, guide.at(t));
+        let pinches = range.map(|t| Support::pinch(&supports, guide.at(t).0, tolerance));
+        let section = |t: f64| {
+            let pinch = (0..2).find_map(|end| pinches[end].filter(|_| t == range[end]));
+            pinch.or_else(|| Support::section(&supports, self.profile, guide.at(t)))
+        };
         let made_for = (Entity::Edge, edge.link);
         let piece = |sheet: Sheet, anchor: f64| {
             let span = sheet.guide.range();
@@ -207,7 +228,9 @@ impl Round<'_> {
         }
         let first = section(anchor)?;
         let size = first.width() + first.contacts[0].distance(guide.at(anchor).0);
-        let extent = |widths: f64| if closed { range } else { guide.widened(widths * size) };
+        let extent = |widths: f64| {
+            [0, 1].map(|end| if closed || pinches[end].is_some() { range } else { guide.widened(widths * size) }[end])
+        };
         let exact = Sheet::swept(guide, anchor, first, extent(40.0)).filter(|sheet| {
             let agrees = |t: f64| {
                 section(t).is_some_and(|found| {

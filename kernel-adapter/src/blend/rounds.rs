@@ -31,11 +31,12 @@ fn waiting(bench: &Workbench, chains: &[Chain], corners: &BTreeMap<usize, Vec<us
         here.iter()
             .for_each(|&i| *if chains[i].convex == mostly_convex { &mut waits[i] } else { &mut leads[i] } = true);
     }
-    // A mitre needs both of its chains. Of three, two may roll over the first, but one cannot follow two.
+    // A mitre needs both of its chains. Of three, two may roll over one that leads, but one cannot follow two.
     let lone = |waits: &[bool], here: &Vec<usize>| {
         let alike = here.iter().all(|&i| chains[i].convex == chains[here[0]].convex);
         let free = here.iter().copied().filter(|&i| !waits[i]).min_by_key(|&i| leads[i]);
-        free.filter(|_| alike && here.iter().filter(|&&i| waits[i]).count() == 1)
+        let count = here.iter().filter(|&&i| waits[i]).count();
+        free.filter(|&i| alike && (count == 1 || (count > 1 && !leads[i])))
     };
     while let Some(i) = corners.values().find_map(|here| lone(&waits, here)) {
         waits[i] = true;

@@ -104,6 +104,15 @@ impl<'a> Support<'a> {
         ((radius + self.lift * frame.hand()).abs() < SMALLEST).then_some(frame)
     }
 
+    /// The section of no width that a fillet tapers to, if its supports touch at a point of their edge.
+    pub fn pinch(pair: &[Self; 2], on: Vec3, tolerance: f64) -> Option<Section> {
+        let levels = pair.each_ref().map(|support| support.surface.level(on));
+        let centers = [0, 1].map(|side| on + levels[side].normal * pair[side].lift);
+        let touch = levels.iter().all(|level| level.distance <= tolerance)
+            && centers[0].distance(centers[1]) <= 4.0 * tolerance;
+        (touch && pair[0].lift != 0.0).then_some(Section { contacts: [on; 2], center: Some(centers[0]) })
+    }
+
     /// The section between two supports, in the plane through a point of their edge that is square to `along`.
     pub fn section(pair: &[Self; 2], profile: Profile, (on, along): (Vec3, Vec3)) -> Option<Section> {
         let (mut gauges, enough) = (pair.each_ref().map(|support| support.gauge(on)), 10.0 * fuzz(on));

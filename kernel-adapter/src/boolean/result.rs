@@ -5,7 +5,7 @@ use super::classify::Standing;
 use super::split::Region;
 use super::table::Table;
 use crate::Result;
-use crate::assemble::{Assembly, Draft, Graph, assemble, shells, solids};
+use crate::assemble::{Assembly, Draft, Graph, assemble, shells, solids, turns};
 use crate::history::Tags;
 use crate::math::sets::Sets;
 use crate::topology::{Face, FaceId, Part, Shell};
@@ -63,8 +63,11 @@ impl Table<'_> {
         tags: &mut Tags,
     ) -> Result<Vec<Part>> {
         let sewn = self.sew(&mut graph, self.choose(regions, standings, rule))?;
-        let (places, mut drafts): (Vec<usize>, Vec<Draft>) =
-            sewn.into_iter().map(|region| (region.face, region.draft)).unzip();
+        let (mut places, mut drafts) = (Vec::new(), Vec::new());
+        for region in sewn {
+            drafts.extend(turns(&mut graph, region.draft)?);
+            places.resize(drafts.len(), region.face);
+        }
         let made = assemble(&mut graph, &mut drafts)?;
         self.tag(&graph, &drafts, &made, tags);
 

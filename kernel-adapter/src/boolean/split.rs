@@ -59,14 +59,7 @@ impl Table<'_> {
         draft.aim_poles(&self.graph);
         let rings = draft.rings(&self.graph)?;
         let groups = regions(&self.graph, &draft.surface, &rings)?;
-        let part = |group: &Vec<usize>| {
-            let halves: Vec<Half> = group.iter().flat_map(|&ring| rings[ring].halves()).collect();
-            let traces =
-                halves.iter().filter_map(|half| Some((half.link, draft.traces.get(&half.link)?.clone()))).collect();
-            let (seam_nodes, origins) = (draft.seam_nodes.clone(), draft.origins.clone());
-            Draft { traces, seam_nodes, origins, ..Draft::new(draft.surface.clone(), draft.reversed, halves) }
-        };
-        let mut parts: Vec<Draft> = groups.iter().map(part).collect();
+        let mut parts: Vec<Draft> = groups.iter().map(|group| draft.part(&rings, group)).collect();
         if draft.base.is_some() {
             self.share_out_holes(&mut draft, &rings, &groups, &mut parts)?;
         }

@@ -18,6 +18,7 @@ mod wire;
 pub use hole::Hole;
 pub(crate) use interpolate::through;
 pub(crate) use motion::Motion;
+pub(crate) use sweep::swept;
 pub use thread::Thread;
 pub use wire::Wire;
 

@@ -1,7 +1,7 @@
 //! Clears away what an edit leaves with no length or area, and merges the faces that it leaves on one surface.
 
 use super::Workbench;
-use crate::assemble::{Draft, Half};
+use crate::assemble::{Draft, Half, loops, regions};
 use crate::math::search::BoxIndex;
 use crate::math::sets::Sets;
 use crate::math::*;
@@ -107,8 +107,30 @@ impl Workbench<'_> {
         sets
     }
 
-    /// Tidies the drafts, and gives the new number of each that is still there.
-    pub(super) fn tidy(&mut self, everywhere: bool) -> Vec<Option<usize>> {
+    /// The separate faces that a changed draft has become, if an edit has cut it in two.
+    fn pieces(&self, draft: &mut Draft) -> Option<Vec<Draft>> {
+        if self.graph.original_face(draft).is_some()
+            || loops(&self.graph, &draft.surface, &draft.halves).ok()?.len() < 2
+        {
+            return None;
+        }
+        draft.aim_poles(&self.graph);
+        let rings = draft.rings(&self.graph).ok()?;
+        let groups = regions(&self.graph, &draft.surface, &rings).ok().filter(|groups| groups.len() > 1)?;
+        // A hole that has turned inside out is no region of its own: it lies in another.
+        let covers = |group: &[usize], uv: Vec2| {
+            let round =
+                |ring: &&usize| !rings[**ring].wraps() && rings[**ring].outline.enclosed(&draft.surface, uv).is_some();
+            group.iter().filter(round).count() == 1
+        };
+        let spot = |group: &[usize]| rings[group[0]].outline.sides[0].0.along(0.371);
+        let apart = groups.iter().all(|a| groups.iter().all(|b| a == b || !covers(a, spot(b))));
+        let bounded = groups.iter().all(|group| group.iter().any(|&ring| rings[ring].area > 0.0));
+        (apart && bounded).then(|| groups.iter().map(|group| draft.part(&rings, group)).collect())
+    }
+
+    /// Tidies the drafts, and gives the new numbers of what each has become.
+    pub(super) fn tidy(&mut self, everywhere: bool) -> Vec<std::ops::Range<usize>> {
         self.live_links();
         let changed: Vec<usize> =
             (0..self.drafts.len()).filter(|&face| self.graph.original_face(&self.drafts[face]).is_none()).collect();
@@ -121,17 +143,22 @@ impl Workbench<'_> {
         let kept: Vec<bool> = (0..self.drafts.len()).map(|face| whole(self, face)).collect();
         let groups = self.neighbours_on_one_surface(everywhere).groups();
         let mut old: Vec<Option<Draft>> = std::mem::take(&mut self.drafts).into_iter().map(Some).collect();
-        let mut homes = vec![None; old.len()];
+        let mut homes = vec![0..0; old.len()];
         for group in groups.iter().filter(|group| kept[group[0]]) {
-            group.iter().for_each(|&face| homes[face] = Some(self.drafts.len()));
+            let home = self.drafts.len();
             let members = group.iter().filter_map(|&face| old[face].take());
             self.drafts.extend(members.reduce(|mut first, other| {
                 first.absorb(other);
                 first
             }));
             if group.len() > 1 {
-                self.cancel(self.drafts.len() - 1);
+                self.cancel(home);
             }
+            if let Some(mut draft) = self.drafts.pop() {
+                let pieces = self.pieces(&mut draft);
+                self.drafts.extend(pieces.unwrap_or_else(|| vec![draft]));
+            }
+            group.iter().for_each(|&face| homes[face] = home..self.drafts.len());
         }
         homes
     }

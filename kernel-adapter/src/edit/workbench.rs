@@ -186,8 +186,10 @@ impl<'a> Workbench<'a> {
         let (made, mut tags) = (assemble(&mut self.graph, &mut self.drafts)?, Tags::default());
         made.tag(&self.graph, &self.drafts, &mut tags);
         let mut fresh = vec![false; made.faces.len()];
-        for (home, entity, index) in
-            self.fresh.iter().filter_map(|&(face, entity, index)| Some((homes[face]?, entity, index)))
+        for (home, entity, index) in self
+            .fresh
+            .iter()
+            .flat_map(|&(face, entity, index)| homes[face].clone().map(move |home| (home, entity, index)))
         {
             fresh[home] = true;
             tags.made.extend((entity != Entity::Face).then(|| (entity, index, made.faces[home].id())));

@@ -7,6 +7,7 @@
 mod corners;
 mod draft;
 mod heal;
+mod shell;
 mod skeleton;
 mod vanish;
 
@@ -15,8 +16,8 @@ use crate::edit::or_largest;
 use crate::geometry::Surface;
 use crate::math::*;
 use crate::measure::stations;
-use crate::topology::{Entity, Face, Shape};
-use crate::{Boolean, Error, History, Result};
+use crate::topology::{Face, Shape};
+use crate::{Error, History, Result};
 use skeleton::{Fate, Skeleton};
 
 /// A face moved outward by `distance`. It goes if that turns it inside out all over, as it does a tight fillet.
@@ -63,27 +64,6 @@ impl Shape {
     /// Grows the shape all over by `distance`, or shrinks it if that is negative. Sharp edges stay sharp.
     pub fn offset(&self, distance: f64) -> Result<(Self, History)> {
         self.offset_faces(&(0..self.faces().len()).collect::<Vec<_>>(), distance)
-    }
-
-    /// Hollows the shape, leaving a wall of `thickness` behind every face but the open ones.
-    pub fn shell(&self, open_faces: &[usize], thickness: f64) -> Result<(Self, History)> {
-        let open = if open_faces.is_empty() { Vec::new() } else { chosen("face", open_faces, self.faces().len())? };
-        if open.len() == self.faces().len() {
-            return Err(Error::argument("every face is open, so no wall would be left"));
-        }
-        or_largest("thickness", size("the thickness", thickness)?, |thickness| {
-            let (core, shrinking) = self.push_faces(|i| open.binary_search(&i).is_err(), -thickness)?;
-            let (result, mut history) = self.boolean(Boolean::Subtract, std::slice::from_ref(&core))?;
-            if (self.volume() - core.volume() - result.volume()).abs() > 1e-4 * result.volume() {
-                return Err(Error::invalid("the hollow would break through the wall", core.hull().center()));
-            }
-            let walls = history.successors(1, Entity::Face);
-            for (outer, inner) in shrinking.successors(0, Entity::Face).into_iter().enumerate() {
-                let made = inner.into_iter().flat_map(|inner| &walls[inner]);
-                history.tags.made.extend(made.map(|&wall| (Entity::Face, outer, result.faces()[wall].id())));
-            }
-            Ok((result, history))
-        })
     }
 
     /// Moves faces, given by index, by a vector: a hole across its plate, or the end of a bar along it.

@@ -285,6 +285,15 @@ impl Face {
         if on_seam || self.covers(self.surface().parameters(point, near)) { Place::Inside } else { Place::Outside }
     }
 
+    /// Its point that is nearest `point`.
+    pub fn nearest(&self, point: Vec3) -> Vec3 {
+        let uv = self.surface().parameters(point, None);
+        let on_edge = |used: Coedge| used.edge.path().curve().point(used.edge.path().nearest(point).0);
+        let inside = self.covers(uv).then(|| self.surface().point(uv));
+        let nearer = |a: Vec3, b: Vec3| if b.distance2(point) < a.distance2(point) { b } else { a };
+        inside.unwrap_or_else(|| self.coedges().map(on_edge).reduce(nearer).unwrap_or(point))
+    }
+
     pub(crate) fn sums(&self) -> &Sums {
         self.inner.sums.get_or_init(|| self.loops().iter().map(|each| *each.sums(self.surface())).sum())
     }

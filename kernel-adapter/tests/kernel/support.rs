@@ -68,3 +68,12 @@ pub fn integral(from: f64, to: f64, f: impl Fn(f64) -> f64) -> f64 {
     let panel = |at: f64| f(at) + 4.0 * f(at + step / 2.0) + f(at + step);
     (0..4000).map(|i| panel(from + f64::from(i) * step)).sum::<f64>() * step / 6.0
 }
+
+/// The indices of the edges whose centres pass a test.
+pub fn edges(shape: &Shape, test: impl Fn(Vec3) -> bool) -> Vec<usize> {
+    (0..shape.edges().len()).filter(|&i| test(shape.edges()[i].center())).collect()
+}
+
+pub fn faces(shape: &Shape, test: impl Fn(&Face) -> bool) -> Vec<usize> {
+    (0..shape.faces().len()).filter(|&i| test(&shape.faces()[i])).collect()
+}

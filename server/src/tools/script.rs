@@ -21,10 +21,11 @@ const EXECUTE_SCRIPT: &str = r#"Builds the scene from a script in Starlark (a su
 plate = Shape.box(60, 40, 6, origin=(0, 0, 0))  # centred if no origin
 boss = Shape.cylinder(9, 14, at=(30, 20, 6))  # radius, height; direction=(0, 0, 1)
 part = (plate + boss).drilled((30, 20, 20), (0, 0, -1), radius=4)
+part = part.filleted(2, edges=[e for e in part.edges() if e.convexity == "concave"])
 ctx = ScriptContext()  # replace=False keeps other bodies
 ctx.add(part, id="part", color=ScriptContext.Colors.steel)
 ctx.emit(description="A plate with a bored boss")
-Also: Shape.cone, sphere, torus, extrude(wire, direction, length), revolve; Wire.polygon, rectangle, circle, arc, join; a - b, a & b; translated, rotated(axis, angle), mirrored, linear_pattern, circular_pattern; faces(), edges(), volume; math, print, param. No while, ** or class. Full reference: get_api_reference with category "script"."#;
+Also: Shape.cone, sphere, torus, extrude(wire, direction, length), revolve, sweep, loft; chamfered, shelled, drafted; Wire.polygon, rectangle, circle, arc, join; a - b, a & b; translated, rotated(axis, angle), mirrored, linear_pattern, circular_pattern; faces(), edges(), volume; math, print, param. No while, ** or class. Full reference: get_api_reference with category "script"."#;
 
 pub fn tools() -> Vec<Tool> {
     vec![

@@ -1,0 +1,86 @@
+//! Shells, offsets, drafts, face edits, sweeps, lofts, threads and healing.
+
+use crate::support::*;
+
+#[test]
+fn a_wall_thicker_than_a_fillet_has_a_sharp_inside() {
+    let plain = block(O, v(30, 20, 10));
+    let part = plain.fillet(&edges(&plain, |at| (at.z - 5.0).abs() < 1.0), 1.0).unwrap().0;
+    let hollow = part.shell(&faces(&part, |face| face.center().z > 9.0), 2.0).unwrap().0;
+    is(&hollow, part.volume() - 26.0 * 16.0 * 8.0, 15);
+}
+
+#[test]
+fn a_wall_that_is_too_thick_is_told_what_works() {
+    assert_eq!(block(O, v(30, 20, 10)).shell(&[], 6.0).unwrap_err().works, Some(("thickness", 4.99)));
+}
+
+#[test]
+fn an_offset_keeps_edges_sharp() {
+    is(&rod(O, Z, 3.0, 4.0).offset(1.0).unwrap().0, 96.0 * PI, 3);
+}
+
+#[test]
+fn a_drafted_block_is_a_frustum() {
+    let drafted = block(O, v(10, 10, 10)).draft(&[0, 1, 2, 3], Z, 0.1f64.atan(), O).unwrap().0;
+    is(&drafted, 10.0 / 3.0 * (100.0 + 80.0 + 64.0), 6);
+}
+
+#[test]
+fn a_bore_can_be_widened_moved_and_removed() {
+    let part = block(O, v(20, 20, 5)).subtract(&rod(v(10, 10, 0), Z, 2.0, 5.0)).unwrap();
+    let bore = faces(&part, |face| face.normal().is_none());
+    is(&part.offset_faces(&bore, -1.0).unwrap().0, 2000.0 - 45.0 * PI, 7);
+    let moved = part.move_faces(&bore, X * 4.0).unwrap().0;
+    assert_eq!([10, 14].map(|x| moved.contains(v(x, 10, 2))), [Some(true), Some(false)]);
+    is(&part.delete_faces(&bore).unwrap().0, 2000.0, 6);
+}
+
+#[test]
+fn deleting_every_fillet_gives_the_block_back() {
+    let plain = block(O, v(10, 8, 6));
+    let part = plain.fillet(&edges(&plain, |_| true), 1.0).unwrap().0;
+    is(&part.delete_faces(&faces(&part, |face| face.normal().is_none())).unwrap().0, 480.0, 6);
+}
+
+#[test]
+fn a_sweep_holds_its_section_times_its_length() {
+    let corner = Wire::polygon(&[O, v(0, 0, 10), v(10, 0, 10)], false).unwrap();
+    is(&Shape::sweep(&Wire::circle(O, Z, 2.0).unwrap(), &corner, false).unwrap(), 80.0 * PI, 4);
+    let coil = Wire::helix(10.0, 4.0, 2.0).unwrap();
+    let spring = Shape::sweep(&Wire::circle(X * 10.0, v(0, TAU * 10.0, 4), 1.0).unwrap(), &coil, true).unwrap();
+    sound(&spring);
+    close(spring.volume(), 2.0 * PI * (TAU * 10.0).hypot(4.0), 1e-6);
+}
+
+#[test]
+fn a_ruled_loft_of_squares_is_a_frustum() {
+    let top = Wire::rectangle(4.0, 4.0).unwrap().transformed(&shift(Z * 9.0)).unwrap();
+    is(&Shape::loft(&[Wire::rectangle(10.0, 10.0).unwrap(), top], true).unwrap(), 3.0 * (100.0 + 40.0 + 16.0), 6);
+}
+
+#[test]
+fn a_bolt_screws_into_its_nut() {
+    let thread: Thread = "M8".parse().unwrap();
+    let bolt = rod(O, Z, 4.0, 7.0).thread(0, &thread).unwrap().0;
+    let blank = block(v(-7, -7, 2), v(14, 14, 3)).subtract(&rod(O, Z, 3.4, 9.0)).unwrap();
+    let nut = blank.thread(faces(&blank, |face| face.normal().is_none())[0], &thread).unwrap().0;
+    [&bolt, &nut].into_iter().for_each(sound);
+    assert_eq!(bolt.intersect(&nut).unwrap_err().kind, ErrorKind::Empty);
+    assert!(bolt.transformed(&shift(Z * 0.6)).unwrap().intersect(&nut).unwrap().volume() > 1.0);
+}
+
+#[test]
+fn healing_sews_loose_faces_that_point_any_way() {
+    let whole = block(O, v(20, 20, 5)).subtract(&rod(v(10, 10, 0), Z, 2.0, 5.0)).unwrap();
+    let loosen = |(i, face): (usize, &Face)| {
+        let alone = Shape::from_parts(vec![topology::Part::Face(face.flipped(i % 2 == 0))]);
+        alone.transformed(&shift(v(1, -1, 1) * (1e-5 * i as f64))).unwrap()
+    };
+    let loose = Shape::compound(&whole.faces().iter().enumerate().map(loosen).collect::<Vec<_>>()).unwrap();
+    let (healed, history) = loose.heal(1e-3).unwrap();
+    assert!(healed.check().is_empty() && history.successors(0, Entity::Face).iter().all(|new| new.len() == 1));
+    assert_eq!((healed.solid_count(), healed.faces().len()), (1, 7));
+    close(healed.volume(), whole.volume(), 1e-4);
+    assert!(loose.heal(1e-5).unwrap_err().message.contains("do not close up"));
+}

@@ -1,0 +1,68 @@
+//! `apply_feature` and `heal_shape`.
+
+use crate::client::*;
+use std::f64::consts::PI;
+
+const BLOCK: &str = "part = Shape.box(40, 30, 10, origin=(0, 0, 0))";
+
+#[test]
+fn a_hole_has_its_counterbore_and_its_point() {
+    let mut client = Client::with_part(BLOCK);
+    let hole = json!({
+        "kind": "hole", "axis_point": [20, 15, 10], "axis_direction": [0, 0, -1], "diameter": 4, "depth": 6,
+        "counterbore_diameter": 8, "counterbore_depth": 2, "point_angle_deg": 90,
+    });
+    client.apply(hole).unwrap();
+    close(&client.volume("part"), 12_000.0 - PI * (32.0 + 16.0 + 8.0 / 3.0));
+}
+
+#[test]
+fn a_selection_from_before_other_edits_can_be_worked_on() {
+    let mut client = Client::with_part(&format!("{BLOCK}.drilled((20, 15, 0), (0, 0, 1), 2)"));
+    let bore = client.select("face", json!({"surfaceType": "cylinder"}));
+    client.apply(json!({"kind": "move_face", "selection_ids": bore, "distance": -1})).unwrap();
+    client.apply(json!({"kind": "chamfer", "selection_ids": bore, "distance": 1})).unwrap();
+    close(&client.volume("part"), 12_000.0 - PI * (90.0 + 20.0 / 3.0));
+}
+
+#[test]
+fn a_block_is_drafted_and_hollowed() {
+    let mut client = Client::with_part(BLOCK);
+    let draft = json!({
+        "kind": "draft", "faces": [0], "angle_deg": 45, "plane_normal": [0, 0, 1], "plane_origin": [0, 0, 0],
+    });
+    client.apply(draft).unwrap();
+    close(&client.volume("part"), 10_500.0);
+    client.build(BLOCK).unwrap();
+    client.apply(json!({"kind": "shell", "faces": [5], "thickness": 2})).unwrap();
+    close(&client.volume("part"), 12_000.0 - 36.0 * 26.0 * 8.0);
+}
+
+#[test]
+fn a_fillet_that_is_too_large_is_told_what_works() {
+    let mut client = Client::with_part(BLOCK);
+    let message = client.apply(json!({"kind": "fillet", "radius": 6})).unwrap_err();
+    assert!(message.contains("The largest radius that works is 5."), "{message}");
+    close(&client.volume("part"), 12_000.0);
+}
+
+#[test]
+fn a_thread_is_recorded_and_cut_only_on_request() {
+    let mut client = Client::with_part(BLOCK);
+    let hole =
+        json!({"kind": "hole", "id": "tap", "axis_point": [9, 9, 0], "axis_direction": [0, 0, 1], "diameter": 6.8});
+    client.apply(hole).unwrap();
+    let plain = client.volume("part").as_f64().unwrap();
+    let recorded = client.apply(json!({"kind": "thread", "hole_ref": "tap", "thread_spec": "M8"})).unwrap();
+    assert_eq!(recorded["annotations"][0]["kind"], "thread M8x1.25 inside");
+    close(&client.volume("part"), plain);
+    client.apply(json!({"kind": "thread", "hole_ref": "tap", "thread_spec": "M8", "modeled": true})).unwrap();
+    let ring = PI * (16.0 - 3.4 * 3.4) * 10.0;
+    assert!((0.3 * ring..0.6 * ring).contains(&(plain - client.volume("part").as_f64().unwrap())));
+}
+
+#[test]
+fn healing_a_sound_body_says_so() {
+    let healed = Client::with_part(BLOCK).call("heal_shape", json!({"bodyId": "part"}));
+    assert_eq!((&healed["after"]["faceCount"], &healed["warnings"][0]), (&json!(6), &json!("Nothing needed repair.")));
+}
