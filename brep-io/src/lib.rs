@@ -1,41 +1,73 @@
-//! CAD files, from and to bytes: OpenCASCADE `.brep` text in and out, and STEP AP214 and STL out.
+//! CAD files, from and to bytes: OpenCASCADE `.brep` text, STEP, IGES, STL and OBJ in and out, and 3MF and glTF out.
 //!
 //! ```
+//! use brep_io::{Component, read_step, write_step};
 //! use kernel_adapter::{Shape, Vec3};
 //!
 //! let ball = Shape::sphere(Vec3::new(0.0, 0.0, 0.0), 5.0)?;
-//! let copy = brep_io::read_brep(&brep_io::write_brep(&ball))?.shape;
-//! assert_eq!(copy.volume(), ball.volume());
+//! let copy = read_step(&write_step(&[Component::new(ball.clone(), "Ball")])?)?;
+//! assert_eq!(copy.components[0].about.name, "Ball");
+//! assert!((copy.shape.volume() - ball.volume()).abs() < 1e-9);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 mod brep;
+mod contents;
+mod iges;
+mod mesh;
+mod sewing;
+mod splines;
 mod step;
-mod stl;
 
 pub use brep::{read_brep, write_brep};
-pub use step::{Product, write_step};
-pub use stl::write_stl;
+pub use contents::{About, Color, Component, Contents, Level, Properties};
+pub use iges::{read_iges, write_iges};
+pub use mesh::{MeshFormat, read_obj, read_stl, write_mesh};
+#[doc(hidden)]
+pub use step::{Instance, Product, Tree, amend_step, read_step_tree};
+pub use step::{read_step, write_step};
 
-/// What a file held. Nothing has checked the shape: see [`kernel_adapter::Shape::check`].
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Contents {
-    /// Everything in the file, where the file puts it.
-    pub shape: kernel_adapter::Shape,
-    /// What the file calls it: `Compound`, `CompSolid`, `Solid`, `Shell`, `Face`, `Wire`, `Edge` or `Vertex`.
-    pub kind: &'static str,
-    /// What was left out.
-    pub warnings: Vec<String>,
-}
+use contents::MOST_FACES;
+
+type Result<T> = std::result::Result<T, ReadError>;
 
 /// Why a file cannot be read.
 #[derive(Clone, Debug, thiserror::Error)]
-#[error("line {line}: {message}")]
+#[error("{}{message}", if *line == 0 { String::new() } else { format!("line {line}: ") })]
 #[non_exhaustive]
 pub struct ReadError {
-    /// The line of the file, from 1.
+    /// The line of the file, from 1; or 0 if the cause is on no one line.
     pub line: usize,
     /// The cause in words.
     pub message: String,
+}
+
+impl ReadError {
+    fn new(line: usize, message: impl Into<String>) -> Self {
+        Self { line, message: message.into() }
+    }
+}
+
+/// Why shapes cannot be written.
+#[derive(Clone, Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum WriteError {
+    /// The component of this name is a mesh, and the format holds only exact faces.
+    #[error(
+        "\"{0}\" is a mesh, and this format holds exact faces. Choose a mesh format, or heal it into plane faces first"
+    )]
+    Mesh(String),
+    /// The format holds only triangles, and the shapes have no faces.
+    #[error("the shapes have no faces, so a mesh of them would be empty")]
+    NoFaces,
+    /// A shape could not be meshed or moved.
+    #[error(transparent)]
+    Kernel(#[from] kernel_adapter::Error),
+}
+
+impl WriteError {
+    fn unless_exact(components: &[Component]) -> std::result::Result<(), Self> {
+        let mesh = components.iter().find(|component| component.shape.triangle_count() > 0);
+        mesh.map_or(Ok(()), |mesh| Err(Self::Mesh(mesh.about.name.clone())))
+    }
 }

@@ -24,6 +24,8 @@ mod check;
 mod edit;
 mod error;
 #[doc(hidden)]
+pub mod foreign;
+#[doc(hidden)]
 pub mod geometry;
 mod history;
 mod intersect;
@@ -44,5 +46,7 @@ pub use error::{Error, ErrorKind, Result};
 pub use history::History;
 pub use math::{Bounds, Transform, Vec3};
 pub use measure::Inertia;
+#[doc(hidden)]
+pub use mesh::{Facets, Goal};
 pub use mesh::{Mesh, MeshQuality};
 pub use topology::{Convexity, CurveType, Edge, Entity, Face, Shape, SurfaceType, Vertex};

@@ -51,6 +51,15 @@ impl From<kernel_adapter::Error> for Failure {
     }
 }
 
+impl From<brep_io::WriteError> for Failure {
+    fn from(error: brep_io::WriteError) -> Self {
+        match error {
+            brep_io::WriteError::Kernel(error) => error.into(),
+            other => Self::new(format!("Cannot write the file: {other}.")),
+        }
+    }
+}
+
 /// A sentence that offers the nearest of some names, or all of them if none is near.
 pub(crate) fn suggest<'a>(given: &str, names: impl IntoIterator<Item = &'a str>) -> String {
     let (given, names): (String, Vec<&str>) =

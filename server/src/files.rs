@@ -65,17 +65,6 @@ impl Settings {
     pub(crate) fn in_scene(&self, real: &Path) -> Option<PathBuf> {
         real.strip_prefix(resolve(&self.scene).ok()?).ok().map(Path::to_path_buf)
     }
-
-    /// The contents of a `.brep` file that a caller names.
-    pub(crate) fn read_brep(&self, path: &str) -> Result<brep_io::Contents> {
-        let contents = parse_brep(&read(&self.permit(path)?, self.limits.file_bytes)?, path)?;
-        self.limits.allow_solids(contents.shape.solid_count()).map(|()| contents)
-    }
-}
-
-pub fn parse_brep(bytes: &[u8], name: &str) -> Result<brep_io::Contents> {
-    brep_io::read_brep(bytes)
-        .map_err(|error| Failure::new(format!("Cannot read {name}: {error}.")).with("line", error.line))
 }
 
 /// A user's text as part of a file name that is harmless on every system.

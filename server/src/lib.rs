@@ -18,6 +18,7 @@
 
 mod failure;
 mod files;
+mod formats;
 mod scene;
 // Starlark's derive macros implement an unsafe trait.
 #[allow(unsafe_code)]

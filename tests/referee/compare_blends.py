@@ -14,7 +14,7 @@ from occt_shapes import measure, read_brep, sub_shapes
 from OCP.BRepFilletAPI import BRepFilletAPI_MakeChamfer, BRepFilletAPI_MakeFillet
 from OCP.TopAbs import TopAbs_EDGE
 from OCP.TopoDS import TopoDS
-from server import Refused, Server
+from server import Broken, Refused, Server
 
 MAKERS = {"fillet": (BRepFilletAPI_MakeFillet, "radius"), "chamfer": (BRepFilletAPI_MakeChamfer, "distance")}
 MOST_EDGES = 20
@@ -42,10 +42,12 @@ def occt_volume(*job):
 
 
 def sharp_edges(server, path):
-    script = f"part = Shape.read({path!r})\nprint([[str(e), e.length] for e in part.edges() if e.convexity != 'smooth'])"
+    script = f"""part = Shape.read({path!r})
+sharp = [[str(e), e.length] for e in part.edges() if e.convexity != "smooth"]
+print(sharp[::max(1, math.ceil(len(sharp) / {MOST_EDGES}))])"""
     reply = server.request("tools/call", {"name": "execute_script", "arguments": {"code": script + EPILOGUE}})
     edges = [] if reply.get("isError") else json.loads(reply["structuredContent"]["output"])
-    return [(int(name[5:-1]), length) for name, length in edges[:: math.ceil(len(edges) / MOST_EDGES) or 1]]
+    return [(int(name[5:-1]), length) for name, length in edges]
 
 
 def our_result(server, kind, index, size):
@@ -69,6 +71,11 @@ def main(paths, reference=occt_volume, command="target/release/occtmcp"):
                     counts.update(tried=1, occt=theirs is not None)
                     try:
                         ours = our_result(server, kind, index, 0.02 * length)
+                    except Broken as error:
+                        print(f"broken {name}: {error}", flush=True)
+                        counts.update(broken=1)
+                        server.restart()
+                        continue
                     except Refused as error:
                         if theirs is not None:
                             print(f"refused {name}: {error}", flush=True)
@@ -79,7 +86,7 @@ def main(paths, reference=occt_volume, command="target/release/occtmcp"):
                         changes = [volume and volume - before["volume"] for volume in (ours["volume"], theirs)]
                         print(f"{'differs' if ours['valid'] else 'invalid'} {name}: {ours['change']} {changes}", flush=True)
     print(dict(counts))
-    return counts["ours"] >= counts["occt"] and not counts["invalid"]
+    return counts["ours"] >= counts["occt"] and not counts["invalid"] and not counts["broken"]
 
 
 if __name__ == "__main__":

@@ -13,9 +13,7 @@ mod write_geometry;
 
 pub use write::write_brep;
 
-use crate::{Contents, ReadError};
-
-type Result<T> = std::result::Result<T, ReadError>;
+use crate::{Contents, Result};
 
 /// Reads a `.brep` file. Faces, edges and vertices get the indices that OpenCASCADE gives them.
 pub fn read_brep(bytes: &[u8]) -> Result<Contents> {

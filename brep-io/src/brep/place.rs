@@ -4,13 +4,13 @@ use super::Result;
 use super::geometry::suited;
 use super::locations::Location;
 use super::records::{Data, EdgeRecord, File, Sense, Use};
-use crate::{Contents, ReadError};
+use crate::{Component, Contents, ReadError};
 use kernel_adapter::geometry::fit::fit_within;
 use kernel_adapter::geometry::{Outline, Path, Surface, Trace};
 use kernel_adapter::math::*;
 use kernel_adapter::tolerance::FREEFORM_FIT;
 use kernel_adapter::topology::{Loop, Mover, Part, Shell};
-use kernel_adapter::{Edge, Face, Shape, Vertex};
+use kernel_adapter::{Edge, Face, Facets, Shape, Vertex};
 use rustc_hash::FxHashMap;
 
 /// A small file can nest instances so as to describe more than any memory holds.
@@ -191,7 +191,7 @@ impl<'a> Placer<'a> {
     }
 
     fn new_face(&mut self, at: &Use) -> Result<Face> {
-        let Data::Face(Some((number, location))) = &self.file.records[at.record].data else {
+        let Data::Face(Some((number, location)), _) = &self.file.records[at.record].data else {
             return Err(self.error(at, "has only triangles, and no exact surface"));
         };
         let key = (*number, location.within(&at.location));
@@ -222,6 +222,12 @@ impl<'a> Placer<'a> {
             ));
         }
         Face::new(surface, loops.into_iter().collect(), false).ok_or_else(|| self.error(at, "has no border"))
+    }
+
+    /// The triangles of a face that has no surface.
+    fn triangles(&self, at: &Use) -> Option<&'a std::sync::Arc<Facets>> {
+        let Data::Face(None, Some(mesh)) = self.file.records[at.record].data else { return None };
+        self.file.meshes.get(mesh).filter(|mesh| !mesh.triangles.is_empty())
     }
 
     fn face(&mut self, at: &Use) -> Result<Face> {
@@ -257,6 +263,10 @@ impl<'a> Placer<'a> {
                     .map(|edge| Ok((self.edge(edge)?, edge.sense != Sense::Reversed)))
                     .collect::<Result<_>>()?,
             ),
+            "Face" if let Some(mesh) = self.triangles(at) => {
+                let mesh = if at.location.is_identity() { mesh.clone() } else { mesh.transformed(&motion).into() };
+                Part::Mesh(if at.sense == Sense::Reversed { (*mesh).clone().turned_over().into() } else { mesh })
+            }
             "Face" => Part::Face(self.face(at)?),
             "Shell" => Part::Shell(self.shell(at)?),
             "Solid" => {
@@ -296,7 +306,6 @@ pub fn contents(file: &File) -> Result<Contents> {
         placer.left_out
     );
     let warnings = (placer.left_out > 0).then_some(left_out).into_iter().collect();
-    (!parts.is_empty())
-        .then(|| Contents { shape: Shape::from_parts(parts), kind: file.records[root.record].kind, warnings })
-        .ok_or_else(empty)
+    let shape = Shape::from_parts(Some(parts).filter(|parts| !parts.is_empty()).ok_or_else(empty)?);
+    Ok(Contents { kind: file.records[root.record].kind, ..Contents::of(vec![Component::new(shape, "")], warnings)? })
 }

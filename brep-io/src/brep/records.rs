@@ -3,8 +3,10 @@
 use super::Result;
 use super::locations::{Location, Locations};
 use super::tokens::Tokens;
+use kernel_adapter::Facets;
 use kernel_adapter::geometry::{Curve, Surface};
 use kernel_adapter::math::*;
+use std::sync::Arc;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Sense {
@@ -52,9 +54,13 @@ pub struct EdgeRecord {
 }
 
 pub enum Data {
-    Vertex { point: Vec3, tolerance: f64 },
+    Vertex {
+        point: Vec3,
+        tolerance: f64,
+    },
     Edge(EdgeRecord),
-    Face(Option<(usize, Location)>),
+    /// Its surface, and else its triangles.
+    Face(Option<(usize, Location)>, Option<usize>),
     Container,
 }
 
@@ -72,6 +78,7 @@ pub struct File {
     pub flat_curves: Vec<Curve>,
     pub curves: Vec<Curve>,
     pub surfaces: Vec<Surface>,
+    pub meshes: Vec<Arc<Facets>>,
     pub records: Vec<Record>,
     pub root: Option<Use>,
 }
@@ -120,6 +127,17 @@ fn skip_polygon(tokens: &mut Tokens, on_mesh: bool) -> Result<()> {
     tokens.flag().and_then(|parameters| tokens.skip(1 + count * (3 + usize::from(parameters))))
 }
 
+fn triangulation(tokens: &mut Tokens, version: u8) -> Result<Facets> {
+    let (count, triangles, flat) = (tokens.count()?, tokens.count()?, tokens.flag()?);
+    let normals = version == 3 && tokens.flag()?;
+    tokens.skip(1)?;
+    let points = (0..count).map(|_| tokens.point(false)).collect::<Result<_>>()?;
+    tokens.skip(2 * count * usize::from(flat))?;
+    let mut corner = || tokens.reference(count, "point").map(|corner| corner as u32);
+    let triangles = (0..triangles).map(|_| Ok([corner()?, corner()?, corner()?])).collect::<Result<_>>()?;
+    tokens.skip(3 * count * usize::from(normals)).map(|()| Facets::new(points, triangles))
+}
+
 impl File {
     pub fn parse(bytes: &[u8]) -> Result<Self> {
         let tokens = &mut Tokens::new(bytes);
@@ -129,11 +147,8 @@ impl File {
         tokens.section("Polygon3D", |tokens, _| skip_polygon(tokens, false))?;
         tokens.section("PolygonOnTriangulations", |tokens, _| skip_polygon(tokens, true))?;
         file.surfaces = tokens.section("Surfaces", |tokens, _| tokens.surface(0))?;
-        tokens.section("Triangulations", |tokens, _| {
-            let (points, triangles, flat) = (tokens.count()?, tokens.count()?, tokens.flag()?);
-            let normals = file.version == 3 && tokens.flag()?;
-            tokens.skip(1 + points * (3 + 2 * usize::from(flat) + 3 * usize::from(normals)) + 3 * triangles)
-        })?;
+        file.meshes =
+            tokens.section("Triangulations", |tokens, _| triangulation(tokens, file.version).map(Arc::new))?;
         let mut ahead = tokens.clone();
         let total = ahead.word().and_then(|_| ahead.count())?;
         file.records = tokens.section("TShapes", |tokens, earlier| file.record(tokens, earlier.len(), total))?;
@@ -222,8 +237,9 @@ impl File {
                 let surface =
                     (number > 0).then(|| tokens.resolve(number, self.surfaces.len(), "surface")).transpose()?;
                 let location = self.locations.read(tokens)?;
-                tokens.skip(if tokens.peek()? == b"2" { 2 } else { 0 })?;
-                Data::Face(surface.map(|surface| (surface, location)))
+                let mesh =
+                    (tokens.peek()? == b"2").then(|| tokens.skip(1).and_then(|()| tokens.whole())).transpose()?;
+                Data::Face(surface.map(|surface| (surface, location)), mesh.and_then(|mesh| mesh.checked_sub(1)))
             }
             _ => Data::Container,
         };

@@ -11,6 +11,7 @@ struct Records<'a> {
     text: Text,
     total: usize,
     written: usize,
+    meshes: usize,
 }
 
 impl Records<'_> {
@@ -54,6 +55,12 @@ impl Records<'_> {
                 edges.iter().map(|(edge, forward)| (self.edge(edge), *forward)).collect(),
             ),
             Part::Edge(edge) => (self.edge(edge), true),
+            // A face with triangles and no surface, as OpenCASCADE makes of an STL file.
+            Part::Mesh(_) => {
+                self.meshes += 1;
+                self.text.word("Fa\n0 1e-07 0 0\n").wholes(&[2, self.meshes]);
+                (self.finish("0101000", []), true)
+            }
             Part::Vertex(vertex) => (self.index.vertex_numbers[&vertex.id()], true),
         }
     }
@@ -89,7 +96,7 @@ pub fn write_brep(shape: &Shape) -> Vec<u8> {
     let (index, parts) = (shape.index(), shape.parts());
     let containers = |part: &Part| match part {
         Part::Solid(shells) => 1 + shells.len(),
-        Part::Shell(_) | Part::Wire(_) => 1,
+        Part::Shell(_) | Part::Wire(_) | Part::Mesh(_) => 1,
         _ => 0,
     };
     let faces: usize = index.faces.iter().map(|face| 1 + face.loops().len()).sum();
@@ -98,7 +105,7 @@ pub fn write_brep(shape: &Shape) -> Vec<u8> {
         + faces
         + parts.iter().map(containers).sum::<usize>()
         + usize::from(parts.len() != 1);
-    let mut records = Records { index, text: Text::default(), total, written: 0 };
+    let mut records = Records { index, text: Text::default(), total, written: 0, meshes: 0 };
     for vertex in &index.vertices {
         records
             .text
@@ -147,7 +154,13 @@ pub fn write_brep(shape: &Shape) -> Vec<u8> {
         .word(&spatial.1.0);
     file.word(&format!("Polygon3D 0\nPolygonOnTriangulations 0\nSurfaces {}\n", index.faces.len()));
     index.faces.iter().for_each(|face| _ = file.surface(face.surface()));
-    file.word(&format!("Triangulations 0\n\nTShapes {total}\n")).word(&records.text.0);
+    file.word(&format!("Triangulations {}\n", records.meshes));
+    for mesh in shape.facets() {
+        file.wholes(&[mesh.points.len(), mesh.triangles.len(), 0, 0]).word("\n").points(false, &mesh.points).word("\n");
+        mesh.triangles.iter().for_each(|triangle| _ = file.wholes(&triangle.map(|corner| corner as usize + 1)));
+        file.word("\n");
+    }
+    file.word(&format!("\nTShapes {total}\n")).word(&records.text.0);
     file.word(&format!("\n{}{} 0\n", if root.1 { '+' } else { '-' }, total - root.0));
     file.0.into_bytes()
 }

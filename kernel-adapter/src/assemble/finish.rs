@@ -40,8 +40,12 @@ impl Assembly {
 /// A draft's rings, and the halves that they were laid out for.
 type Layout = Option<(Vec<Half>, Vec<Ring>)>;
 
-/// Lays out every draft that has changed, until that changes no other.
-fn settle(graph: &mut Graph, drafts: &mut [Draft]) -> Result<Vec<Layout>> {
+/// Lays out every draft that has changed, until that changes no other. `fail` may let one go without rings.
+fn settle(
+    graph: &mut Graph,
+    drafts: &mut [Draft],
+    fail: &mut dyn FnMut(usize, Error) -> Result<()>,
+) -> Result<Vec<Layout>> {
     let most = widest_gap(graph);
     let mut layouts: Vec<Layout> = vec![None; drafts.len()];
     let mut pinned = FxHashSet::default();
@@ -63,7 +67,7 @@ fn settle(graph: &mut Graph, drafts: &mut [Draft]) -> Result<Vec<Layout>> {
             if layout.is_none() && graph.original_face(draft).is_none() && !draft.surface.is_plane() {
                 draft.original = None;
                 draft.aim_poles(graph);
-                let rings = open_up(graph, draft, &mut pinned)?;
+                let rings = open_up(graph, draft, &mut pinned).or_else(|error| fail(i, error).map(|()| Vec::new()))?;
                 *layout = Some((draft.halves.clone(), rings));
                 fresh.push(i);
             }
@@ -81,7 +85,8 @@ fn settle(graph: &mut Graph, drafts: &mut [Draft]) -> Result<Vec<Layout>> {
                 waiting = true;
             } else if stale {
                 draft.original = None;
-                *layout = Some((draft.halves.clone(), draft.rings(graph)?));
+                let rings = draft.rings(graph).or_else(|error| fail(i, error).map(|()| Vec::new()))?;
+                *layout = Some((draft.halves.clone(), rings));
                 fresh.push(i);
             }
         }
@@ -91,7 +96,9 @@ fn settle(graph: &mut Graph, drafts: &mut [Draft]) -> Result<Vec<Layout>> {
         fresh.sort_unstable();
         fresh.dedup();
         let measure = |&i: &usize| layouts[i].as_ref().map(|laid| Needs::of(graph, &drafts[i].surface, &laid.1));
-        map_all(&fresh, 24, measure).into_iter().flatten().try_for_each(|needs| needs.meet(graph, most))?;
+        for (needs, &i) in map_all(&fresh, 24, measure).into_iter().zip(&fresh) {
+            needs.map_or(Ok(()), |needs| needs.meet(graph, most)).or_else(|error| fail(i, error))?;
+        }
     }
     Err(Error::unresolved("the faces could not be brought to agree", graph.nodes[0].point))
 }
@@ -116,8 +123,8 @@ fn gather(surface: &Surface, rings: &[Ring], outer: usize) -> Vec<Outline> {
     rings.iter().enumerate().map(|(i, ring)| if i == outer { border.clone() } else { inside(ring) }).collect()
 }
 
-fn face(graph: &Graph, made: &Assembly, draft: &Draft, rings: &[Ring]) -> Result<Face> {
-    let place = || graph.along(draft.halves[0], 0.5).0;
+fn face(graph: &Graph, made: &Assembly, draft: &Draft, rings: &[Ring], check: bool) -> Result<Face> {
+    let place = || draft.halves.first().map_or(Vec3::zero(), |&half| graph.along(half, 0.5).0);
     let flat = !rings.iter().any(Ring::wraps);
     let rings: &[Ring] = &rings.iter().flat_map(|ring| ring.unpinched(graph, &draft.surface)).collect::<Vec<_>>();
     let outer = (0..rings.len()).find(|&i| flat && rings[i].area > 0.0);
@@ -144,12 +151,11 @@ fn face(graph: &Graph, made: &Assembly, draft: &Draft, rings: &[Ring]) -> Result
         None => ([border.clone()].into_iter().chain(holes).collect(), 0),
     };
     let face = Face::with_outer(draft.surface.clone(), loops, (at, border), Loop::any_touch(&fresh), draft.reversed);
-    check_loops(&face, &fresh).map(|()| face)
+    if check { check_loops(&face, &fresh).map(|()| face) } else { Ok(face) }
 }
 
-/// Makes and checks the faces of `drafts`. Whether they close up is for the caller to check.
-pub fn assemble(graph: &mut Graph, drafts: &mut [Draft]) -> Result<Assembly> {
-    let layouts = settle(graph, drafts)?;
+/// The vertices and edges, and what becomes of each draft.
+fn make(graph: &Graph, drafts: &[Draft], layouts: &[Layout], check: bool) -> (Assembly, Vec<Result<Face>>) {
     let mut made =
         Assembly { faces: Vec::new(), vertices: vec![None; graph.nodes.len()], edges: vec![None; graph.links.len()] };
     for half in drafts.iter().flat_map(|draft| &draft.halves) {
@@ -163,11 +169,35 @@ pub fn assemble(graph: &mut Graph, drafts: &mut [Draft]) -> Result<Assembly> {
             || graph.original(half.link).cloned().unwrap_or_else(|| Edge::new(link.path.clone(), ends, link.tolerance));
         made.edges[half.link].get_or_insert_with(new);
     }
-    let jobs: Vec<(&Draft, &Layout)> = drafts.iter().zip(&layouts).collect();
+    let jobs: Vec<(&Draft, &Layout)> = drafts.iter().zip(layouts).collect();
     let faces = map_all(&jobs, 24, |(draft, layout)| match (layout, &draft.original) {
         (None, Some((face, _))) => Ok(face.flipped(face.is_reversed() != draft.reversed)),
-        _ => face(graph, &made, draft, layout.as_ref().map_or(&[], |laid| &laid.1)),
+        _ => face(graph, &made, draft, layout.as_ref().map_or(&[], |laid| &laid.1), check),
     });
-    made.faces = faces.into_iter().collect::<Result<_>>()?;
-    Ok(made)
+    (made, faces)
+}
+
+/// Makes and checks the faces of `drafts`. Whether they close up is for the caller to check.
+pub fn assemble(graph: &mut Graph, drafts: &mut [Draft]) -> Result<Assembly> {
+    let layouts = settle(graph, drafts, &mut |_, error| Err(error))?;
+    let (made, faces) = make(graph, drafts, &layouts, true);
+    Ok(Assembly { faces: faces.into_iter().collect::<Result<_>>()?, ..made })
+}
+
+/// Makes each face that can be made, and checks none.
+pub fn assemble_each(graph: &mut Graph, drafts: &mut [Draft]) -> Vec<Result<Face>> {
+    let mut faults: Vec<Option<Error>> = vec![None; drafts.len()];
+    let mut note = |i: usize, error: Error| {
+        faults[i].get_or_insert(error);
+        Ok(())
+    };
+    match settle(graph, drafts, &mut note) {
+        Ok(layouts) => make(graph, drafts, &layouts, false)
+            .1
+            .into_iter()
+            .zip(faults)
+            .map(|(face, fault)| fault.map_or(face, Err))
+            .collect(),
+        Err(error) => vec![Err(error); drafts.len()],
+    }
 }

@@ -41,11 +41,13 @@ pub struct Link {
 
 /// A link as a face uses it: with the face on its left, seen against the surface's own normal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[allow(missing_docs)]
 pub struct Half {
     pub link: usize,
     pub forward: bool,
 }
 
+#[allow(missing_docs)]
 impl Half {
     pub fn new(link: usize, forward: bool) -> Self {
         Self { link, forward }

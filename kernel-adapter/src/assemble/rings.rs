@@ -33,6 +33,11 @@ impl Ring {
         self.sides.iter().filter_map(|side| if let Side::Half(half) = side { Some(*half) } else { None })
     }
 
+    pub fn has_seam(&self) -> bool {
+        let mut seen = rustc_hash::FxHashSet::default();
+        self.halves().any(|half| !seen.insert(half.link))
+    }
+
     /// The same border as rings that pass no point of the parameter plane twice, which is how files have it: where a
     /// hole touches another loop, it is still a loop of its own.
     pub fn unpinched(&self, graph: &Graph, surface: &Surface) -> Vec<Self> {

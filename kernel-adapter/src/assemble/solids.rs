@@ -14,12 +14,16 @@ use rustc_hash::FxHashMap;
 
 /// The connected shells that faces form, which must be closed.
 pub fn shells(faces: &[Face]) -> Result<Vec<Shell>> {
-    check_closed(faces.iter())?;
+    check_closed(faces.iter()).map(|()| connected(faces))
+}
+
+/// Faces in groups that are joined by their edges.
+pub fn connected(faces: &[Face]) -> Vec<Shell> {
     let (mut sets, mut first_at) = (Sets::new(faces.len()), FxHashMap::default());
     for (i, face) in faces.iter().enumerate() {
         face.coedges().for_each(|coedge| sets.join(i, *first_at.entry(coedge.edge.id()).or_insert(i)));
     }
-    Ok(sets.groups().iter().map(|group| group.iter().map(|&i| faces[i].clone()).collect()).collect())
+    sets.groups().iter().map(|group| group.iter().map(|&i| faces[i].clone()).collect()).collect()
 }
 
 /// How many more times a ray leaves the shells than it enters them, unless it comes near an edge or grazes a face.

@@ -67,7 +67,12 @@ pub fn chains(bench: &Workbench, edges: &[usize], may_follow: impl Fn(usize) -> 
 /// The sharp edges among `candidates` that lead from one of `edges` to another: where a blend has cut their corner off.
 pub fn bridges(bench: &Workbench, edges: &[usize], candidates: impl Fn(usize) -> bool) -> Vec<usize> {
     let wanted: FxHashSet<usize> = edges.iter().copied().collect();
-    let between = |half: Half| [bench.next(half), bench.previous(half)].iter().all(|way| wanted.contains(&way.link));
+    let alike = |a: usize, b: usize| bench.turn(a, 0.5) * bench.turn(b, 0.5) > 0.0;
+    let between = |half: Half| {
+        [bench.next(half), bench.previous(half)]
+            .iter()
+            .all(|way| wanted.contains(&way.link) && alike(way.link, half.link))
+    };
     let sharp = |edge: usize| bench.sides[edge].is_some() && bench.turn(edge, 0.5).abs() > GRAZING;
     (0..bench.sides.len())
         .filter(|&edge| candidates(edge) && sharp(edge) && Half::both(edge).into_iter().any(between))

@@ -1,5 +1,6 @@
 //! Where stripes end at one vertex. Two meet in a mitre. If every edge there is blended, balls or a flat patch close
-//! the corner. A stripe that ends in the middle of a smooth edge gets a square end, and one that tapers to a point needs none.
+//! the corner. A stripe that ends in the middle of a smooth edge gets a square end, and one that tapers to a point or
+//! fades into a face needs none.
 
 use super::chains::continuation;
 use super::cuts::{Cuts, part};
@@ -178,6 +179,30 @@ impl Round<'_> {
         tips.iter().enumerate().map(close).collect()
     }
 
+    /// Where three chamfers turn both ways, two end square beside the `odd` one, if a plane patch can close that.
+    fn trapezium(&mut self, tips: &[Tip], odd: usize, node: usize, outward: Vec3) -> Option<Result<Vec<[f64; 2]>>> {
+        let (vertex, tolerance) = (self.bench.graph.nodes[node].point, tips[odd].piece.tolerance);
+        let [own, after, before] = [0, 1, 2].map(|i| tips[(odd + i) % 3]);
+        let (inbound, outbound) =
+            (self.rails_cross(own, after, vertex).ok()?, self.rails_cross(before, own, vertex).ok()?);
+        let stations = [after.station(inbound), before.station(outbound)];
+        let far = [before.piece.point(before.end, stations[1]), after.piece.point(after.inbound(), stations[0])];
+        let plane = Surface::Plane(Frame::new(inbound, unit((outbound - inbound).cross(far[0] - inbound))));
+        let common = after.piece.supports[after.inbound()];
+        (plane.level(far[1]).distance <= tolerance).then(|| {
+            let patch = self.bench.add_face(plane, (inbound, outward), (Entity::Vertex, node));
+            self.add_meeting([patch, own.piece.face], [inbound, outbound], tolerance)?;
+            self.add_meeting([patch, common], far, tolerance)?;
+            let mut stops = vec![
+                own.stops(own.station(inbound), own.station(outbound)),
+                self.end_at(after, stations[0], patch),
+                self.end_at(before, stations[1], patch),
+            ];
+            stops.rotate_right(odd);
+            Ok(stops)
+        })
+    }
+
     /// The centre of the ball that touches all of some faces, if it keeps clear of the others.
     fn ball(
         &self,
@@ -270,7 +295,12 @@ impl Round<'_> {
             }
             (1, _) => Ok(Vec::new()),
             (2, _) if alike && spokes == 3 => self.mitre(stripes, [ends[0], ends[1]], [tips[0], tips[1]], cuts),
-            (count @ 3.., Profile::Flat(_)) if alike && count == spokes => self.flat_patch(&tips, node, outward),
+            (count @ 3.., Profile::Flat(_)) if in_a_row && count == spokes => {
+                let turns: Vec<bool> = ends.iter().map(|end| stripes[end.stripe].chain.convex).collect();
+                let odd = (0..count).find(|&i| count == 3 && !alike && turns[(i + 1) % 3] == turns[(i + 2) % 3]);
+                odd.and_then(|odd| self.trapezium(&tips, odd, node, outward))
+                    .unwrap_or_else(|| self.flat_patch(&tips, node, outward))
+            }
             (count @ 3.., Profile::Round(_)) if alike && count == spokes => {
                 self.round_patch(&tips, ends[0], convex, outward)
             }
@@ -282,9 +312,21 @@ impl Round<'_> {
     pub(super) fn join_corners(&mut self, stripes: &mut [Stripe], cuts: &mut Cuts) -> Result<()> {
         let mut corners: BTreeMap<usize, Vec<End>> = BTreeMap::new();
         for (number, stripe) in stripes.iter_mut().enumerate() {
-            for (end, node) in stripe.chain.nodes(&self.bench).enumerate() {
+            for (end, node) in stripe.chain.nodes(&self.bench).enumerate().collect::<Vec<_>>() {
                 let last = &stripe.pieces[stripe.last(end)];
-                if last.tapers(end) {
+                if let Some(crossed) = last.fades[end] {
+                    let t = last.span[end];
+                    for (side, half) in crossed.into_iter().enumerate() {
+                        let (point, path) = (last.point(side, t), &self.bench.graph.links[half.link].path);
+                        cuts.keep_after(
+                            half.flipped(side == end),
+                            path.nearest(point).0,
+                            self.bench.node_at(point, 2.0 * last.tolerance),
+                        );
+                    }
+                    stripe.corners[end] = Some(self.end_at(Tip { piece: last, end }, t, self.bench.right(crossed[0])));
+                    continue;
+                } else if last.tapers(end) {
                     stripe.corners[end] = Some([last.sheet.guide.range()[end]; 2]);
                     continue;
                 }

@@ -18,7 +18,7 @@ mod trim;
 
 use crate::assemble::Half;
 use crate::build::arguments::{chosen, size};
-use crate::edit::{Workbench, or_largest};
+use crate::edit::{Workbench, on_longer_splines, or_largest};
 use crate::math::*;
 use crate::topology::{Convexity, Entity, Shape};
 use crate::{Error, History, Result};
@@ -26,11 +26,23 @@ use chains::Chain;
 use rounds::Pace;
 use section::{Profile, Support};
 
+/// How one try goes about it.
+#[derive(Clone, Copy)]
+struct Manner {
+    profile: Profile,
+    pace: Pace,
+    /// How many times farther than usual blends run on past their edges, to meet faces that they leave at a low angle.
+    overrun: f64,
+    /// Whether the edges that carry on from the chosen ones are blended too.
+    follows: bool,
+}
+
 /// What every part of one round needs to know.
 struct Round<'a> {
     bench: Workbench<'a>,
     profile: Profile,
     pace: Pace,
+    overrun: f64,
     /// For each edge, whether this round blends it.
     blended: Vec<bool>,
     /// For each face, whether an earlier round made it.
@@ -64,14 +76,19 @@ fn blend_past_bends(shape: &Shape, edges: &[usize], profile: Profile) -> Option<
     };
     let all = chains::chains(&bench, edges, |_| true).into_iter().flat_map(|chain| chain.halves).map(|half| half.link);
     let (roomy, tight): (Vec<usize>, Vec<usize>) = all.partition(fits);
-    let done =
-        (!roomy.is_empty() && !tight.is_empty()).then(|| blend(shape, (&roomy, false), profile, Pace::Singly))?.ok()?;
+    let done = (!roomy.is_empty() && !tight.is_empty())
+        .then(|| blend(shape, &roomy, Manner { profile, pace: Pace::Singly, overrun: 1.0, follows: false }))?
+        .ok()?;
     let successors = done.1.successors(0, Entity::Edge);
     tight.iter().all(|&edge| successors[edge].is_empty()).then_some(done)
 }
 
-/// Blends `edges`, and those that carry on from them if `follows`, in as many rounds as the pace needs.
-fn blend(shape: &Shape, (edges, follows): (&[usize], bool), profile: Profile, pace: Pace) -> Result<(Shape, History)> {
+/// Blends `edges`, in as many rounds as the pace needs.
+fn blend(
+    shape: &Shape,
+    edges: &[usize],
+    Manner { profile, pace, overrun, follows }: Manner,
+) -> Result<(Shape, History)> {
     let (mut history, mut pending) = (None::<History>, edges.to_vec());
     for _ in 0..=edges.len() {
         let shape = history.as_ref().map_or(shape, |history| &history.result);
@@ -84,9 +101,9 @@ fn blend(shape: &Shape, (edges, follows): (&[usize], bool), profile: Profile, pa
         let bench = Workbench::new(shape)?;
         let may_follow = |edge: usize| (history.is_none() && follows) || (new[edge] && pace != Pace::Singly);
         pending.extend(chains::bridges(&bench, &pending, |edge| new[edge] && may_follow(edge)));
-        let (now, later) = rounds::next(&bench, chains::chains(&bench, &pending, may_follow), pace, profile.size());
+        let (now, later) = rounds::next(&bench, chains::chains(&bench, &pending, may_follow), pace, profile);
         let blended = vec![false; shape.edges().len()];
-        let (result, step) = Round { bench, profile, pace, blended, earlier: &earlier }.run(&now)?;
+        let (result, step) = Round { bench, profile, pace, overrun, blended, earlier: &earlier }.run(&now)?;
         let successors = if later.is_empty() { Vec::new() } else { step.successors(0, Entity::Edge) };
         let of_chain =
             |chain: &Chain| chain.halves.iter().flat_map(|half| successors[half.link].clone()).collect::<Vec<_>>();
@@ -104,7 +121,33 @@ fn blend(shape: &Shape, (edges, follows): (&[usize], bool), profile: Profile, pa
     Err(Error::unresolved("the blends could not be put in an order", shape.hull().center()))
 }
 
+/// Blends `edges` at the fastest pace that works.
+fn blend_somehow(shape: &Shape, edges: &[usize], profile: Profile) -> Result<(Shape, History)> {
+    let at = |shape: &Shape, pace: Pace, overrun: f64| {
+        blend(shape, edges, Manner { profile, pace, overrun, follows: true }).inspect_err(|e| {
+            if std::env::var_os("DBG").is_some() {
+                eprintln!("DBG {} {e}", profile.size())
+            }
+        })
+    };
+    let mut slower = [Pace::Apart, Pace::Singly].into_iter().filter(|_| edges.len() > 1);
+    let farther = |spans: f64| on_longer_splines(shape, spans, |shape| at(shape, Pace::Together, 3.0 * spans));
+    at(shape, Pace::Together, 1.0).or_else(|error| {
+        let found = slower.find_map(|pace| at(shape, pace, 1.0).ok());
+        found
+            .or_else(|| blend_past_bends(shape, edges, profile))
+            .or_else(|| farther(1.0))
+            .or_else(|| farther(4.0))
+            .ok_or(error)
+    })
+}
+
 impl Shape {
+    /// A fillet on sharp edges, with no search for a radius that works.
+    pub(crate) fn fillet_if_it_fits(&self, edges: &[usize], radius: f64) -> Result<(Self, History)> {
+        blend_somehow(self, &chosen("edge", edges, self.edges().len())?, Profile::Round(radius))
+    }
+
     fn blended(
         &self,
         edges: &[usize],
@@ -117,15 +160,7 @@ impl Shape {
         if edges.is_empty() {
             return Err(Error::argument("every one of the edges is smooth or a seam, so there is nothing to blend"));
         }
-        let attempt = |amount: f64| {
-            let at = |pace: Pace| blend(self, (&edges, true), profile(amount), pace);
-            let mut slower = [Pace::Apart, Pace::Singly].into_iter().filter(|_| edges.len() > 1);
-            at(Pace::Together).or_else(|error| {
-                let found = slower.find_map(|pace| at(pace).ok());
-                found.or_else(|| blend_past_bends(self, &edges, profile(amount))).ok_or(error)
-            })
-        };
-        or_largest(what, amount, attempt).map_err(|mut error| {
+        or_largest(what, amount, |amount| blend_somehow(self, &edges, profile(amount))).map_err(|mut error| {
             if let Some(place) = error.place.map(Vec3::from) {
                 let apart = |edge: &usize| self.edges()[*edge].path().nearest(place).1;
                 let least = edges.iter().map(apart).fold(f64::INFINITY, f64::min);

@@ -3,6 +3,7 @@
 
 use super::Round;
 use super::section::{Profile, Section, Support};
+
 use crate::assemble::Half;
 use crate::build::Motion;
 use crate::edit::{Guide, Workbench, settle};
@@ -44,6 +45,8 @@ pub struct Piece {
     pub span: Range,
     /// A parameter at which both rails are on their faces.
     pub anchor: f64,
+    /// At its start and its end, the halves over which both rails come onto one face, if they do.
+    pub fades: [Option<[Half; 2]>; 2],
     pub made_for: (Entity, usize),
     pub tolerance: f64,
     /// Its own face, once it has one.
@@ -191,6 +194,23 @@ impl Piece {
         self.sheet.section(t).path().within(point, slack + 100.0 * self.tolerance).map(|_| t)
     }
 
+    /// Points at which it meets a surface, in even steps across it between two that are known.
+    pub fn across(&self, surface: &Surface, ends: [Vec3; 2]) -> Option<Vec<Vec3>> {
+        let stations = [self.holds(ends[0], self.tolerance)?, self.holds(ends[1], self.tolerance)?];
+        let shares = [0, 1].map(|end| {
+            let arc = self.sheet.section(stations[end]).path();
+            arc.nearest(ends[end]).0 / arc.range()[1]
+        });
+        let (mut t, step) = (stations[0], 100.0 * self.slack());
+        let cross = |share: f64| {
+            let point = |t: f64| self.sheet.section(t).path().along(share).0;
+            let height = |t: f64| surface.level(point(t)).height;
+            (0..8).for_each(|_| t -= height(t) * step / (height(t + step) - height(t)));
+            (height(t).abs() <= 10.0 * self.tolerance).then(|| point(t))
+        };
+        steps(shares, 12).take(12).skip(1).map(cross).collect()
+    }
+
     pub fn hull(&self) -> Bounds {
         Bounds::around(self.sheet.rails.iter().map(Path::bounds)).grown(self.sheet.section(self.anchor).width())
     }
@@ -218,7 +238,17 @@ impl Round<'_> {
         let made_for = (Entity::Edge, edge.link);
         let piece = |sheet: Sheet, anchor: f64| {
             let span = sheet.guide.range();
-            Piece { sheet, supports: faces, crossings: Default::default(), span, anchor, made_for, tolerance, face: 0 }
+            Piece {
+                sheet,
+                supports: faces,
+                crossings: Default::default(),
+                fades: [None; 2],
+                span,
+                anchor,
+                made_for,
+                tolerance,
+                face: 0,
+            }
         };
         if let Some(sheet) =
             (!guide.curve().is_line()).then(|| Sheet::pivot(guide, &supports, self.profile.size())).flatten()
@@ -242,7 +272,25 @@ impl Round<'_> {
         // Knots in the faces or in the edge make the sections rough, and too dear to follow more closely.
         let rough = !supports.iter().all(|support| support.surface.is_analytic());
         let close = (link.tolerance / 10.0).max(FREEFORM_FIT * if rough { 10.0 } else { 1.0 });
-        let sheet = exact.or_else(|| Sheet::fitted(guide, self.profile, section, (anchor, extent(2.0)), close))?;
+        // On the inside of a tight bend the edge's normal planes cross. The ball's own way then guides it.
+        let along_spine = || {
+            let ends = [section(range[0])?, section(range[1])?];
+            let spine = Support::spine(&supports, &[ends[0].center?, ends[1].center?], tolerance)?;
+            let own = spine.range();
+            let on_spine = |t: f64| {
+                let ball = || Some(Support::ball(&supports, spine.at(t).0, spine.at(t).0, spine.at(t))?.0);
+                (0..2).find_map(|end| pinches[end].filter(|_| t == own[end])).or_else(ball)
+            };
+            let extent = [0, 1].map(|end| if pinches[end].is_some() { own } else { spine.widened(size) }[end]);
+            let anchor = lerp(own, (anchor - range[0]) / (range[1] - range[0]));
+            Some((Sheet::fitted(&spine, self.profile, on_spine, (anchor, extent), close)?, anchor))
+        };
+        let folds = || !closed && Sheet::reach(guide, &section, range[0], range[1]) != range[1];
+        let along_edge = || {
+            Some((Sheet::fitted(guide, self.profile, section, (anchor, extent(2.0 * self.overrun)), close)?, anchor))
+        };
+        let (sheet, anchor) =
+            exact.map(|sheet| (sheet, anchor)).or_else(|| folds().then(along_spine)?).or_else(along_edge)?;
         let tolerance = if sheet.surface.is_analytic() { tolerance } else { tolerance.max(2.0 * close) };
         Some(Piece { tolerance, ..piece(sheet, anchor) })
     }

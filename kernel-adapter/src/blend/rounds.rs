@@ -3,6 +3,7 @@
 //! Where inside and outside edges meet at a vertex, the odd one out goes first and the others then roll over its blend.
 
 use super::chains::Chain;
+use super::section::Profile;
 use crate::edit::Workbench;
 use crate::math::search::BoxIndex;
 use crate::math::sets::Sets;
@@ -45,12 +46,17 @@ fn waiting(bench: &Workbench, chains: &[Chain], corners: &BTreeMap<usize, Vec<us
 }
 
 /// The chains of the next round, and the rest.
-pub fn next(bench: &Workbench, chains: Vec<Chain>, pace: Pace, size: f64) -> (Vec<Chain>, Vec<Chain>) {
+pub fn next(bench: &Workbench, chains: Vec<Chain>, pace: Pace, profile: Profile) -> (Vec<Chain>, Vec<Chain>) {
     let mut corners: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
     for (i, chain) in chains.iter().enumerate() {
         chain.nodes(bench).for_each(|node| corners.entry(node).or_default().push(i));
     }
-    let mut waits = waiting(bench, &chains, &corners);
+    // Chamfers on all three edges of a corner get one flat patch, whichever way they turn.
+    let patched =
+        |node: usize, count: usize| matches!(profile, Profile::Flat(_)) && count == 3 && bench.spokes[node].len() == 3;
+    let mut ordered = corners.clone();
+    ordered.retain(|&node, here| pace != Pace::Together || !patched(node, here.len()));
+    let mut waits = waiting(bench, &chains, &ordered);
     if pace != Pace::Together {
         let mut sets = Sets::new(chains.len());
         for here in corners.values().filter(|_| pace == Pace::Apart) {
@@ -58,8 +64,10 @@ pub fn next(bench: &Workbench, chains: Vec<Chain>, pace: Pace, size: f64) -> (Ve
         }
         let hull =
             |chain: &Chain| Bounds::around(chain.halves.iter().map(|half| bench.graph.links[half.link].path.bounds()));
-        let (boxes, mut taken) =
-            (chains.iter().map(|chain| hull(chain).grown(2.0 * size)).collect::<Vec<_>>(), BoxIndex::default());
+        let (boxes, mut taken) = (
+            chains.iter().map(|chain| hull(chain).grown(2.0 * profile.size())).collect::<Vec<_>>(),
+            BoxIndex::default(),
+        );
         for mut group in sets.groups() {
             group.retain(|&i| !waits[i]);
             let crowded = group.iter().any(|&i| !taken.overlapping(&boxes[i]).is_empty());

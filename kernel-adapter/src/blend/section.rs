@@ -1,6 +1,6 @@
 //! A blend's cross-section, in a plane square to its edge.
 
-use crate::edit::{Workbench, settle};
+use crate::edit::{Guide, Meeting, Workbench, settle};
 use crate::geometry::{Curve, Knots, Path, Probe, Surface};
 use crate::math::*;
 use crate::tolerance::{SMALLEST, fuzz};
@@ -133,11 +133,23 @@ impl<'a> Support<'a> {
         // The ball between the tangent planes is the first guess.
         let [a, b] = [0, 1].map(|side| start[side] * pair[side].lift.signum());
         let first = on + (a + b) * (profile.size() / (1.0 + a.dot(b)).max(1e-4));
-        let (center, miss) = settle(first, |center| [gauges[0](center), gauges[1](center), square(center)]);
-        let normals = gauges.each_mut().map(|gauge| gauge(center).1);
+        let (section, normals) = Self::ball(pair, on, first, (on, along))?;
         // A ball that has come out on the far side of a curved face touches it back to front.
-        let upright = (0..2).all(|side| normals[side].dot(start[side]) > -0.5);
+        (0..2).all(|side| normals[side].dot(start[side]) > -0.5).then_some(section)
+    }
+
+    /// The ball with its centre near `first` and in a plane, and the normals where it touches, which is about `near`.
+    pub fn ball(pair: &[Self; 2], near: Vec3, first: Vec3, (on, along): (Vec3, Vec3)) -> Option<(Section, [Vec3; 2])> {
+        let [mut left, mut right] = pair.each_ref().map(|support| support.gauge(near));
+        let (center, miss) = settle(first, |center| [left(center), right(center), ((center - on).dot(along), along)]);
+        let normals = [left(center).1, right(center).1];
         let contacts = [0, 1].map(|side| center - normals[side] * pair[side].lift);
-        (miss <= enough && upright).then_some(Section { contacts, center: Some(center) })
+        (miss <= 10.0 * fuzz(on)).then_some((Section { contacts, center: Some(center) }, normals))
+    }
+
+    /// The way that a ball's centre takes through some of its places.
+    pub fn spine(pair: &[Self; 2], centers: &[Vec3], tolerance: f64) -> Option<Guide> {
+        let [left, right] = pair.each_ref().map(|support| support.surface.offset(support.lift));
+        Meeting::new([&left?, &right?], tolerance).through(centers).map(|(path, forward)| Guide::new(path, forward))
     }
 }

@@ -3,6 +3,7 @@
 use super::chains::Chain;
 use super::piece::{Crossing, Piece};
 use super::rounds::Pace;
+use super::section::{Profile, Support};
 use super::{Round, no_room};
 use crate::assemble::Half;
 use crate::edit::Guide;
@@ -68,6 +69,13 @@ impl Round<'_> {
                 border.flat_map(|half| self.crossings(&piece, side, half, &self.bench.graph.links[half.link].path));
             piece.crossings[side] = found.collect();
         }
+        // A ring meets what leaves its one vertex at the end of its turn, and not at the start.
+        let ([from, to], graph) = (piece.sheet.guide.range(), &self.bench.graph);
+        for crossing in piece.crossings.iter_mut().flatten().filter(|_| closed) {
+            let at_vertex = graph.links[crossing.half.link].ends.contains(&graph.ends(chain.halves[0])[0]);
+            crossing.t +=
+                if at_vertex && crossing.leaves && crossing.t < lerp([from, to], 0.05) { to - from } else { 0.0 };
+        }
         Some(piece)
     }
 
@@ -85,7 +93,12 @@ impl Round<'_> {
                     self.bench.shape.faces()[faces[side]].locate(contacts[side], slack, None) != Place::Outside
                 })
             };
-            let piece = self.laid(chain, at, &guide, anchor, faces)?;
+            // One section is far cheaper than the whole piece.
+            let supports = faces.map(|face| Support::new(&self.bench, face, self.profile, chain.convex));
+            let pivots = supports.iter().any(|support| support.filled_axis().is_some());
+            let first = Support::section(&supports, self.profile, guide.at(anchor));
+            let hopeful = pivots || first.is_some_and(|section| on_faces(section.contacts));
+            let piece = hopeful.then(|| self.laid(chain, at, &guide, anchor, faces))??;
             on_faces(piece.sheet.section(piece.anchor).contacts).then_some((at, piece))
         };
         let mut places = [0.47, 0.23, 0.79, 0.06, 0.94]
@@ -116,13 +129,24 @@ impl Round<'_> {
                 (piece.sheet.guide.range()[end], piece.slack(), graph.ends(chain.halves[at])[end]);
             let at_vertex =
                 |crossing: &Crossing| next.is_some() && graph.links[crossing.half.link].ends.contains(&vertex);
-            let exits = [0, 1].map(|side| {
-                let ahead = piece.crossings[side].iter().filter(|c| c.leaves == (end == 1) && (c.t - t) * way > -slack);
-                let smooth = ahead.filter(|c| {
-                    (at_vertex(c) || (limit - c.t) * way > slack) && self.rolls_over(piece, side, c, at_vertex(c))
-                });
-                smooth.min_by(|a, b| (a.t * way).total_cmp(&(b.t * way))).copied()
-            });
+            let exits_among = |wanted: &dyn Fn(&Crossing) -> bool| {
+                [0, 1].map(|side| {
+                    let ahead =
+                        piece.crossings[side].iter().filter(|c| c.leaves == (end == 1) && (c.t - t) * way > -slack);
+                    let smooth = ahead.filter(|c| wanted(c) && self.rolls_over(piece, side, c, at_vertex(c)));
+                    smooth.min_by(|a, b| (a.t * way).total_cmp(&(b.t * way))).copied()
+                })
+            };
+            // A ball is the same whichever edge guides it. A chamfer is measured from its edge, so it changes edges at the vertex.
+            let leeway = if matches!(self.profile, Profile::Flat(_)) { slack } else { f64::INFINITY };
+            let exits = exits_among(&|c| (limit - c.t) * way > if at_vertex(c) { -leeway } else { slack });
+            if let (None, [Some(a), Some(b)]) = (next, exits_among(&|_| true))
+                && self.bench.right(a.half) == self.bench.right(b.half)
+                && (a.t - b.t).abs() <= slack
+            {
+                (piece.span[end], piece.fades[end]) = (a.t, Some([a.half, b.half]));
+                return Ok(further);
+            }
             let first_exit = exits.iter().flatten().map(|exit| exit.t * way).min_by(f64::total_cmp);
             if first_exit.is_none() && next.is_none() {
                 return Ok(further);
@@ -131,9 +155,13 @@ impl Round<'_> {
             piece.span[end] = t;
             let exits = exits.map(|exit| exit.filter(|exit| (exit.t - t).abs() <= slack));
             let faces = [0, 1].map(|side| exits[side].map_or(piece.supports[side], |exit| self.bench.right(exit.half)));
+
             let arrived = |next: &usize| {
                 let own = [self.bench.left(chain.halves[*next]), self.bench.right(chain.halves[*next])];
-                first_exit.is_none() || (faces == own && exits.iter().flatten().any(at_vertex))
+                let at_limit = (t - limit).abs() <= slack;
+                first_exit.is_none()
+                    || at_limit
+                    || (faces == own && (t - limit).abs() <= leeway && exits.iter().flatten().any(at_vertex))
             };
             let (contacts, moves_on) = (piece.sheet.section(t).contacts, next.filter(arrived));
             at = moves_on.unwrap_or(at);
@@ -153,6 +181,13 @@ impl Round<'_> {
             t = made
                 .station(contacts, if moves_on.is_some() { made.sheet.guide.range()[1 - end] } else { made.anchor });
             made.span[1 - end] = t;
+            // The first piece may have a smooth edge to cross before the place where it was started.
+            let on_the_way = |side: usize| {
+                made.crossings[side]
+                    .iter()
+                    .any(|c| c.leaves && t + slack < c.t && c.t < made.anchor && self.rolls_over(&made, side, c, false))
+            };
+            let is_home = is_home && !(0..2).any(on_the_way);
             further.push((joint, made));
             if is_home {
                 return Ok(further);

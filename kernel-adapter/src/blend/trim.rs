@@ -55,9 +55,9 @@ impl<'w> Walk<'w, '_> {
         self.round.bench.node_at(point, 2.0 * tolerance)
     }
 
-    /// The period of a stripe that is one closed piece.
+    /// The period of a stripe that is one closed piece, and crosses no seam.
     fn period(&self) -> Option<f64> {
-        (self.stripe.chain.closed && self.stripe.pieces.len() == 1)
+        (self.stripe.chain.closed && self.stripe.joints == [[None; 2]])
             .then(|| self.piece(0).span[1] - self.piece(0).span[0])
     }
 
@@ -236,7 +236,13 @@ impl<'w> Walk<'w, '_> {
                 .filter(|found| piece.holds(found.0.along(0.47).0, 20.0 * tolerance).is_some())
         };
         let middle = under.get(under.len().saturating_sub(1) / 2).map_or(&[][..], std::slice::from_ref);
-        let path = [&[], middle, under].into_iter().find_map(by_way_of).ok_or_else(|| lost(from))?;
+        // Only all of the hints tell which way a closed section goes round.
+        let path = [&[], middle, under]
+            .into_iter()
+            .skip(if ends[0] == ends[1] { 2 } else { 0 })
+            .find_map(by_way_of)
+            .or_else(|| by_way_of(&piece.across(bench.surface(face), [from, to])?))
+            .ok_or_else(|| lost(from))?;
         self.round.bench.add_edge(path, ends, [face, piece.face]);
         Ok(())
     }
@@ -380,7 +386,7 @@ impl Round<'_> {
     /// How far an edge may have to be lengthened to meet a piece.
     pub(super) fn reach(&self, piece: &Piece) -> f64 {
         let section = piece.sheet.section(piece.anchor);
-        6.0 * (section.width() + section.contacts[0].distance(piece.sheet.guide.at(piece.anchor).0))
+        6.0 * self.overrun * (section.width() + section.contacts[0].distance(piece.sheet.guide.at(piece.anchor).0))
     }
 
     /// Where the rail at a stripe's end meets the next edge of its face. If the face goes round an inside corner there,

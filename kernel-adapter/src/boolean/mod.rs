@@ -95,7 +95,12 @@ impl Shape {
     /// operation does not touch are shared with the inputs.
     pub fn boolean(&self, operation: Boolean, tools: &[Self]) -> Result<(Self, History)> {
         let inputs: Vec<Self> = [self].into_iter().chain(tools).cloned().collect();
-        if let Some(i) = inputs.iter().position(|shape| shape.solid_count() == 0) {
+        if let Some(i) = inputs.iter().position(|shape| shape.triangle_count() > 0) {
+            return Err(Error::argument(format!(
+                "shape {} is a mesh: heal it first, which makes plane faces of its triangles",
+                i + 1
+            )));
+        } else if let Some(i) = inputs.iter().position(|shape| shape.solid_count() == 0) {
             return Err(Error::argument(format!("a boolean needs solids, and shape {} has none", i + 1)));
         }
         let mut tags = Tags::default();

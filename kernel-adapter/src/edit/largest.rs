@@ -1,14 +1,21 @@
 //! The largest size at which an edit works, for a refusal to offer.
 
 use crate::{Error, ErrorKind, Result};
+use web_time::{Duration, Instant};
+
+/// No further size is tried after this long: a refusal must not keep its caller waiting.
+const PATIENCE: Duration = Duration::from_secs(5);
 
 /// The largest size below `failed`, to three digits, that was tried and works.
-fn search(failed: f64, works: impl Fn(f64) -> bool) -> Option<f64> {
-    let low = [2.0, 4.0, 10.0, 30.0, 100.0, 1000.0].into_iter().map(|part| failed / part).find(|&size| works(size))?;
+fn search(failed: f64, since: Instant, works: impl Fn(f64) -> bool) -> Option<f64> {
+    let patient = || since.elapsed() < PATIENCE;
+    let sizes = [1.0, 2.0, 4.0, 10.0, 30.0, 100.0, 1000.0].map(|part| failed / part);
+    let (failed, low) =
+        sizes.windows(2).map(|pair| (pair[0], pair[1])).take_while(|_| patient()).find(|pair| works(pair.1))?;
     let step = 10f64.powi(low.log10().floor() as i32 - 2);
     let size = |count: f64| if step < 1.0 { count / step.recip().round() } else { count * step };
     let (mut good, mut bad, mut best) = ((low / step).floor() - 1.0, (failed / step).ceil(), low);
-    while bad - good > 1.0 {
+    while bad - good > 1.0 && patient() {
         let middle = ((good + bad) / 2.0).floor();
         if works(size(middle)) { (good, best) = (middle, size(middle)) } else { bad = middle }
     }
@@ -17,8 +24,9 @@ fn search(failed: f64, works: impl Fn(f64) -> bool) -> Option<f64> {
 
 /// The edit at `size`, or its refusal with the largest size that works. `what` names the size.
 pub fn or_largest<T>(what: &'static str, size: f64, edit: impl Fn(f64) -> Result<T>) -> Result<T> {
+    let start = Instant::now();
     edit(size).map_err(|error| match error.kind {
         ErrorKind::Argument | ErrorKind::Limit => error,
-        _ => Error { works: search(size, |size| edit(size).is_ok()).map(|size| (what, size)), ..error },
+        _ => Error { works: search(size, start, |size| edit(size).is_ok()).map(|size| (what, size)), ..error },
     })
 }

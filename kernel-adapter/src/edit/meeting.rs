@@ -6,7 +6,7 @@ use crate::geometry::fit::fit;
 use crate::geometry::{Curve, Path, Probe, Surface};
 use crate::intersect::closed_forms;
 use crate::math::*;
-use crate::tolerance::{FIT, FREEFORM_FIT, fuzz, noise};
+use crate::tolerance::{CLEARLY_CROSSING, FIT, FREEFORM_FIT, MOST_GROWTH, fuzz, noise};
 use nalgebra::{Matrix3, Vector3};
 
 /// Newton's method towards the zeros of some heights, each given with its unit gradient. Where they leave the point
@@ -77,7 +77,14 @@ impl<'a> Meeting<'a> {
     pub fn beside(&self, guide: &Guide, range: Range) -> Option<Path> {
         let on_both = |t: f64| self.onto(guide.at(t).0, guide.at(t).1);
         let excess = |a: Vec3, b: Vec3| a.distance(b) / (self.fit_tolerance() + 50.0 * noise(b));
-        Some(Path::new(fit(&guide.breaks(range), on_both, excess)?, range))
+        let curve = fit(&guide.breaks(range), on_both, excess)?;
+        // Where the points jump to another branch, no spline follows them.
+        let follows = |pair: &[f64]| {
+            let t = lerp([pair[0], pair[1]], 0.3);
+            on_both(t)
+                .is_some_and(|point| point.distance(curve.point(t)) <= MOST_GROWTH * (self.tolerance + fuzz(point)))
+        };
+        curve.breaks(range).windows(2).all(follows).then(|| Path::new(curve, range))
     }
 
     /// The part of a line or a conic that passes the points in order, and whether it runs their way.
@@ -98,9 +105,14 @@ impl<'a> Meeting<'a> {
         let from = points[points.len() - 1];
         let middle = self.onto((from + to) / 2.0, unit(to - from))?;
         let bulge = middle.distance((from + to) / 2.0) / from.distance(to);
+        // A thin hairpin hardly bulges, but its tangents give it away.
+        let aslant = |point: Vec3| {
+            let tangent = self.surfaces[0].level(point).normal.cross(self.surfaces[1].level(point).normal);
+            tangent.magnitude() > CLEARLY_CROSSING && unit(tangent).dot(unit(to - from)).abs() < 0.95
+        };
         if bulge > 2.0 {
             return None;
-        } else if depth > 0 && bulge > 0.06 {
+        } else if depth > 0 && (bulge > 0.06 || [from, middle, to].into_iter().any(aslant)) {
             return self.fill(middle, depth - 1, points).and_then(|()| self.fill(to, depth - 1, points));
         }
         points.extend([middle, to]);
@@ -116,7 +128,7 @@ impl<'a> Meeting<'a> {
         let lone_line = matches!(known[..], [Curve::Line { .. }]);
         match lone_line {
             true => points.push(given[given.len() - 1]),
-            false => given[1..].iter().try_for_each(|&to| self.fill(to, 6, &mut points))?,
+            false => given[1..].iter().try_for_each(|&to| self.fill(to, 10, &mut points))?,
         }
         if let Some(exact) = known.into_iter().find_map(|curve| self.part_through(curve, &points)) {
             return Some(exact);

@@ -5,11 +5,13 @@
 
 mod guide;
 mod largest;
+mod longer;
 mod meeting;
 mod tidy;
 mod workbench;
 
 pub use guide::Guide;
 pub use largest::or_largest;
+pub use longer::{on_longer_splines, reaching};
 pub use meeting::{Meeting, settle};
 pub use workbench::Workbench;

@@ -79,7 +79,9 @@ impl<'a> Workbench<'a> {
     pub fn new(shape: &'a Shape) -> Result<Self> {
         match shape.solid_count() == shape.parts().len() {
             true => Ok(Self::of_faces(shape)),
-            false => Err(Error::argument("only solids can be edited, and this shape has loose faces or edges")),
+            false => {
+                Err(Error::argument("only solids can be edited, and this shape has loose faces, edges or triangles"))
+            }
         }
     }
 

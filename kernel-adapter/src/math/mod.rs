@@ -75,7 +75,7 @@ pub fn spread_direction(index: usize, count: usize) -> Vec3 {
 }
 
 /// Maps `items` in order, on all threads once there are `worthwhile` of them.
-pub(crate) fn map_all<T: Sync, U: Send>(items: &[T], worthwhile: usize, f: impl Fn(&T) -> U + Sync + Send) -> Vec<U> {
+pub fn map_all<T: Sync, U: Send>(items: &[T], worthwhile: usize, f: impl Fn(&T) -> U + Sync + Send) -> Vec<U> {
     use rayon::prelude::*;
     if items.len() < worthwhile { items.iter().map(f).collect() } else { items.par_iter().map(f).collect() }
 }

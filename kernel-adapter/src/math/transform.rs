@@ -51,8 +51,24 @@ impl Transform {
         let size = Matrix3::from_cols(x, y, z).determinant().abs().cbrt();
         let scale = if (size - 1.0).abs() < 1e-9 { 1.0 } else { size };
         let [x, y, z] = [x, y, z].map(|column| column / scale);
-        let similar = [(x, y), (y, z), (z, x)].iter().all(|(a, b)| a.dot(*b).abs() + (a.dot(*a) - 1.0).abs() < 1e-5);
-        similar.then_some(Self { turn: Matrix3::from_cols(x, y, z), scale, shift })
+        let similar = [(x, y), (y, z), (z, x)].iter().all(|(a, b)| a.dot(*b).abs() + (a.dot(*a) - 1.0).abs() < 1e-4);
+        // Files give matrices to a few digits, and frames must be square to all of them.
+        let exact = [(x, y), (y, z), (z, x)].iter().all(|(a, b)| a.dot(*b).abs() + (a.dot(*a) - 1.0).abs() < 1e-14);
+        let square = Frame::with_x(shift, unit(z), x);
+        let turn = if exact {
+            Matrix3::from_cols(x, y, z)
+        } else {
+            Matrix3::from_cols(square.x, square.y * square.y.dot(y).signum(), square.z)
+        };
+        similar.then_some(Self { turn, scale, shift })
+    }
+
+    /// The three rows of its affine matrix.
+    #[doc(hidden)]
+    pub fn rows(&self) -> [[f64; 4]; 3] {
+        [0, 1, 2].map(|row| {
+            [0, 1, 2, 3].map(|column| if column == 3 { self.shift[row] } else { self.turn[column][row] * self.scale })
+        })
     }
 
     /// The transform that undoes this one.

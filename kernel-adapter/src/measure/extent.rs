@@ -1,5 +1,6 @@
 //! Boxes round faces and shapes. A face reaches farthest either on an edge or where its normal is along an axis.
 
+use crate::Facets;
 use crate::geometry::Surface;
 use crate::math::roots::descend;
 use crate::math::*;
@@ -105,6 +106,7 @@ impl Shape {
     pub fn bounds(&self) -> Bounds {
         let inner = map_all(self.faces(), 64, inner_extremes).into_iter().flatten();
         let points = inner.chain(self.vertices().iter().map(|vertex| vertex.point()));
-        Bounds::around(self.edges().iter().map(Edge::bounds)).union(Bounds::of(points))
+        Bounds::around(self.edges().iter().map(Edge::bounds).chain(self.facets().map(Facets::bounds)))
+            .union(Bounds::of(points))
     }
 }

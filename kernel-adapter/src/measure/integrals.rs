@@ -4,6 +4,7 @@
 //! along v from a base line. Both are Gauss rules on pieces where the geometry is smooth. Volumes follow from the
 //! divergence theorem.
 
+use crate::Facets;
 use crate::geometry::{Curve, Form, Outline, Surface, Trace};
 use crate::math::quadrature::gauss;
 use crate::math::*;
@@ -121,34 +122,47 @@ pub struct Inertia {
 }
 
 impl Shape {
-    /// The sum of its solids' volumes.
+    /// The sum of the volumes of its solids and its closed meshes.
     pub fn volume(&self) -> f64 {
         map_all(self.faces(), 16, Face::area);
-        self.shells_by_solid().flatten().map(enclosed_volume).sum::<f64>() + 0.0
+        self.shells_by_solid()
+            .flatten()
+            .map(enclosed_volume)
+            .chain(self.facets().filter_map(Facets::volume))
+            .sum::<f64>()
+            + 0.0
     }
 
     /// The sum of its faces' areas.
     pub fn area(&self) -> f64 {
-        map_all(self.faces(), 16, Face::area).into_iter().sum::<f64>() + 0.0
+        map_all(self.faces(), 16, Face::area).into_iter().chain(self.facets().map(Facets::area)).sum::<f64>() + 0.0
     }
 
     /// Its centre of mass and principal moments, if it has a volume.
     pub fn inertia(&self) -> Option<Inertia> {
         let about = self.hull().center();
         let faces: Vec<&Face> = self.shells_by_solid().flatten().flat_map(Bag::iter).collect();
+        type Moments = (f64, Vector3<f64>, Matrix3<f64>);
+        let add = |a: Moments, b: Moments| (a.0 + b.0, a.1 + b.1, a.2 + b.2);
+        // The cone from `about` to a patch; a moment of order k is 1 / (3 + k) of its flux.
+        let cone = |point: Vec3, normal: Vec3| {
+            let (flux, p) = ((point - about).dot(normal), Vector3::from_fn(|i, _| point[i] - about[i]));
+            (flux / 3.0, p * flux / 4.0, p * p.transpose() * flux / 5.0)
+        };
         let of_face = |face: &&Face| {
-            let mut sums = (0.0, Vector3::zeros(), Matrix3::zeros());
+            let mut sums = Moments::default();
             for each in face.loops().iter() {
                 integrate(face.surface(), each.outline(), |point, normal, _| {
-                    // The cone from `about` to this patch; a moment of order k is 1 / (3 + k) of its flux.
-                    let flux = (point - about).dot(normal) * sign(!face.is_reversed());
-                    let p = Vector3::from_fn(|i, _| point[i] - about[i]);
-                    sums = (sums.0 + flux / 3.0, sums.1 + p * flux / 4.0, sums.2 + p * p.transpose() * flux / 5.0);
+                    sums = add(sums, cone(point, normal * sign(!face.is_reversed())))
                 });
             }
             sums
         };
-        let sums = map_all(&faces, 16, of_face).into_iter().reduce(|a, b| (a.0 + b.0, a.1 + b.1, a.2 + b.2));
+        // The middles of a triangle's sides integrate a quadratic exactly.
+        let triangles = self.facets().filter(|facets| facets.faults().open == 0).flat_map(Facets::corners);
+        let of_triangle =
+            |[a, b, c]: [Vec3; 3]| [a + b, b + c, c + a].map(|twice| cone(twice / 2.0, (b - a).cross(c - a) / 6.0));
+        let sums = map_all(&faces, 16, of_face).into_iter().chain(triangles.flat_map(of_triangle)).reduce(add);
         let (volume, first, second) = sums.filter(|sums| sums.0 > 0.0)?;
         let spread = second - first * first.transpose() / volume;
         let eigen = (Matrix3::identity() * spread.trace() - spread).try_symmetric_eigen(f64::EPSILON, 200)?;

@@ -1,7 +1,15 @@
 //! Triangle meshes of shapes. Each edge is sampled once for both its faces, so a solid's mesh is watertight.
 
+mod distance;
 mod face;
+#[allow(missing_docs)]
+mod facets;
+#[allow(missing_docs)]
+mod simplify;
 mod spacing;
+
+pub use facets::Facets;
+pub use simplify::Goal;
 
 use crate::build::arguments::size;
 use crate::math::*;
@@ -46,7 +54,7 @@ pub struct Mesh {
 }
 
 impl Shape {
-    /// A mesh of its faces and edges.
+    /// A mesh of its faces and edges. Imported triangles follow those of the faces, as they are.
     pub fn mesh(&self, quality: MeshQuality) -> Result<Mesh> {
         size("the deflection", quality.deflection)?;
         if !(1e-3..=PI).contains(&quality.angle) {
@@ -94,7 +102,7 @@ impl Shape {
             waiting.sort_unstable();
             waiting.dedup();
         }
-        too_many(patches.iter().map(|patch| patch.triangles.len()).sum())?;
+        too_many(patches.iter().map(|patch| patch.triangles.len()).sum::<usize>() + self.triangle_count())?;
         let mut mesh = Mesh::default();
         for patch in patches {
             let (base, first) = (mesh.points.len() as u32, mesh.triangles.len());
@@ -103,6 +111,7 @@ impl Shape {
             mesh.points.extend(patch.points);
             mesh.normals.extend(patch.normals);
         }
+        self.facets().for_each(|facets| mesh.add(facets));
         let points = |(edge, stations): (_, &Vec<f64>)| {
             (0..stations.len()).map(|i| face::edge_point(edge, stations, i)).collect()
         };

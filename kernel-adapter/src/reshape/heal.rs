@@ -1,14 +1,13 @@
 //! Makes solids of faces that nearly close up.
 
-use crate::assemble::{contains, shells, solids};
+use crate::assemble::{orient, right_side_out, shells, solids};
 use crate::build::arguments::size;
 use crate::edit::Workbench;
 use crate::math::search::BoxIndex;
 use crate::math::sets::Sets;
 use crate::math::*;
-use crate::measure::enclosed_volume;
-use crate::topology::{Face, Shape, Shell};
-use crate::{Error, History, Result};
+use crate::topology::{Face, Part, Shape};
+use crate::{Error, ErrorKind, Facets, History, Result};
 
 /// Joins the edges that have one face, and those of slivers, wherever they are within `tolerance` of each other.
 fn sew(bench: &mut Workbench, tolerance: f64) {
@@ -53,52 +52,33 @@ fn sew(bench: &mut Workbench, tolerance: f64) {
     bench.graph.allowance = tolerance;
 }
 
-/// Turns faces over until each points the same way as its neighbours.
-fn orient(bench: &mut Workbench) -> Result<()> {
-    let mut uses = vec![Vec::new(); bench.graph.links.len()];
-    for (face, draft) in bench.drafts.iter().enumerate() {
-        draft.halves.iter().for_each(|half| uses[half.link].push((face, half.forward)));
-    }
-    if let Some(link) = uses.iter().position(|uses| uses.len() % 2 == 1) {
-        let count = uses.iter().filter(|uses| uses.len() % 2 == 1).count();
-        let message = format!("the faces do not close up: {count} edges have no neighbour within the tolerance");
-        return Err(Error::invalid(message, bench.graph.links[link].path.along(0.5).0));
-    }
-    let mut done = vec![false; bench.drafts.len()];
-    for first in 0..done.len() {
-        let mut waiting = Vec::from_iter((!std::mem::replace(&mut done[first], true)).then_some(first));
-        while let Some(face) = waiting.pop() {
-            for half in bench.drafts[face].halves.clone().into_iter().filter(|half| uses[half.link].len() == 2) {
-                for &(other, forward) in
-                    uses[half.link].iter().filter(|used| !std::mem::replace(&mut done[used.0], true))
-                {
-                    bench.drafts[other].reversed = bench.drafts[face].reversed != (forward == half.forward);
-                    waiting.push(other);
-                }
-            }
-        }
-    }
-    Ok(())
+fn require_closed(bench: &Workbench) -> Result<()> {
+    let mut odd = vec![false; bench.graph.links.len()];
+    bench.drafts.iter().flat_map(|draft| &draft.halves).for_each(|half| odd[half.link] ^= true);
+    let Some(link) = odd.iter().position(|&odd| odd) else { return Ok(()) };
+    let count = odd.iter().filter(|&&odd| odd).count();
+    let message = format!("the faces do not close up: {count} edges have no neighbour within the tolerance");
+    Err(Error::invalid(message, bench.graph.links[link].path.along(0.5).0))
 }
 
-/// Turns each shell outward, or inward if it is a void: inside an odd number of the others.
-fn right_side_out(shells: Vec<Shell>) -> Vec<Shell> {
-    let turned = |shell: &Shell, flip: bool| shell.iter().map(|face| face.flipped(flip)).collect::<Shell>();
-    let outward: Vec<Shell> = shells.iter().map(|shell| turned(shell, enclosed_volume(shell) < 0.0)).collect();
-    let index = BoxIndex::new(outward.iter().map(Shell::hull));
-    let is_void = |i: usize| {
-        let points = || outward[i].iter().take(16).map(|face| face.middle().0);
-        let holds =
-            |&other: &usize| other != i && points().all(|point| contains(&[&outward[other]], point) == Some(true));
-        index.overlapping(&outward[i].hull()).into_iter().filter(holds).count() % 2 == 1
-    };
-    (0..outward.len()).map(|i| turned(&outward[i], is_void(i))).collect()
-}
+/// The most triangles that are made into faces.
+const MOST_TRIANGLES: usize = 200_000;
 
 impl Shape {
     /// Solids of a shape's faces. It sews edges and closes gaps up to `tolerance`, drops faces and edges that are thinner
-    /// than that, turns faces outward, and merges neighbours that lie on one surface.
+    /// than that, turns faces outward, and merges neighbours that lie on one surface. Triangles become plane faces.
     pub fn heal(&self, tolerance: f64) -> Result<(Self, History)> {
+        if self.triangle_count() > MOST_TRIANGLES {
+            let message = format!(
+                "{} triangles are too many to make faces of; the limit is {MOST_TRIANGLES}",
+                self.triangle_count()
+            );
+            return Err(Error::new(ErrorKind::Limit, message));
+        } else if self.triangle_count() > 0 {
+            let faces = self.faces().iter().cloned().chain(self.facets().flat_map(Facets::faces));
+            let (result, history) = Self::from_parts(faces.map(Part::Face).collect()).heal(tolerance)?;
+            return Ok((result, History { inputs: [vec![self.clone()], history.inputs].concat(), ..history }));
+        }
         let (mut bench, findings) = (Workbench::of_faces(self), self.check());
         if self.faces().is_empty() {
             return Err(Error::argument("the shape has no faces"));
@@ -108,7 +88,8 @@ impl Shape {
             bench.drafts[face].traces.clear();
         }
         sew(&mut bench, size("the tolerance", tolerance)?);
-        orient(&mut bench)?;
+        require_closed(&bench)?;
+        orient(bench.graph.links.len(), &mut bench.drafts);
         let (faces, _, tags) = bench.faces(true)?;
         let sound = findings.is_empty() && self.solid_count() == self.parts().len();
         let shells = if sound { shells(&faces)? } else { right_side_out(shells(&faces)?) };

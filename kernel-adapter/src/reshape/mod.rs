@@ -6,13 +6,14 @@
 
 mod corners;
 mod draft;
+mod follow;
 mod heal;
 mod shell;
 mod skeleton;
 mod vanish;
 
 use crate::build::arguments::{chosen, finite, position, size};
-use crate::edit::or_largest;
+use crate::edit::{or_largest, reaching};
 use crate::geometry::Surface;
 use crate::math::*;
 use crate::measure::stations;
@@ -44,20 +45,25 @@ impl Shape {
     /// The shape with each face that `moves` moved outward.
     fn push_faces(&self, moves: impl Fn(usize) -> bool, distance: f64) -> Result<(Self, History)> {
         let fate = |(i, face): (usize, &Face)| if moves(i) { pushed(face, distance) } else { Ok(Fate::Stays) };
-        Skeleton::new(self, self.faces().iter().enumerate().map(fate).collect::<Result<_>>()?, Vec3::zero())?
-            .thinned()
-            .finish()
+        reaching(self, |shape| {
+            Skeleton::new(shape, shape.faces().iter().enumerate().map(fate).collect::<Result<_>>()?, Vec3::zero())?
+                .thinned(false)
+                .finish()
+        })
     }
 
     /// Moves faces, given by index, along their outward normals; inward if `distance` is negative. Their neighbours grow
-    /// or shrink to meet them, and faces that are left with no area go.
+    /// or shrink to meet them, their fillets follow, and faces that are left with no area go.
     pub fn offset_faces(&self, faces: &[usize], distance: f64) -> Result<(Self, History)> {
         let (faces, amount) = (
             chosen("face", faces, self.faces().len())?,
             size("the distance", finite("the distance", distance)?.abs())?,
         );
         or_largest("distance", amount, |amount| {
-            self.push_faces(|i| faces.binary_search(&i).is_ok(), amount.copysign(distance))
+            let push = |shape: &Self, faces: &[usize]| {
+                shape.push_faces(|i| faces.binary_search(&i).is_ok(), amount.copysign(distance))
+            };
+            self.with_fillets_following(&faces, push).map_or_else(|| push(self, &faces), Ok)
         })
     }
 
@@ -74,11 +80,16 @@ impl Shape {
         );
         or_largest("distance", length, |part| {
             let shift = by * (part / length);
-            let fate = |(i, face): (usize, &Face)| match faces.binary_search(&i) {
-                Ok(_) => Fate::Becomes(face.surface().transformed(&Transform::shift(shift)), face.is_reversed()),
-                Err(_) => Fate::Stays,
+            let slide = |shape: &Self, faces: &[usize]| {
+                let fate = |(i, face): (usize, &Face)| match faces.binary_search(&i) {
+                    Ok(_) => Fate::Becomes(face.surface().transformed(&Transform::shift(shift)), face.is_reversed()),
+                    Err(_) => Fate::Stays,
+                };
+                reaching(shape, |shape| {
+                    Skeleton::new(shape, shape.faces().iter().enumerate().map(fate).collect(), shift)?.finish()
+                })
             };
-            Skeleton::new(self, self.faces().iter().enumerate().map(fate).collect(), shift)?.finish()
+            self.with_fillets_following(&faces, slide).map_or_else(|| slide(self, &faces), Ok)
         })
     }
 
@@ -86,11 +97,12 @@ impl Shape {
     /// and a fillet made sharp.
     pub fn delete_faces(&self, faces: &[usize]) -> Result<(Self, History)> {
         let faces = chosen("face", faces, self.faces().len())?;
-        let fates =
-            (0..self.faces().len()).map(|i| if faces.binary_search(&i).is_ok() { Fate::Goes } else { Fate::Stays });
-        let skeleton = Skeleton::new(self, fates.collect(), Vec3::zero())?;
-        let closed_up = skeleton.clone().drawn_together().and_then(Skeleton::finish);
-        closed_up.or_else(|_| skeleton.thinned().finish()).map_err(|error| Error {
+        let fate = |i: usize| if faces.binary_search(&i).is_ok() { Fate::Goes } else { Fate::Stays };
+        let close_up = |shape: &Self| {
+            let skeleton = Skeleton::new(shape, (0..shape.faces().len()).map(fate).collect(), Vec3::zero())?;
+            skeleton.clone().drawn_together().and_then(Skeleton::finish).or_else(|_| skeleton.thinned(true).finish())
+        };
+        reaching(self, close_up).map_err(|error| Error {
             message: format!("the neighbouring faces cannot close the gap: {}", error.message),
             ..error
         })

@@ -85,6 +85,7 @@ impl<'a> Mover<'a> {
             Part::Face(face) => Part::Face(self.face(face)?),
             Part::Wire(edges) => Part::Wire(edges.iter().map(|(edge, forward)| (self.edge(edge), *forward)).collect()),
             Part::Edge(edge) => Part::Edge(self.edge(edge)),
+            Part::Mesh(facets) => Part::Mesh(facets.transformed(self.by).into()),
             Part::Vertex(vertex) => Part::Vertex(self.vertex(vertex)),
         })
     }

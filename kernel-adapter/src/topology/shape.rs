@@ -2,7 +2,7 @@
 
 use super::{Bag, Bounded, Edge, Face, Index, Vertex};
 use crate::math::*;
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, ErrorKind, Facets, Result};
 use std::sync::{Arc, OnceLock};
 
 /// Faces that join along their edges.
@@ -19,6 +19,8 @@ pub enum Part {
     Wire(Vec<(Edge, bool)>),
     Edge(Edge),
     Vertex(Vertex),
+    /// Triangles with no exact faces. They have no indices.
+    Mesh(Arc<Facets>),
 }
 
 impl Part {
@@ -97,6 +99,11 @@ impl Shape {
         self.shells_by_solid().map(|shells| Self::from_parts(vec![Part::Solid(shells.to_vec())])).collect()
     }
 
+    /// How many triangles it has that stand for no exact faces, as those of an STL file.
+    pub fn triangle_count(&self) -> usize {
+        self.facets().map(|facets| facets.triangles.len()).sum()
+    }
+
     /// How many solids it has.
     pub fn solid_count(&self) -> usize {
         self.shells_by_solid().count()
@@ -133,6 +140,10 @@ impl Shape {
         self.parts().iter().filter_map(|part| if let Part::Solid(shells) = part { Some(&shells[..]) } else { None })
     }
 
+    pub fn facets(&self) -> impl Iterator<Item = &Facets> {
+        self.parts().iter().filter_map(|part| if let Part::Mesh(facets) = part { Some(&**facets) } else { None })
+    }
+
     pub fn index(&self) -> &Index {
         self.0.index.get_or_init(|| Index::new(self.parts()))
     }
@@ -145,6 +156,7 @@ impl Shape {
             Part::Face(face) => face.hull(),
             Part::Wire(edges) => Bounds::around(edges.iter().map(|edge| edge.0.hull())),
             Part::Edge(edge) => edge.hull(),
+            Part::Mesh(facets) => facets.bounds(),
             Part::Vertex(vertex) => Bounds::ball(vertex.point(), vertex.tolerance()),
         }))
     }

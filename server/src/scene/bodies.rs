@@ -23,6 +23,13 @@ impl Origin {
     }
 }
 
+pub fn check_id(id: &str) -> Result<()> {
+    if id.is_empty() || id.len() > LONGEST_ID {
+        fail!("A body id must have from 1 to {LONGEST_ID} bytes.");
+    }
+    Ok(())
+}
+
 impl Scene<'_> {
     pub fn body(&mut self, id: &str) -> Result<Body> {
         let manifest = self.manifest()?;
@@ -54,9 +61,8 @@ impl Scene<'_> {
 
     /// Refuses an id that a new body cannot have.
     pub fn require_free(&mut self, id: &str) -> Result<()> {
-        if id.is_empty() || id.len() > LONGEST_ID {
-            fail!("A body id must have from 1 to {LONGEST_ID} bytes.");
-        } else if self.existing()?.is_some_and(|manifest| manifest.position(id).is_some()) {
+        check_id(id)?;
+        if self.existing()?.is_some_and(|manifest| manifest.position(id).is_some()) {
             fail!("A body with the id \"{id}\" already exists. Choose another id, or remove that body first.");
         }
         Ok(())
@@ -179,6 +185,7 @@ impl Scene<'_> {
             if self.owns(&body.file) && !self.edit()?.lists(&body.file) {
                 self.write(&body.file, None);
             }
+            body.makeup_file().into_iter().for_each(|file| self.write(&file, None));
             self.state()?.revisions.remove(&body.key());
         }
         Ok(gone.into_iter().map(|body| body.1).collect())

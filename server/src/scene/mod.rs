@@ -1,12 +1,13 @@
 //! The scene, as one tool call sees it. Changes are gathered here and reach the disk together, or not at all.
 
 mod bodies;
+mod makeup;
 mod manifest;
 mod sidecars;
 mod state;
 mod store;
 
-pub use bodies::Origin;
+pub use bodies::{Origin, check_id};
 pub use manifest::{Body, Manifest};
 pub use state::{Mark, Note, Selection, Snapshot, State, Step, Successors};
 pub use store::{Access, Loaded, Store};

@@ -174,7 +174,8 @@ impl Store {
     /// The shape in a body file, which is parsed only if its digest is new.
     pub fn shape(&mut self, file: &str, digest: String, most: u64) -> Result<Loaded> {
         if self.shapes.get(file).is_none_or(|known| known.0 != digest) {
-            let contents = files::parse_brep(&files::read(&self.folder.join(file), most)?, file)?;
+            let contents = brep_io::read_brep(&files::read(&self.folder.join(file), most)?)
+                .map_err(crate::formats::unreadable(file))?;
             self.keep(file, digest, Loaded::unchecked(contents.shape));
         }
         Ok(self.shapes[file].1.clone())

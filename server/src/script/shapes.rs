@@ -150,9 +150,9 @@ pub const CALLS: &[Call] = &[
     Call::new("Shape", "compound(shapes)", "Several shapes as one, not fused.", "Shape.compound([shape, tool])", |g| {
         g.give(Thing::Shape(compound(g, &g.list("shapes")?)?))
     }),
-    Call::new("Shape", "read(path)", "The shape in a .brep file.", "", |g| {
+    Call::new("Shape", "read(path)", "All that is in a STEP, IGES, .brep, STL or OBJ file.", "", |g| {
         let path: String = g.get("path")?;
-        let contents = g.run.host.settings().read_brep(&path)?;
+        let contents = g.run.host.settings().read(&path, crate::formats::InputFormat::Auto)?;
         g.run.outcome.warnings.extend(contents.warnings);
         match contents.shape.check().into_iter().next() {
             Some(finding) => Err(Failure::from(finding).during(format!("the shape in {path} is invalid"))),

@@ -9,6 +9,7 @@ pub struct Facts {
     valid: bool,
     solids: usize,
     faces: usize,
+    triangles: usize,
     volume: f64,
     bounds: Bounds,
     /// The faces and the volume of what it was made of.
@@ -24,6 +25,7 @@ impl Facts {
             valid,
             solids,
             faces,
+            triangles: shape.triangle_count(),
             volume: shape.volume(),
             bounds: shape.bounds(),
             before: None,
@@ -65,7 +67,7 @@ impl Facts {
     /// The result, with these facts under `facts`, and any warnings.
     pub fn added_to(&self, result: Value) -> Value {
         let change = self.change().map(|(faces, volume)| json!({"faces": faces, "volume": volume}));
-        let facts = json!({"valid": self.valid, "solids": self.solids, "faces": self.faces, "volume": self.volume, "boundingBox": bbox(self.bounds), "change": change});
+        let facts = json!({"valid": self.valid, "solids": self.solids, "faces": self.faces, "triangles": (self.triangles > 0).then_some(self.triangles), "volume": self.volume, "boundingBox": bbox(self.bounds), "change": change});
         merged(result, json!({"facts": present(facts), "warnings": self.warnings}))
     }
 
@@ -76,6 +78,7 @@ impl Facts {
         let (faces, volume) = self.change().map_or_else(Default::default, |(faces, volume)| {
             (format!(" ({faces:+})"), format!(" ({:+})", rounded(volume, 8)))
         });
+        let faces = if self.triangles > 0 { format!("{faces}, a mesh of {} triangles", self.triangles) } else { faces };
         let plural = |count: usize| if count == 1 { "" } else { "s" };
         let lines = [format!(
             "\"{id}\": {}, {} solid{}, {} face{}{faces}, volume {} mm³{volume}, from ({}) to ({}).",

@@ -51,7 +51,7 @@ fn compute_metrics(scene: &mut Scene, Metrics { body_id, metrics }: Metrics) -> 
     let (inertia, mut result, mut warnings) = (std::cell::LazyCell::new(|| shape.inertia()), json!({}), Vec::new());
     for name in wanted.unwrap_or_else(|| KNOWN[..5].iter().map(|name| name.to_string()).collect()) {
         result[&name] = match name.as_str() {
-            "volume" => json!((shape.solid_count() > 0).then(|| shape.volume())),
+            "volume" => json!((shape.solid_count() > 0 || shape.volume() != 0.0).then(|| shape.volume())),
             "surfaceArea" => json!(shape.area()),
             "centerOfMass" => json!(inertia.map(|inertia| vector(inertia.center))),
             "boundingBox" | "boundingBoxOptimal" => bbox(shape.bounds()),

@@ -2,12 +2,15 @@
 
 mod anchor;
 mod arguments;
+mod assembly;
 mod construction;
 mod correspond;
+mod export;
 mod facts;
 mod feature;
+mod import;
 mod introspection;
-mod io;
+mod mesh;
 mod motion;
 mod remap;
 mod render;
@@ -34,7 +37,7 @@ Build with execute_script; get_api_reference with category \"script\" has the wh
 Check with compute_metrics and query_topology, and look with render_preview.
 Edit by running a changed script, or with apply_feature, boolean_op and transform_body. Deliver with export_scene.
 A call that fails changes nothing, and says what to try.";
-    let more = "\nLoad a .brep file with import_file. Indices change with edits: pick with select_topology first, and ask remap_selection afterwards.";
+    let more = "\nLoad STEP, IGES, .brep, STL or OBJ with import_file. Indices change with edits: pick with select_topology first, and ask remap_selection afterwards.";
     [everyday, if core_only { "" } else { more }].concat()
 }
 
@@ -117,7 +120,10 @@ static TOOLS: LazyLock<Vec<Tool>> = LazyLock::new(|| {
         construction::tools,
         feature::tools,
         introspection::tools,
-        io::tools,
+        import::tools,
+        export::tools,
+        mesh::tools,
+        assembly::tools,
         selection::tools,
         remap::tools,
         correspond::tools,

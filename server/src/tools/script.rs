@@ -7,7 +7,7 @@ use super::{Effect, Reply, Tool, describe_tools};
 use crate::failure::{Failure, Result};
 use crate::scene::{Access, Body, Loaded, Scene, pretty};
 use crate::script::{self, Emitted};
-use brep_io::Product;
+
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -64,20 +64,6 @@ struct Execute {
     parameters: Option<BTreeMap<String, f64>>,
 }
 
-/// A STEP file of bodies, with their names and colours.
-pub fn step_file(scene: &mut Scene, bodies: &[Body]) -> Result<Vec<u8>> {
-    let loaded: Vec<(Loaded, String)> = bodies
-        .iter()
-        .map(|body| Ok((scene.load(body)?, body.name.clone().unwrap_or(body.key()))))
-        .collect::<Result<_>>()?;
-    let products = bodies.iter().zip(&loaded).map(|(body, (loaded, name))| {
-        let mut product = Product::new(&loaded.shape, name);
-        product.color = body.rgba().map(|[red, green, blue, _]| [red, green, blue]);
-        product
-    });
-    Ok(brep_io::write_step(&products.collect::<Vec<_>>()))
-}
-
 /// Puts a script's bodies into the scene.
 fn install(scene: &mut Scene, emitted: Emitted) -> Result<Vec<(Body, Facts)>> {
     let ids: HashSet<String> = emitted.bodies.iter().map(|(body, _)| body.key()).collect();
@@ -103,7 +89,9 @@ fn install(scene: &mut Scene, emitted: Emitted) -> Result<Vec<(Body, Facts)>> {
     manifest.description = emitted.description.or(manifest.description.take());
     manifest.other.extend(emitted.metadata.map(|metadata| ("metadata".into(), metadata)));
     let bodies = manifest.bodies.clone();
-    let step = (emitted.export_step && !bodies.is_empty()).then(|| step_file(scene, &bodies)).transpose()?;
+    let mut exact = if emitted.export_step { scene.components(&bodies)? } else { Vec::new() };
+    exact.retain(|component| component.shape.triangle_count() == 0);
+    let step = (!exact.is_empty()).then(|| brep_io::write_step(&exact)).transpose()?;
     if std::mem::replace(&mut scene.state()?.wrote_step, step.is_some()) || step.is_some() {
         scene.write(STEP_FILE, step);
     }

@@ -30,8 +30,13 @@ fn export(path: &Path) -> Result<(&'static str, Value)> {
     Ok(match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
         "png" => ("render_preview", json!({"outputPath": name})),
         "step" | "stp" => ("export_scene", json!({"outputPath": name, "format": "step"})),
-        format @ ("brep" | "stl") => ("export_scene", json!({"outputPath": name, "format": format})),
-        _ => bail!("Cannot tell what to write to {name}: the extension must be .step, .stp, .brep, .stl or .png."),
+        "igs" => ("export_scene", json!({"outputPath": name, "format": "iges"})),
+        format @ ("brep" | "iges" | "stl" | "obj" | "3mf" | "gltf" | "glb") => {
+            ("export_scene", json!({"outputPath": name, "format": format}))
+        }
+        _ => bail!(
+            "Cannot tell what to write to {name}: the extension must be .step, .stp, .iges, .igs, .brep, .stl, .obj, .3mf, .gltf, .glb or .png."
+        ),
     })
 }
 

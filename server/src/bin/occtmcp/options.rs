@@ -59,7 +59,7 @@ pub enum Command {
         /// A value for one of the script's param() calls
         #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
         set: Vec<(String, f64)>,
-        /// A file to write, by its extension: .step, .stp, .brep, .stl or .png
+        /// A file to write, by its extension: .step, .iges, .brep, .stl, .obj, .3mf, .gltf, .glb or .png
         #[arg(short, long, value_name = "FILE")]
         output: Vec<PathBuf>,
     },

@@ -10,11 +10,12 @@ struct Writer<'a> {
     entities: &'a mut Entities,
     vertices: FxHashMap<VertexId, usize>,
     edges: FxHashMap<EdgeId, usize>,
+    faces: &'a mut FxHashMap<FaceId, usize>,
 }
 
 impl<'a> Writer<'a> {
-    fn new(entities: &'a mut Entities) -> Self {
-        Self { entities, vertices: FxHashMap::default(), edges: FxHashMap::default() }
+    fn new(entities: &'a mut Entities, faces: &'a mut FxHashMap<FaceId, usize>) -> Self {
+        Self { entities, faces, vertices: FxHashMap::default(), edges: FxHashMap::default() }
     }
 
     fn vertex(&mut self, vertex: &Vertex) -> usize {
@@ -56,7 +57,10 @@ impl<'a> Writer<'a> {
             self.entities.add(format!("{kind}('',#{id},{})", logical(!face.is_reversed())))
         }));
         let (surface, same) = self.entities.surface(face.surface(), &face.rect());
-        self.entities.add(format!("ADVANCED_FACE('',{bounds},#{surface},{})", logical(same != face.is_reversed())))
+        let id =
+            self.entities.add(format!("ADVANCED_FACE('',{bounds},#{surface},{})", logical(same != face.is_reversed())));
+        self.faces.insert(face.id(), id);
+        id
     }
 
     fn shell(&mut self, kind: &str, faces: impl Iterator<Item = Face>) -> usize {
@@ -65,7 +69,7 @@ impl<'a> Writer<'a> {
     }
 
     /// A void is written facing outward, and used reversed.
-    fn solid(&mut self, shells: &[Shell]) -> usize {
+    fn solid(&mut self, shells: &[Shell], name: &str) -> usize {
         let outer = shells.iter().position(|shell| shells.len() == 1 || enclosed_volume(shell) > 0.0).unwrap_or(0);
         let id = self.shell("CLOSED_SHELL", shells[outer].iter().cloned());
         let voids = list((0..shells.len()).filter(|&i| i != outer).map(|i| {
@@ -73,9 +77,9 @@ impl<'a> Writer<'a> {
             self.entities.add(format!("ORIENTED_CLOSED_SHELL('',*,#{void},.F.)"))
         }));
         self.entities.add(if shells.len() == 1 {
-            format!("MANIFOLD_SOLID_BREP('',#{id})")
+            format!("MANIFOLD_SOLID_BREP({name},#{id})")
         } else {
-            format!("BREP_WITH_VOIDS('',#{id},{voids})")
+            format!("BREP_WITH_VOIDS({name},#{id},{voids})")
         })
     }
 }
@@ -90,19 +94,25 @@ impl Entities {
         self.add(format!("TRIMMED_CURVE('',#{curve},(#{start}),(#{end}),.T.,.CARTESIAN.)"))
     }
 
-    /// A shape's solids, its other faces, and its edges and points that bound nothing: each kind that it has, with the
-    /// representation that holds it.
-    pub fn items(&mut self, shape: &Shape) -> Vec<(&'static str, Vec<usize>)> {
-        let solids: Vec<usize> = shape.shells_by_solid().map(|shells| Writer::new(self).solid(shells)).collect();
-        let mut written: FxHashSet<FaceId> =
-            shape.shells_by_solid().flatten().flat_map(Shell::iter).map(Face::id).collect();
+    /// A shape's solids, its other faces, and its edges and points that bound nothing, each after the kind of
+    /// representation that holds it; and the number of each face. `name` is a STEP string.
+    pub fn items(&mut self, shape: &Shape, name: &str) -> (Vec<(&'static str, usize)>, FxHashMap<FaceId, usize>) {
+        let (mut items, mut written) = (Vec::new(), FxHashMap::default());
+        for shells in shape.shells_by_solid() {
+            items.push(("ADVANCED_BREP_SHAPE_REPRESENTATION", Writer::new(self, &mut written).solid(shells, name)));
+        }
         let mut sheets = Vec::new();
         for part in shape.parts() {
-            let faces: Vec<Face> = part.faces().filter(|face| written.insert(face.id())).cloned().collect();
+            let faces: Vec<Face> = part.faces().filter(|face| !written.contains_key(&face.id())).cloned().collect();
             if !faces.is_empty() {
-                let shell = Writer::new(self).shell("OPEN_SHELL", faces.into_iter());
-                sheets.push(self.add(format!("SHELL_BASED_SURFACE_MODEL('',(#{shell}))")));
+                sheets.push(Writer::new(self, &mut written).shell("OPEN_SHELL", faces.into_iter()));
             }
+        }
+        if !sheets.is_empty() {
+            items.push((
+                "MANIFOLD_SURFACE_SHAPE_REPRESENTATION",
+                self.add(format!("SHELL_BASED_SURFACE_MODEL({name},{})", list(sheets))),
+            ));
         }
         let loose = shape
             .edges()
@@ -115,12 +125,7 @@ impl Entities {
             shape.parts().iter().filter_map(|part| if let Part::Vertex(vertex) = part { Some(vertex) } else { None });
         curves.extend(points.filter(|vertex| !ends.contains(&vertex.id())).map(|vertex| self.point(vertex.point())));
         let wires = (!curves.is_empty()).then(|| self.add(format!("GEOMETRIC_CURVE_SET('',{})", list(curves))));
-        let mut groups = vec![
-            ("ADVANCED_BREP_SHAPE_REPRESENTATION", solids),
-            ("MANIFOLD_SURFACE_SHAPE_REPRESENTATION", sheets),
-            ("GEOMETRICALLY_BOUNDED_WIREFRAME_SHAPE_REPRESENTATION", wires.into_iter().collect()),
-        ];
-        groups.retain(|group| !group.1.is_empty());
-        groups
+        items.extend(wires.map(|wires| ("GEOMETRICALLY_BOUNDED_WIREFRAME_SHAPE_REPRESENTATION", wires)));
+        (items, written)
     }
 }

@@ -2,13 +2,17 @@
 
 use std::fmt::{Display, Write};
 
-#[derive(Default)]
 pub struct Entities {
     pub lines: String,
     count: usize,
 }
 
 impl Entities {
+    /// None yet. The first gets the number after `count`.
+    pub fn after(count: usize) -> Self {
+        Self { lines: String::new(), count }
+    }
+
     /// Adds an entity and gives its number.
     pub fn add(&mut self, entity: impl Display) -> usize {
         self.count += 1;

@@ -1,0 +1,9 @@
+//! IGES 5.3: trimmed surfaces and solids, in and out.
+
+mod geometry;
+mod read;
+mod records;
+mod write;
+
+pub use read::read_iges;
+pub use write::write_iges;

@@ -1,0 +1,88 @@
+//! Wavefront OBJ: its points, polygons and objects.
+
+use super::{contents, lines, one_line, point};
+use crate::{About, Contents, ReadError, Result};
+use kernel_adapter::Facets;
+use kernel_adapter::math::*;
+use std::fmt::Write;
+
+/// Cutting a polygon into triangles takes up to the square of its corners.
+const MOST_CORNERS: usize = 20_000;
+
+pub fn write(meshes: &[(&About, Facets)]) -> Vec<u8> {
+    let (mut text, mut first) = (String::from("# Millimetres, Z up\n"), 1);
+    for (about, mesh) in meshes {
+        _ = writeln!(text, "o {}", one_line(&about.name));
+        mesh.points.iter().for_each(|point| _ = writeln!(text, "v {} {} {}", point.x, point.y, point.z));
+        for [a, b, c] in mesh.triangles.iter().map(|triangle| triangle.map(|corner| corner as usize + first)) {
+            _ = writeln!(text, "f {a} {b} {c}");
+        }
+        first += mesh.points.len();
+    }
+    text.into_bytes()
+}
+
+/// Adds the triangles of a polygon, which need not be convex.
+fn cut(corners: &[Vec3], triangles: &mut Vec<[Vec3; 3]>) {
+    let fan = || corners[1..].windows(2).map(|pair| [corners[0], pair[0], pair[1]]);
+    let facing = |[a, b, c]: [Vec3; 3]| (b - a).cross(c - a);
+    let normal = unit(fan().map(facing).sum());
+    if normal.is_zero() || fan().all(|triangle| facing(triangle).dot(normal) >= 0.0) {
+        return triangles.extend(fan());
+    }
+    let (plane, mut indices) = (Frame::new(corners[0], normal), Vec::<usize>::new());
+    earcut::Earcut::new().earcut(
+        corners.iter().map(|&corner| plane.local(corner).truncate().into()),
+        &[],
+        &mut indices,
+    );
+    for [a, b, c] in indices.as_chunks::<3>().0.iter().map(|triangle| triangle.map(|corner| corners[corner])) {
+        triangles.push(if facing([a, b, c]).dot(normal) < 0.0 { [a, c, b] } else { [a, b, c] });
+    }
+}
+
+/// Reads an OBJ file as meshes. The format has no unit, so its numbers are taken as millimetres.
+pub fn read_obj(bytes: &[u8]) -> Result<Contents> {
+    // A backslash joins a line to the next. Later lines are then counted from the joined one.
+    let text = String::from_utf8_lossy(bytes).replace("\\\r\n", " ").replace("\\\n", " ");
+    let (mut points, mut objects, mut skipped) = (Vec::new(), Vec::new(), 0);
+    let (mut name, mut triangles) = (String::new(), Vec::new());
+    for (line, word, rest) in lines(&text) {
+        let rest = rest.split('#').next().unwrap_or_default();
+        let corner = |word: &str| {
+            let number: isize = word.split('/').next()?.parse().ok()?;
+            points
+                .get(if number < 0 {
+                    points.len().checked_add_signed(number)?
+                } else {
+                    (number as usize).checked_sub(1)?
+                })
+                .copied()
+        };
+        match word.as_str() {
+            "v" => points.push(point(line, rest)?),
+            "f" => match rest.split_whitespace().map(corner).collect::<Option<Vec<Vec3>>>() {
+                Some(corners) if (3..=MOST_CORNERS).contains(&corners.len()) => cut(&corners, &mut triangles),
+                Some(corners) => {
+                    return Err(ReadError::new(
+                        line,
+                        format!("a face has {} corners; it may have 3 to {MOST_CORNERS}", corners.len()),
+                    ));
+                }
+                None => {
+                    return Err(ReadError::new(
+                        line,
+                        format!("a face refers to a point that is not among the {} before it", points.len()),
+                    ));
+                }
+            },
+            "o" => objects.push((std::mem::replace(&mut name, rest.trim().into()), std::mem::take(&mut triangles))),
+            "l" | "p" | "curv" | "surf" => skipped += 1,
+            _ => {}
+        }
+    }
+    objects.push((name, triangles));
+    let mut contents = contents(objects)?;
+    contents.warnings.extend((skipped > 0).then(|| format!("Skipped {skipped} lines, points and free-form elements.")));
+    Ok(contents)
+}

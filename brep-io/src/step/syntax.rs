@@ -1,0 +1,132 @@
+//! The records of a STEP file. One pass finds them; each is parsed only when something refers to it, so drawings,
+//! tolerances and parameter curves cost nothing more.
+
+use super::values::{Entity, Parser};
+use crate::{ReadError, Result};
+use rustc_hash::FxHashMap;
+use std::ops::Range;
+
+pub struct Record {
+    pub id: u64,
+    pub line: usize,
+    /// Where it is in the file, from its number to its semicolon.
+    pub source: Range<usize>,
+    /// Where its value is in the plain text.
+    value: Range<usize>,
+}
+
+#[derive(Default)]
+pub struct File {
+    /// The file with no comments, no spaces but those in strings, and no small letters but those.
+    plain: Vec<u8>,
+    pub records: Vec<Record>,
+    positions: FxHashMap<u64, usize>,
+    /// Where the last data section ends.
+    pub data_end: usize,
+}
+
+/// Copies one statement plainly. Line ends may come anywhere, and mean nothing.
+struct Scanner<'a> {
+    bytes: &'a [u8],
+    at: usize,
+    line: usize,
+}
+
+impl Scanner<'_> {
+    /// Moves past the next `end`, and gives what came before.
+    fn until(&mut self, end: &[u8]) -> Option<&[u8]> {
+        let rest = &self.bytes[self.at..];
+        let passed = &rest[..rest.windows(end.len()).position(|window| window == end)?];
+        self.at += passed.len() + end.len();
+        self.line += passed.iter().filter(|&&byte| byte == b'\n').count();
+        Some(passed)
+    }
+
+    /// Gives the place and the line at which the statement starts, unless the file ends first.
+    fn statement(&mut self, plain: &mut Vec<u8>) -> Option<(usize, usize)> {
+        let mut start = None;
+        loop {
+            let byte = *self.bytes.get(self.at)?;
+            self.at += 1;
+            match byte {
+                b';' => return start.or(Some((self.at, self.line))),
+                b'\n' => self.line += 1,
+                ..=b' ' => {}
+                b'/' if self.bytes.get(self.at) == Some(&b'*') => {
+                    self.at += 1;
+                    self.until(b"*/")?;
+                }
+                b'\'' => {
+                    plain.push(byte);
+                    plain.extend(self.until(b"'")?.iter().filter(|byte| !b"\r\n".contains(byte)));
+                    plain.push(byte);
+                }
+                _ => {
+                    start = start.or(Some((self.at - 1, self.line)));
+                    plain.push(byte.to_ascii_uppercase());
+                }
+            }
+        }
+    }
+}
+
+impl File {
+    pub fn parse(bytes: &[u8]) -> Result<Self> {
+        let (mut file, mut scanner) =
+            (Self { plain: Vec::with_capacity(bytes.len()), ..Self::default() }, Scanner { bytes, at: 0, line: 1 });
+        if scanner.statement(&mut file.plain).is_none() || !file.plain.ends_with(b"ISO-10303-21") {
+            return Err(ReadError::new(
+                1,
+                "this is not a STEP file in UTF-8 or ASCII: it does not start with ISO-10303-21",
+            ));
+        }
+        let mut in_data = false;
+        loop {
+            let (from, before) = (file.plain.len(), scanner.line);
+            let cut_off = || ReadError::new(before, "the file ends too soon: it is cut off, or a string is not closed");
+            let (start, line) = scanner.statement(&mut file.plain).ok_or_else(cut_off)?;
+            match &file.plain[from..] {
+                b"END-ISO-10303-21" => return Ok(file),
+                b"ENDSEC" if in_data => (in_data, file.data_end) = (false, start),
+                [b'D', b'A', b'T', b'A'] | [b'D', b'A', b'T', b'A', b'(', ..] => in_data = true,
+                text if in_data && !text.is_empty() => {
+                    let head = text.strip_prefix(b"#").and_then(|rest| rest.split(|&byte| byte == b'=').next());
+                    let id = head
+                        .filter(|head| head.len() + 2 < text.len())
+                        .and_then(|head| str::from_utf8(head).ok()?.parse().ok());
+                    let (id, head) =
+                        id.zip(head).ok_or_else(|| ReadError::new(line, "expected an entity, such as #1=NAME(...)"))?;
+                    if file.positions.insert(id, file.records.len()).is_some() {
+                        return Err(ReadError::new(line, format!("#{id} is defined twice")));
+                    }
+                    file.records.push(Record {
+                        id,
+                        line,
+                        source: start..scanner.at,
+                        value: from + head.len() + 2..file.plain.len(),
+                    });
+                }
+                _ => {}
+            }
+        }
+    }
+
+    pub fn record(&self, id: u64) -> Option<&Record> {
+        self.positions.get(&id).map(|&at| &self.records[at])
+    }
+
+    pub fn entity(&self, record: &Record) -> Result<Entity<'_>> {
+        Parser::new(&self.plain[record.value.clone()]).entity(self, record)
+    }
+
+    /// Every entity of some simple kinds, in the file's order.
+    pub fn all<'a>(&'a self, kinds: &'a [&str]) -> impl Iterator<Item = Result<Entity<'a>>> {
+        let is = |record: &Record, kind: &str| {
+            self.plain[record.value.clone()].strip_prefix(kind.as_bytes()).is_some_and(|rest| rest.starts_with(b"("))
+        };
+        self.records
+            .iter()
+            .filter(move |record| kinds.iter().any(|kind| is(record, kind)))
+            .map(|record| self.entity(record))
+    }
+}

@@ -1,0 +1,103 @@
+//! Makes faces of a patchwork. One that fails does not stop the others.
+
+use super::{Patch, Patchwork};
+use crate::assemble::{Draft, Graph, Half, Ring, assemble_each, open_period, orient};
+use crate::geometry::Surface;
+use crate::math::*;
+use crate::topology::Face;
+use crate::{Error, Result};
+use rustc_hash::FxHashSet;
+
+/// What became of a patchwork. Nothing has checked the faces.
+pub struct Sewn {
+    /// For each patch, its face.
+    pub faces: Vec<Result<Face>>,
+    /// How many loops and faces had to be turned round.
+    pub turned: usize,
+}
+
+/// A patch's draft, and how far the ends and the middle of each of its halves are from it.
+fn draft(graph: &Graph, patch: &Patch) -> Result<(Draft, Vec<(usize, [f64; 3])>)> {
+    let path = |half: &Half| &graph.links[half.link].path;
+    let points: Vec<Vec3> = match &patch.carrier {
+        super::Carrier::Surface(surface) if !matches!(surface, Surface::Cone { .. }) => Vec::new(),
+        _ => [0.5, 0.0, 0.25, 0.75, 1.0]
+            .iter()
+            .flat_map(|&share| patch.halves.iter().map(move |half| path(half).along(share).0))
+            .collect(),
+    };
+    let (surface, same) = patch.carrier.suited(&points).ok_or_else(|| Error::argument("its surface has no area"))?;
+    let gaps =
+        |half: &Half| (half.link, [0.0, 1.0, 0.43].map(|share| surface.level(path(half).along(share).0).distance));
+    let (gaps, reversed) = (patch.halves.iter().map(gaps).collect(), patch.reversed == same);
+    let mut draft = Draft::new(surface, reversed, patch.halves.iter().map(|half| half.flipped(reversed)).collect());
+    // A sphere gets the poles that suit its edges, and a seam to match.
+    if matches!(draft.surface, Surface::Sphere { .. }) {
+        let all: FxHashSet<Half> = draft.halves.iter().copied().collect();
+        draft.halves.retain(|half| !all.contains(&half.flipped(true)));
+    }
+    Ok((draft, gaps))
+}
+
+/// The rings that run the wrong way, as far as the surface leaves no choice.
+fn backwards<'a>(surface: &Surface, rings: &'a [Ring]) -> Vec<&'a Ring> {
+    let (bands, flat): (Vec<&Ring>, Vec<&Ring>) = rings.iter().partition(|ring| ring.wraps());
+    let closed = surface.poles().len() == 2 || (0..2).all(|axis| open_period(surface, axis).is_some());
+    let may_be_outer = |ring: &&Ring| bands.is_empty() && (!closed || ring.area > 0.0 || ring.has_seam());
+    let outer = flat.iter().copied().max_by(|a, b| a.area.abs().total_cmp(&b.area.abs())).filter(may_be_outer);
+    let is_outer = |ring: &Ring| outer.is_some_and(|outer| std::ptr::eq(outer, ring));
+    let mut wrong: Vec<&Ring> = flat.into_iter().filter(|ring| (ring.area > 0.0) != is_outer(ring)).collect();
+    for ring in bands.iter().filter(|_| bands.len() <= 2 && !closed) {
+        let axis = usize::from(ring.outline.wrap.x == 0.0);
+        let height = |ring: &Ring| lerp(ring.outline.rect.0[1 - axis], 0.5);
+        let other = bands.iter().find(|other| !std::ptr::eq(**other, *ring)).map(|other| height(other));
+        let other = other.or(surface.poles().first().map(|pole| pole.value));
+        let has_face_above = (ring.outline.wrap[axis] > 0.0) == (axis == 0);
+        wrong.extend(other.filter(|&other| (other > height(ring)) != has_face_above).map(|_| *ring));
+    }
+    wrong
+}
+
+/// Lays a draft's edges on its surface, and says how many loops it had to turn round.
+fn lay(graph: &Graph, draft: &mut Draft) -> Result<usize> {
+    draft.aim_poles(graph);
+    let rings = draft.rings(graph)?;
+    let wrong = backwards(&draft.surface, &rings);
+    let flipped: FxHashSet<Half> = wrong.iter().flat_map(|ring| ring.halves()).collect();
+    draft.halves.iter_mut().for_each(|half| *half = half.flipped(flipped.contains(half)));
+    Ok(wrong.len())
+}
+
+impl Patchwork {
+    pub fn sew(&self) -> Sewn {
+        let mut graph = Graph::default();
+        self.points.iter().for_each(|&point| _ = graph.add_node(point, 0.0));
+        self.edges.iter().for_each(|(path, ends)| _ = graph.add_link(path.clone(), *ends));
+        let drafts = map_all(&self.patches, 4, |patch| draft(&graph, patch));
+        for &(link, [start, end, middle]) in drafts.iter().flatten().flat_map(|draft| &draft.1) {
+            let link = &mut graph.links[link];
+            link.tolerance = link.tolerance.max(start).max(end).max(middle);
+            for (&node, (tip, gap)) in link.ends.iter().zip(link.path.ends().into_iter().zip([start, end])) {
+                let node = &mut graph.nodes[node];
+                (node.tolerance, node.spare) =
+                    (node.tolerance.max(node.point.distance(tip) + gap).max(link.tolerance), false);
+            }
+        }
+        graph.allowance = 1e-3
+            * Bounds::around(self.edges.iter().map(|edge| Bounds::of([0.0, 0.3, 0.6].map(|s| edge.0.along(s).0))))
+                .diagonal();
+        let laid = map_all(&drafts, 2, |draft| {
+            let mut draft = draft.as_ref().map_err(Error::clone)?.0.clone();
+            lay(&graph, &mut draft).map(|turned| (draft, turned))
+        });
+        let mut turned = laid.iter().flatten().map(|laid| laid.1).sum();
+        let (mut drafts, mut outcomes) = (Vec::new(), Vec::new());
+        laid.into_iter().for_each(|laid| outcomes.push(laid.map(|laid| drafts.push(laid.0))));
+        turned += orient(graph.links.len(), &mut drafts);
+        let mut faces = assemble_each(&mut graph, &mut drafts).into_iter();
+        let next = |outcome: Result<()>| {
+            outcome.and_then(|()| faces.next().unwrap_or_else(|| Err(Error::argument("it was lost"))))
+        };
+        Sewn { faces: outcomes.into_iter().map(next).collect(), turned }
+    }
+}

@@ -1,0 +1,131 @@
+//! Triangles that stand for no exact faces: an imported mesh, or one on its way to a file.
+
+use super::Mesh;
+use crate::foreign::{Carrier, Half, Patch, Patchwork};
+use crate::geometry::{Path, Surface};
+use crate::math::*;
+use crate::topology::Face;
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+use std::sync::OnceLock;
+
+/// Triangles that share their corners.
+#[derive(Clone, Debug, Default)]
+pub struct Facets {
+    pub points: Vec<Vec3>,
+    /// Anticlockwise from outside.
+    pub triangles: Vec<[u32; 3]>,
+    bounds: OnceLock<Bounds>,
+    faults: OnceLock<Faults>,
+}
+
+/// Counts of the sides that keep a mesh from being a solid's.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Faults {
+    /// Those that are not used as often one way as the other.
+    pub open: usize,
+    /// Those of more than two triangles.
+    pub branching: usize,
+}
+
+impl Facets {
+    /// Every index must be that of a point.
+    pub fn new(points: Vec<Vec3>, triangles: Vec<[u32; 3]>) -> Self {
+        Self { points, triangles, ..Self::default() }
+    }
+
+    /// Triangles with their equal corners made one. Those that are left with fewer than three go.
+    pub fn welded(triangles: impl Iterator<Item = [Vec3; 3]>) -> Self {
+        let (mut points, mut numbers) = (Vec::new(), FxHashMap::default());
+        let mut number = |point: Vec3| {
+            // A number that was single precision ends in zeros, which this hash would keep.
+            let key = [point.x, point.y, point.z].map(|c| (c + 0.0).to_bits().rotate_right(29));
+            *numbers.entry(key).or_insert_with(|| {
+                points.push(point);
+                points.len() as u32 - 1
+            })
+        };
+        let whole = triangles.filter(|[a, b, c]| a != b && b != c && c != a);
+        let triangles = whole.map(|corners| corners.map(&mut number)).collect();
+        Self::new(points, triangles)
+    }
+
+    pub fn corners(&self) -> impl Iterator<Item = [Vec3; 3]> {
+        self.triangles.iter().map(|triangle| triangle.map(|corner| self.points[corner as usize]))
+    }
+
+    pub fn bounds(&self) -> Bounds {
+        *self.bounds.get_or_init(|| Bounds::of(self.points.iter().copied()))
+    }
+
+    pub fn area(&self) -> f64 {
+        self.corners().map(|[a, b, c]| (b - a).cross(c - a).magnitude() / 2.0).sum()
+    }
+
+    pub fn faults(&self) -> Faults {
+        *self.faults.get_or_init(|| {
+            let key = |a: u32, b: u32| (u64::from(a.min(b)) << 33) | (u64::from(a.max(b)) << 1) | u64::from(a < b);
+            let mut sides: Vec<u64> =
+                self.triangles.iter().flat_map(|&[a, b, c]| [key(a, b), key(b, c), key(c, a)]).collect();
+            sides.par_sort_unstable();
+            sides.chunk_by(|a, b| a >> 1 == b >> 1).fold(Faults::default(), |faults, uses| Faults {
+                open: faults.open + usize::from(2 * uses.iter().filter(|&side| side & 1 == 1).count() != uses.len()),
+                branching: faults.branching + usize::from(uses.len() > 2),
+            })
+        })
+    }
+
+    /// What it holds, if it is closed: negative if it is inside out.
+    pub fn volume(&self) -> Option<f64> {
+        let about = self.bounds().center();
+        let cone = |corners: [Vec3; 3]| (corners[0] - about).dot((corners[1] - about).cross(corners[2] - about)) / 6.0;
+        (self.faults().open == 0).then(|| self.corners().map(cone).sum())
+    }
+
+    pub fn turned_over(mut self) -> Self {
+        self.triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));
+        self
+    }
+
+    pub fn transformed(&self, by: &Transform) -> Self {
+        let moved = Self::new(self.points.iter().map(|&point| by.point(point)).collect(), self.triangles.clone());
+        if by.mirrors() { moved.turned_over() } else { moved }
+    }
+
+    /// A plane face for each triangle that has an area.
+    pub(crate) fn faces(&self) -> Vec<Face> {
+        let (mut work, mut links) =
+            (Patchwork { points: self.points.clone(), ..Patchwork::default() }, FxHashMap::default());
+        for (&[i, j, k], [a, b, c]) in self.triangles.iter().zip(self.corners()) {
+            let mut half = |(from, to): (u32, u32)| {
+                let ends = [from.min(to), from.max(to)].map(|end| end as usize);
+                let link = *links.entry(ends).or_insert_with(|| {
+                    work.edges.push((Path::between(self.points[ends[0]], self.points[ends[1]]), ends));
+                    work.edges.len() - 1
+                });
+                Half::new(link, from < to)
+            };
+            let (halves, normal) = ([(i, j), (j, k), (k, i)].map(&mut half).to_vec(), unit((b - a).cross(c - a)));
+            let carrier = Carrier::Surface(Surface::Plane(Frame::new(a, normal)));
+            work.patches.extend((!normal.is_zero()).then_some(Patch { carrier, reversed: false, halves }));
+        }
+        work.sew().faces.into_iter().flatten().collect()
+    }
+}
+
+impl Mesh {
+    /// Its triangles, with the points that its faces share made one.
+    #[doc(hidden)]
+    pub fn welded(&self) -> Facets {
+        Facets::welded(self.triangles.iter().map(|triangle| triangle.map(|corner| self.points[corner as usize])))
+    }
+
+    /// Adds triangles that belong to no face, each with its own normal.
+    pub(super) fn add(&mut self, facets: &Facets) {
+        for corners @ [a, b, c] in facets.corners() {
+            self.triangles.push([0, 1, 2].map(|corner| self.points.len() as u32 + corner));
+            self.points.extend(corners);
+            self.normals.extend([unit((b - a).cross(c - a)); 3]);
+        }
+    }
+}

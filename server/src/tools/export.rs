@@ -1,0 +1,69 @@
+//! Bodies out of the scene.
+
+use super::arguments::name_of;
+use super::mesh::Fineness;
+use super::{Effect, Reply, Tool};
+use crate::failure::{Result, fail};
+use crate::scene::{Body, Scene};
+use brep_io::MeshFormat;
+use kernel_adapter::Shape;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+pub fn tools() -> Vec<Tool> {
+    let export = "Writes bodies to one file. step (AP214), iges and brep are exact; the others are meshes.";
+    vec![Tool::new("export_scene", Effect::Exports, export_scene, export).core()]
+}
+
+#[derive(Deserialize, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+enum OutputFormat {
+    Step,
+    Iges,
+    Brep,
+    Stl,
+    Obj,
+    Gltf,
+    Glb,
+    #[serde(rename = "3mf")]
+    ThreeMf,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct Export {
+    format: OutputFormat,
+    output_path: String,
+    /// Default: all.
+    body_ids: Option<Vec<String>>,
+    #[serde(flatten)]
+    fineness: Fineness,
+}
+
+fn export_scene(scene: &mut Scene, given: Export) -> Result<Reply> {
+    let bodies = scene.bodies(given.body_ids)?;
+    if bodies.is_empty() {
+        fail!("No bodies to export.");
+    }
+    scene.settings.permit(&given.output_path)?;
+    let components = scene.components(&bodies)?;
+    let mesh = |format: MeshFormat| brep_io::write_mesh(&components, format, given.fineness.quality(scene));
+    let bytes = match given.format {
+        OutputFormat::Step => brep_io::write_step(&components)?,
+        OutputFormat::Iges => brep_io::write_iges(&components)?,
+        OutputFormat::Brep => brep_io::write_brep(&Shape::compound(
+            &components.iter().map(|each| each.shape.clone()).collect::<Vec<_>>(),
+        )?),
+        OutputFormat::Stl => mesh(MeshFormat::Stl)?,
+        OutputFormat::Obj => mesh(MeshFormat::Obj)?,
+        OutputFormat::Gltf => mesh(MeshFormat::Gltf)?,
+        OutputFormat::Glb => mesh(MeshFormat::Glb)?,
+        OutputFormat::ThreeMf => mesh(MeshFormat::ThreeMf)?,
+    };
+    scene.export(&given.output_path, &bytes)?;
+    let (path, size, ids): (_, _, Vec<String>) =
+        (given.output_path, bytes.len(), bodies.iter().map(Body::key).collect());
+    let text = format!("Exported {} bodies → {path} ({}, {size} bytes).", ids.len(), name_of(&given.format));
+    Ok(Reply::prose(text, json!({"outputPath": path, "exported": ids, "format": given.format, "bytes": size})))
+}

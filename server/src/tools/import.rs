@@ -1,0 +1,137 @@
+//! Files into the scene.
+
+use super::facts::Facts;
+use super::reply::{bbox, present};
+use super::{Effect, Reply, Tool};
+use crate::failure::{Failure, Result};
+use crate::formats::InputFormat;
+use crate::scene::{Access, Body, Loaded, Scene};
+use brep_io::{Component, Contents};
+use kernel_adapter::Shape;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::{Value, json};
+use std::collections::HashSet;
+use std::path::Path;
+
+pub fn tools() -> Vec<Tool> {
+    let adds = Effect::Adds(Access::Create);
+    let import = "Adds a STEP, IGES, .brep, STL or OBJ file to the scene, in mm: as one body, or one for each part.";
+    vec![
+        Tool::new("read_brep", adds, read_brep, "Adds an OpenCASCADE .brep text file to the scene as one body.")
+            .aliases(&[("path", "inputPath")]),
+        Tool::new("import_file", adds, import_file, import).core().aliases(&[("bodyId", "idPrefix")]),
+    ]
+}
+
+/// A file's contents, checked as a whole, and the facts about them.
+fn admit(
+    scene: &mut Scene,
+    tool: &str,
+    path: &str,
+    contents: &Contents,
+    allow_invalid: bool,
+) -> Result<(Loaded, Facts)> {
+    let loaded = Loaded::unchecked(contents.shape.clone());
+    if let Some(finding) = loaded.findings().first().filter(|_| !allow_invalid) {
+        let failure = Failure::from(finding.clone()).during(format!("The shape in {path} is invalid"));
+        let notes: String = contents.warnings.iter().take(3).map(|warning| format!(" {warning}")).collect();
+        return Err(Failure {
+            message: format!("{}.{notes} Set allowInvalid to load it anyway.", failure.message),
+            ..failure
+        });
+    }
+    let mut facts = Facts::of(&loaded);
+    facts.warnings.clone_from(&contents.warnings);
+    facts.warnings.extend(loaded.findings().iter().take(5).map(|finding| format!("Invalid: {finding}.")));
+    if scene.existing()?.is_none() {
+        scene.edit()?.description = Some(format!("Imported via {tool}"));
+    }
+    Ok((loaded, facts))
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct ReadBrep {
+    input_path: String,
+    /// Default: the file's stem.
+    body_id: Option<String>,
+    /// RGB or RGBA.
+    #[schemars(length(min = 3, max = 4), inner(range(min = 0, max = 1)))]
+    color: Option<Vec<f64>>,
+    #[serde(default)]
+    allow_invalid: bool,
+}
+
+fn read_brep(scene: &mut Scene, given: ReadBrep) -> Result<Reply> {
+    let stem = || {
+        Path::new(&given.input_path).file_stem().map_or("imported".into(), |stem| stem.to_string_lossy().into_owned())
+    };
+    let id = given.body_id.unwrap_or_else(stem);
+    scene.require_free(&id)?;
+    let contents = scene.settings.read(&given.input_path, InputFormat::Brep)?;
+    let (loaded, facts) = admit(scene, "read_brep", &given.input_path, &contents, given.allow_invalid)?;
+    let body = scene.add(Body { color: given.color, ..Body::new(&id) }, &id, false, loaded.clone(), Vec::new())?;
+    let (shape, valid) = (&loaded.shape, loaded.findings().is_empty());
+    Ok(Reply::json(facts.added_to(json!({
+        "bodyId": body.id, "isValid": valid, "valid": valid, "shapeType": contents.kind, "path": scene.settings.scene.join(body.file).to_string_lossy(),
+        "faceCount": shape.faces().len(), "edgeCount": shape.edges().len(), "vertexCount": shape.vertices().len(), "boundingBox": bbox(shape.bounds()),
+    }))))
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct Import {
+    input_path: String,
+    /// Default auto: by the extension.
+    format: Option<InputFormat>,
+    /// The id is the first free one of <prefix>, <prefix>_1, ... Default: imported.
+    id_prefix: Option<String>,
+    #[serde(default)]
+    allow_invalid: bool,
+    /// One body for each part, with its name and colour.
+    #[serde(default)]
+    split_parts: bool,
+}
+
+/// The components of a file that has no parts of its own are its solids.
+fn parts(contents: &Contents) -> Vec<Component> {
+    match &contents.components[..] {
+        [only] if only.about == Default::default() && only.shape.solid_count() > 1 => {
+            let alone = |part| Component::new(Shape::from_parts(vec![part]), "");
+            only.shape.parts().iter().cloned().map(alone).collect()
+        }
+        components => components.to_vec(),
+    }
+}
+
+fn import_file(scene: &mut Scene, given: Import) -> Result<Reply> {
+    let contents = scene.settings.read(&given.input_path, given.format.unwrap_or(InputFormat::Auto))?;
+    let (whole, facts) = admit(scene, "import_file", &given.input_path, &contents, given.allow_invalid)?;
+    let (prefix, valid) = (given.id_prefix.unwrap_or("imported".into()), whole.findings().is_empty());
+    crate::scene::check_id(&prefix)?;
+    let taken: HashSet<String> = scene.edit()?.bodies.iter().map(Body::key).collect();
+    let ids =
+        (0..).map(|n| if n == 0 { prefix.clone() } else { format!("{prefix}_{n}") }).filter(|id| !taken.contains(id));
+    let groups = if given.split_parts {
+        parts(&contents).into_iter().map(|part| vec![part]).collect()
+    } else {
+        vec![contents.components]
+    };
+    let (import, mut added) = (scene.state()?.new_number(), Vec::new());
+    for (id, group) in ids.zip(groups) {
+        let (mut body, mut loaded) = (Body::new(&id), whole.clone());
+        if given.split_parts {
+            let Component { shape, about, .. } = group[0].clone();
+            (body.name, body.color) = (Some(about.name).filter(|name| !name.is_empty()), about.color.map(Vec::from));
+            loaded = if valid { Loaded::valid(shape) } else { Loaded::unchecked(shape) };
+        }
+        let body = scene.add(body, &id, false, loaded, Vec::new())?;
+        added.push(present(json!({"bodyId": id, "name": body.name})));
+        scene.keep_makeup(body, group, import)?;
+    }
+    let ids: Vec<&Value> = added.iter().map(|body| &body["bodyId"]).collect();
+    Ok(Reply::json(facts.added_to(json!({
+        "addedBodyIds": ids, "added": added, "bodyId": ids[0], "faceCount": whole.shape.faces().len(), "valid": valid,
+    }))))
+}

@@ -1,0 +1,182 @@
+//! Meshes of bodies.
+
+use super::reply::present;
+use super::{Effect, Reply, Tool};
+use crate::failure::{Result, fail};
+use crate::formats::extension;
+use crate::scene::{Body, Scene};
+use brep_io::{Component, MeshFormat};
+use kernel_adapter::math::MetricSpace;
+use kernel_adapter::topology::Part;
+use kernel_adapter::{Facets, Goal, Mesh, MeshQuality, Shape};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::json;
+
+/// A larger mesh is no answer for a reader.
+const MOST_RETURNED: usize = 200_000;
+
+pub fn tools() -> Vec<Tool> {
+    let generate = "Tessellates a body, reports on the mesh, and may write it to a file.";
+    let simplify =
+        "Tessellates a body, removes triangles by quadric edge collapse, and writes a file. Gives the measured error.";
+    vec![
+        Tool::new("generate_mesh", Effect::Exports, generate_mesh, generate),
+        Tool::new("simplify_mesh", Effect::Exports, simplify_mesh, simplify),
+    ]
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Fineness {
+    /// Of a mesh, in mm. Default 0.1.
+    linear_deflection: Option<f64>,
+    /// In radians. Default 0.5.
+    angular_deflection: Option<f64>,
+}
+
+impl Fineness {
+    pub fn quality(&self, scene: &Scene) -> MeshQuality {
+        let mut quality =
+            MeshQuality::new(self.linear_deflection.unwrap_or(0.1), self.angular_deflection.unwrap_or(0.5));
+        quality.most_triangles = scene.settings.limits.triangles;
+        quality
+    }
+
+    fn mesh(&self, scene: &mut Scene, id: &str) -> Result<(Body, Mesh)> {
+        let body = scene.body(id)?;
+        match scene.load(&body)?.shape.mesh(self.quality(scene))? {
+            mesh if mesh.triangles.is_empty() => fail!("Body \"{id}\" has no faces to mesh."),
+            mesh => Ok((body, mesh)),
+        }
+    }
+}
+
+fn format(path: &str) -> Result<MeshFormat> {
+    Ok(match extension(path).as_str() {
+        "stl" => MeshFormat::AsciiStl,
+        "obj" => MeshFormat::Obj,
+        "3mf" => MeshFormat::ThreeMf,
+        "gltf" => MeshFormat::Gltf,
+        "glb" => MeshFormat::Glb,
+        other => fail!("Cannot write a mesh with the extension \".{other}\". Use .stl, .obj, .3mf, .gltf or .glb."),
+    })
+}
+
+fn write(scene: &mut Scene, body: &Body, facets: Facets, path: &str, fineness: &Fineness) -> Result<()> {
+    let mut component =
+        Component::new(Shape::from_parts(vec![Part::Mesh(facets.into())]), body.name.as_ref().unwrap_or(&body.key()));
+    component.about.color = body.rgba();
+    scene.export(path, &brep_io::write_mesh(&[component], format(path)?, fineness.quality(scene))?)
+}
+
+/// What the sides of a mesh's triangles are like.
+struct Sides {
+    lengths: [f64; 2],
+    least_ratio: f64,
+    mean_ratio: f64,
+    degenerate: usize,
+}
+
+impl Sides {
+    fn of(facets: &Facets) -> Self {
+        let mut sides = Self { lengths: [f64::MAX, 0.0], least_ratio: f64::MAX, mean_ratio: 0.0, degenerate: 0 };
+        for [a, b, c] in facets.corners().map(|[a, b, c]| [a.distance(b), b.distance(c), c.distance(a)]) {
+            let (shortest, longest) = (a.min(b).min(c), a.max(b).max(c));
+            sides.lengths = [sides.lengths[0].min(shortest), sides.lengths[1].max(longest)];
+            if shortest <= 1e-9 {
+                sides.degenerate += 1;
+            } else {
+                (sides.least_ratio, sides.mean_ratio) =
+                    (sides.least_ratio.min(longest / shortest), sides.mean_ratio + longest / shortest);
+            }
+        }
+        Self { mean_ratio: sides.mean_ratio / (facets.triangles.len() - sides.degenerate).max(1) as f64, ..sides }
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct Generate {
+    body_id: String,
+    #[serde(flatten)]
+    fineness: Fineness,
+    /// Also give the points and triangles, as flat arrays.
+    #[serde(default)]
+    return_geometry: bool,
+    /// .stl (text), .obj, .3mf, .gltf or .glb.
+    output_path: Option<String>,
+}
+
+fn generate_mesh(scene: &mut Scene, given: Generate) -> Result<Reply> {
+    given.output_path.as_deref().map(format).transpose()?;
+    let (body, mesh) = given.fineness.mesh(scene, &given.body_id)?;
+    if given.return_geometry && mesh.triangles.len() > MOST_RETURNED {
+        fail!(
+            "The mesh has {} triangles, and at most {MOST_RETURNED} are returned. Give outputPath instead.",
+            mesh.triangles.len()
+        );
+    }
+    let (facets, points) = (mesh.welded(), || mesh.points.iter().flat_map(|p| [p.x, p.y, p.z]).collect::<Vec<f64>>());
+    let (sides, faults) = (Sides::of(&facets), facets.faults());
+    let quality = json!({
+        "minAspectRatio": sides.least_ratio, "meanAspectRatio": sides.mean_ratio, "degenerateTriangles": sides.degenerate,
+        "nonManifoldEdges": faults.branching, "openEdges": faults.open,
+    });
+    given.output_path.as_ref().map(|path| write(scene, &body, facets, path, &given.fineness)).transpose()?;
+    Ok(Reply::json(present(json!({
+        "triangleCount": mesh.triangles.len(), "vertexCount": mesh.points.len(), "quality": quality, "outputPath": given.output_path,
+        "minEdgeLength": sides.lengths[0], "maxEdgeLength": sides.lengths[1],
+        "geometry": given.return_geometry.then(|| json!({"vertices": points(), "indices": mesh.triangles.as_flattened()})),
+    }))))
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct Simplify {
+    body_id: String,
+    /// .stl (text), .obj, .3mf, .gltf or .glb.
+    output_path: String,
+    #[schemars(range(min = 1))]
+    target_triangle_count: Option<usize>,
+    /// Instead: the share of triangles to remove.
+    #[schemars(range(min = 0, max = 1))]
+    target_reduction: Option<f64>,
+    /// Default true.
+    preserve_boundary: Option<bool>,
+    /// Default true.
+    preserve_topology: Option<bool>,
+    /// In mm. It wins over the target.
+    #[schemars(range(min = 0))]
+    max_hausdorff_distance: Option<f64>,
+    #[serde(flatten)]
+    fineness: Fineness,
+}
+
+fn simplify_mesh(scene: &mut Scene, given: Simplify) -> Result<Reply> {
+    format(&given.output_path)?;
+    if given.target_triangle_count.is_some() == given.target_reduction.is_some() {
+        fail!("Give exactly one of targetTriangleCount and targetReduction.");
+    }
+    let (body, mesh) = given.fineness.mesh(scene, &given.body_id)?;
+    let (before, count) = (mesh.welded(), mesh.triangles.len());
+    let goal = Goal {
+        triangles: given
+            .target_triangle_count
+            .unwrap_or((count as f64 * (1.0 - given.target_reduction.unwrap_or(0.0))).round() as usize),
+        keep_border: given.preserve_boundary.unwrap_or(true),
+        keep_topology: given.preserve_topology.unwrap_or(true),
+        most_error: given.max_hausdorff_distance,
+    };
+    let (after, error) = before.simplified(goal);
+    let (left, change) = (after.triangles.len(), Sides::of(&after).mean_ratio - Sides::of(&before).mean_ratio);
+    write(scene, &body, after, &given.output_path, &given.fineness)?;
+    let short = format!(
+        "It stopped at {left} triangles: fewer would pass the error limit, or change the border or the topology."
+    );
+    Ok(Reply::json(json!({
+        "beforeTriangleCount": count, "afterTriangleCount": left, "inputTriangles": count, "outputTriangles": left, "outputPath": given.output_path,
+        "qualityDelta": {"meanAspectRatioDelta": change, "hausdorffDistance": error}, "hausdorffDistance": error,
+        "warnings": (left > goal.triangles).then_some([short]),
+    })))
+}
