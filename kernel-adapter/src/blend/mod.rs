@@ -123,13 +123,8 @@ fn blend(
 
 /// Blends `edges` at the fastest pace that works.
 fn blend_somehow(shape: &Shape, edges: &[usize], profile: Profile) -> Result<(Shape, History)> {
-    let at = |shape: &Shape, pace: Pace, overrun: f64| {
-        blend(shape, edges, Manner { profile, pace, overrun, follows: true }).inspect_err(|e| {
-            if std::env::var_os("DBG").is_some() {
-                eprintln!("DBG {} {e}", profile.size())
-            }
-        })
-    };
+    let at =
+        |shape: &Shape, pace: Pace, overrun: f64| blend(shape, edges, Manner { profile, pace, overrun, follows: true });
     let mut slower = [Pace::Apart, Pace::Singly].into_iter().filter(|_| edges.len() > 1);
     let farther = |spans: f64| on_longer_splines(shape, spans, |shape| at(shape, Pace::Together, 3.0 * spans));
     at(shape, Pace::Together, 1.0).or_else(|error| {

@@ -28,6 +28,9 @@ impl Patchwork {
     /// Adds a face inside loops of paths. What is within `slack` is one: a path that is given twice is a seam.
     pub fn add_loose(&mut self, carrier: Carrier, reversed: bool, loops: Vec<(Vec<Path>, bool)>, slack: f64) {
         let (first, mut index, mut halves) = (self.points.len(), BoxIndex::default(), Vec::new());
+        // However coarse a file says that it is, a small face keeps its edges.
+        let size = Bounds::around(loops.iter().flat_map(|each| &each.0).map(Path::bounds)).diagonal();
+        let slack = slack.min(1e-5 * size).max(crate::tolerance::LINEAR);
         let mut by_ends: FxHashMap<[usize; 2], Vec<usize>> = FxHashMap::default();
         for (mut paths, backwards) in loops {
             paths.retain(|path| path.bounds().diagonal() > 4.0 * slack);

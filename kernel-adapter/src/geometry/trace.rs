@@ -4,7 +4,7 @@ use super::fit::fit;
 use super::{Curve, Path, Surface};
 use crate::math::roots::root;
 use crate::math::*;
-use crate::tolerance::{FIT, FREEFORM_FIT, noise};
+use crate::tolerance::{FIT, FREEFORM_FIT, LINEAR, noise};
 use std::sync::Arc;
 
 /// A curve in a parameter plane, with the parameter of its edge.
@@ -117,12 +117,12 @@ impl Trace {
 
     /// The widest distance found between `path` and this trace's image on `surface`, and where.
     pub fn gap(&self, surface: &Surface, path: &Path) -> (f64, Vec3) {
-        let mut widest = (0.0, Vec3::zero());
-        let mut look = |t: f64| {
+        let widest = std::cell::Cell::new((0.0, Vec3::zero()));
+        let look = |t: f64| {
             let point = path.curve().point(t);
             let gap = point.distance(surface.point(self.at(t).0));
-            if gap > widest.0 || gap.is_nan() {
-                widest = (gap, point);
+            if gap > widest.get().0 || gap.is_nan() {
+                widest.set((gap, point));
             }
         };
         if path.curve().is_line() && surface.is_plane() {
@@ -133,10 +133,15 @@ impl Trace {
             let breaks = [self.curve(), path.curve()].map(|curve| curve.breaks(path.range()));
             let breaks = &breaks[usize::from(breaks[1].len() > breaks[0].len())];
             let count = (24 / (breaks.len() - 1)).max(3);
-            breaks.windows(2).flat_map(|pair| steps([pair[0], pair[1]], count).skip(1)).for_each(&mut look);
+            breaks.windows(2).flat_map(|pair| steps([pair[0], pair[1]], count).skip(1)).for_each(look);
             look(path.range()[0]);
+            // Another program's curve swings about its surface several times in each piece, so even steps may miss the peaks.
+            if widest.get().0 > LINEAR / 2.0 {
+                let scattered = (1..40).map(|i| lerp(path.range(), (f64::from(i) * 0.618_033_988_7).fract()));
+                steps(path.range(), 22).chain(scattered).for_each(look);
+            }
         }
-        widest
+        widest.get()
     }
 }
 
