@@ -30,9 +30,9 @@ pub struct Error {
     /// Where it happened.
     pub place: Option<[f64; 3]>,
     /// The faces at that place, each as the number of an input and the index of one of its faces.
-    pub faces: Vec<(usize, usize)>,
+    pub faces: Box<[(usize, usize)]>,
     /// The indices of the edges whose blends are at fault.
-    pub edges: Vec<usize>,
+    pub edges: Box<[usize]>,
     /// If a size is too large: its name, and the largest value that was tried and works.
     pub works: Option<(&'static str, f64)>,
 }
@@ -42,7 +42,7 @@ pub type Result<T> = std::result::Result<T, Error>;
 
 impl Error {
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into(), place: None, faces: Vec::new(), edges: Vec::new(), works: None }
+        Self { kind, message: message.into(), place: None, faces: Box::default(), edges: Box::default(), works: None }
     }
 
     pub(crate) fn argument(message: impl Into<String>) -> Self {

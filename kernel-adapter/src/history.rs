@@ -23,6 +23,12 @@ pub struct History {
     pub(crate) tags: Tags,
 }
 
+impl std::fmt::Debug for History {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("History").field("inputs", &self.inputs.len()).finish_non_exhaustive()
+    }
+}
+
 fn in_order<T: Ord>(list: &mut Vec<T>) {
     list.sort_unstable();
     list.dedup();

@@ -43,4 +43,4 @@ macro_rules! suites {
     )*};
 }
 
-suites!(build, boolean, blend, form, part, speed, refuse);
+suites!(build, boolean, blend, form, part, speed, refuse, everyday);

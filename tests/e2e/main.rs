@@ -5,6 +5,7 @@ mod cases;
 mod client;
 mod command_line;
 mod features;
+mod files;
 mod protocol;
 mod scene;
 mod walk;

@@ -63,8 +63,8 @@ impl Round<'_> {
     fn laid(&self, chain: &Chain, at: usize, guide: &Guide, anchor: f64, faces: [usize; 2]) -> Option<Piece> {
         let closed = chain.closed && chain.halves.len() == 1;
         let mut piece = self.piece(guide, anchor, faces, chain.convex, chain.halves[at], closed)?;
-        for side in 0..2 {
-            let border = self.bench.border(faces[side]).filter(|half| !self.blended[half.link]);
+        for (side, face) in faces.into_iter().enumerate() {
+            let border = self.bench.border(face).filter(|half| !self.blended[half.link]);
             let found =
                 border.flat_map(|half| self.crossings(&piece, side, half, &self.bench.graph.links[half.link].path));
             piece.crossings[side] = found.collect();

@@ -73,19 +73,19 @@ fn run(operation: Boolean, inputs: &[Shape], tags: &mut Tags) -> Result<Vec<Part
 }
 
 /// Names the inputs' faces at the place of an error.
-fn blame(mut error: Error, inputs: &[Shape]) -> Error {
+fn blame(error: Error, inputs: &[Shape]) -> Error {
     let Some(point) = error.place.map(Vec3::from) else { return error };
+    let mut faces = error.faces.to_vec();
     for (input, shape) in inputs.iter().enumerate() {
         let reach = 1e-5 * shape.hull().diagonal();
         for (i, face) in shape.faces().iter().enumerate().filter(|(_, face)| face.hull().grown(reach).contains(point)) {
             let mut probe = Probe::new(face.surface());
             if probe.level(point).distance <= reach && face.locate(point, reach, probe.last) != Place::Outside {
-                error.faces.push((input, i));
+                faces.push((input, i));
             }
         }
     }
-    error.faces.truncate(8);
-    error
+    Error { faces: faces.into_iter().take(8).collect(), ..error }
 }
 
 impl Shape {

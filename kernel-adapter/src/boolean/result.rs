@@ -80,8 +80,8 @@ impl Table<'_> {
             }
         }
         let mut actives = self.faces.iter().zip(successors).peekable();
-        let (mut whole, mut patched): (Vec<Shell>, Vec<(&Shell, Vec<(usize, Option<Face>)>, bool)>) =
-            (Vec::new(), Vec::new());
+        type Changes = Vec<(usize, Option<Face>)>;
+        let (mut whole, mut patched): (Vec<Shell>, Vec<(&Shell, Changes, bool)>) = (Vec::new(), Vec::new());
         let mut before = None;
         for (number, operand) in self.operands.iter().enumerate() {
             for (i, &shell) in operand.shells.iter().enumerate() {

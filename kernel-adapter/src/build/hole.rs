@@ -25,7 +25,7 @@ pub struct Hole {
 /// How deep a cone goes for each unit of its radius.
 fn steepness(name: &str, angle: f64) -> Result<f64> {
     match finite(name, angle)? {
-        0.01..=3.14 => Ok((angle / 2.0).tan().recip()),
+        angle if (0.01..=PI - 0.001).contains(&angle) => Ok((angle / 2.0).tan().recip()),
         _ => Err(Error::argument(format!("{name} must be between 0 and a half turn (π radians), not {angle} radians"))),
     }
 }

@@ -117,7 +117,7 @@ impl Shape {
         let of_face = |face: &Face| check_loops(face, &face.loops().iter().cloned().collect::<Vec<_>>()).err();
         let faces = map_all(self.faces(), 16, of_face).into_iter().enumerate();
         let mut findings: Vec<Error> =
-            faces.filter_map(|(i, error)| Some(Error { faces: vec![(0, i)], ..error? })).collect();
+            faces.filter_map(|(i, error)| Some(Error { faces: [(0, i)].into(), ..error? })).collect();
         let loose = self.edges().iter().zip(&self.index().faces_at).filter(|(_, faces)| faces.is_empty());
         findings.extend(loose.filter_map(|(edge, _)| check_edge(edge).err()));
         let solids: Vec<&[Shell]> = self.shells_by_solid().collect();

@@ -3,7 +3,9 @@
 use super::{Patch, Patchwork};
 use crate::assemble::{Draft, Graph, Half, Ring, assemble_each, open_period, orient};
 use crate::geometry::Surface;
+use crate::math::sets::Sets;
 use crate::math::*;
+use crate::tolerance::{LINEAR, SMALLEST};
 use crate::topology::Face;
 use crate::{Error, Result};
 use rustc_hash::FxHashSet;
@@ -16,8 +18,11 @@ pub struct Sewn {
     pub turned: usize,
 }
 
-/// A patch's draft, and how far the ends and the middle of each of its halves are from it.
-fn draft(graph: &Graph, patch: &Patch) -> Result<(Draft, Vec<(usize, [f64; 3])>)> {
+/// A link, and how far its ends and its middle are from a surface.
+type Gaps = (usize, [f64; 3]);
+
+/// A patch's draft, and the gaps of each of its halves.
+fn draft(graph: &Graph, patch: &Patch) -> Result<(Draft, Vec<Gaps>)> {
     let path = |half: &Half| &graph.links[half.link].path;
     let points: Vec<Vec3> = match &patch.carrier {
         super::Carrier::Surface(surface) if !matches!(surface, Surface::Cone { .. }) => Vec::new(),
@@ -61,18 +66,32 @@ fn backwards<'a>(surface: &Surface, rings: &'a [Ring]) -> Vec<&'a Ring> {
 /// Lays a draft's edges on its surface, and says how many loops it had to turn round.
 fn lay(graph: &Graph, draft: &mut Draft) -> Result<usize> {
     draft.aim_poles(graph);
-    let rings = draft.rings(graph)?;
+    // A loop with a seam that runs the wrong way does not close at the seam's ends.
+    let (rings, turned) = match draft.rings(graph) {
+        Ok(rings) => (rings, 0),
+        Err(error) => {
+            draft.halves.iter_mut().for_each(|half| *half = half.flipped(true));
+            (draft.rings(graph).map_err(|_| error)?, 1)
+        }
+    };
     let wrong = backwards(&draft.surface, &rings);
     let flipped: FxHashSet<Half> = wrong.iter().flat_map(|ring| ring.halves()).collect();
     draft.halves.iter_mut().for_each(|half| *half = half.flipped(flipped.contains(half)));
-    Ok(wrong.len())
+    Ok(turned + wrong.len())
 }
 
 impl Patchwork {
     pub fn sew(&self) -> Sewn {
         let mut graph = Graph::default();
         self.points.iter().for_each(|&point| _ = graph.add_node(point, 0.0));
-        self.edges.iter().for_each(|(path, ends)| _ = graph.add_link(path.clone(), *ends));
+        // Some programs give a closed edge two vertices in one place.
+        let mut same = Sets::new(self.points.len());
+        for (path, [from, to]) in &self.edges {
+            if self.points[*from].distance(self.points[*to]) < LINEAR && path.bounds().diagonal() > SMALLEST {
+                same.join(*from, *to);
+            }
+        }
+        self.edges.iter().for_each(|(path, ends)| _ = graph.add_link(path.clone(), ends.map(|end| same.find(end))));
         let drafts = map_all(&self.patches, 4, |patch| draft(&graph, patch));
         for &(link, [start, end, middle]) in drafts.iter().flatten().flat_map(|draft| &draft.1) {
             let link = &mut graph.links[link];

@@ -81,7 +81,7 @@ pub fn triangulate<'a>(
     let insert = |plane: &mut Plane, corner: Corner| {
         plane.insert(corner).map_err(|_| Error::unresolved("a face could not be meshed", corner.point))
     };
-    let mut chords: Vec<([FixedVertexHandle; 2], Option<(EdgeId, f64)>)> = Vec::new();
+    let mut chords: Vec<([FixedVertexHandle; 2], Option<_>)> = Vec::new();
     let mut visits: FxHashMap<_, Vec<FixedVertexHandle>> = FxHashMap::default();
     for each in face.loops().iter() {
         let first = chords.len();

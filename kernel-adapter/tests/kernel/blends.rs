@@ -30,7 +30,7 @@ fn two_fillets_may_use_up_the_face_between_them() {
     let top = edges(&part, |at| at.z > 19.0 && (at.x - 20.0).abs() < 1.0);
     is(&part.fillet(&top, 6.0).unwrap().0, 9600.0 - 80.0 * 36.0 * SPANDREL, 6);
     let error = part.fillet(&top, 6.5).unwrap_err();
-    assert_eq!((error.works, &error.edges), (Some(("radius", 6.0)), &top));
+    assert_eq!((error.works, error.edges.to_vec()), (Some(("radius", 6.0)), top));
 }
 
 #[test]

@@ -1,0 +1,9 @@
+//! Files that are written and read again, written by hand as other programs write them, and damaged.
+
+mod brep;
+mod damaged;
+mod iges;
+mod meshes;
+mod step;
+mod step_text;
+mod support;
