@@ -19,6 +19,8 @@ mod sewing;
 mod splines;
 mod step;
 
+#[doc(hidden)]
+pub use brep::{Census, brep_census, write_brep_shared};
 pub use brep::{read_brep, write_brep};
 pub use contents::{About, Color, Component, Contents, Level, Properties};
 pub use iges::{read_iges, write_iges};

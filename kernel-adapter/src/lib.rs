@@ -24,7 +24,11 @@ mod check;
 mod edit;
 mod error;
 #[doc(hidden)]
+pub mod features;
+#[doc(hidden)]
 pub mod foreign;
+#[doc(hidden)]
+pub mod gauge;
 #[doc(hidden)]
 pub mod geometry;
 mod history;

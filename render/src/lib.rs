@@ -11,10 +11,12 @@
 //! # Ok::<(), occtmcp_render::Error>(())
 //! ```
 
+mod aids;
 mod camera;
 mod raster;
 mod stage;
 
+pub use aids::{Aid, Color};
 pub use camera::{Camera, Side};
 
 use kernel_adapter::Shape;

@@ -76,3 +76,8 @@ pub fn name_part(text: &str) -> String {
     let device = ["", "CON", "PRN", "AUX", "NUL"].contains(&upper.as_str()) || numbered("COM") || numbered("LPT");
     if device { format!("_{part}") } else { part }
 }
+
+/// JSON, after any byte-order mark.
+pub fn json<T: serde::de::DeserializeOwned>(bytes: &[u8]) -> serde_json::Result<T> {
+    serde_json::from_slice(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes))
+}

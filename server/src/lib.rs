@@ -57,10 +57,10 @@ impl Server {
         arguments: serde_json::Value,
         consent: impl FnOnce() -> bool,
     ) -> Result<Reply, Failure> {
-        let tool = tools::find(tool)?;
+        let (name, tool) = (tool, tools::find(tool)?);
         let job = tool.bind(arguments)?;
         let mut scene = Scene::open(&mut self.store, &self.settings, tool.access())?;
         let reply = job(&mut scene)?;
-        scene.commit(consent).map(|()| reply)
+        scene.commit(name, consent).map(|()| reply)
     }
 }

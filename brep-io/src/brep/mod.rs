@@ -11,11 +11,28 @@ mod tokens;
 mod write;
 mod write_geometry;
 
-pub use write::write_brep;
+pub use write::{write_brep, write_brep_shared};
 
 use crate::{Contents, Result};
 
 /// Reads a `.brep` file. Faces, edges and vertices get the indices that OpenCASCADE gives them.
 pub fn read_brep(bytes: &[u8]) -> Result<Contents> {
     place::contents(&records::File::parse(bytes)?)
+}
+
+/// How many things a `.brep` file lists, whether or not its shape uses them.
+pub struct Census {
+    /// Of each kind, by OpenCASCADE's name for it.
+    pub shapes: std::collections::BTreeMap<&'static str, usize>,
+    /// Surfaces.
+    pub surfaces: usize,
+    /// Curves in space.
+    pub curves: usize,
+}
+
+/// Counts what a `.brep` file lists.
+pub fn brep_census(bytes: &[u8]) -> Result<Census> {
+    let (file, mut shapes) = (records::File::parse(bytes)?, std::collections::BTreeMap::new());
+    file.records.iter().for_each(|record| *shapes.entry(record.kind).or_default() += 1);
+    Ok(Census { shapes, surfaces: file.surfaces.len(), curves: file.curves.len() })
 }

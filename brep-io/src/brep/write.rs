@@ -4,6 +4,7 @@ use super::write_geometry::Text;
 use kernel_adapter::geometry::Trace;
 use kernel_adapter::topology::{Index, Part, Shell};
 use kernel_adapter::{Edge, Face, Shape};
+use rustc_hash::FxHashMap;
 
 /// The shapes of a file, leaves first. A reference counts back from the last, so their number must be known first.
 struct Records<'a> {
@@ -65,21 +66,23 @@ impl Records<'_> {
         }
     }
 
-    fn face(&mut self, number: usize, face: &Face) -> usize {
+    fn face(&mut self, face: &Face, surface: usize) -> usize {
         let wire = |each: &kernel_adapter::topology::Loop| {
             let edges = each.listed().map(|coedge| (self.edge(coedge.edge), coedge.forward)).collect();
             self.container("Wi", "0101100", edges)
         };
         let wires: Vec<(usize, bool)> = face.loops().iter().map(wire).collect();
-        self.text.word("Fa\n0 1e-07 ").wholes(&[number + 1, 0]).word("\n");
+        self.text.word("Fa\n0 1e-07 ").wholes(&[surface, 0]).word("\n");
         self.finish("0101000", wires)
     }
 }
 
-/// For each edge, its uses on faces that need a trace written: the face, and the traces forwards and reversed.
-/// OpenCASCADE works out those on planes for itself.
-fn traces(index: &Index) -> Vec<Vec<(usize, [Option<&Trace>; 2])>> {
-    let mut uses: Vec<Vec<(usize, [Option<&Trace>; 2])>> = vec![Vec::new(); index.edges.len()];
+/// A face, and an edge's traces on it: forwards and reversed.
+type Traces<'a> = (usize, [Option<&'a Trace>; 2]);
+
+/// For each edge, its uses on faces that need a trace written. OpenCASCADE works out those on planes for itself.
+fn traces(index: &Index) -> Vec<Vec<Traces<'_>>> {
+    let mut uses: Vec<Vec<Traces>> = vec![Vec::new(); index.edges.len()];
     for (number, face) in index.faces.iter().enumerate() {
         for coedge in face.coedges().filter(|coedge| !face.surface().is_plane() || coedge.edge.is_degenerate()) {
             let of_edge = &mut uses[index.edge_numbers[&coedge.edge.id()]];
@@ -91,9 +94,64 @@ fn traces(index: &Index) -> Vec<Vec<(usize, [Option<&Trace>; 2])>> {
     uses
 }
 
+/// The curves or the surfaces of a file.
+#[derive(Default)]
+struct Table {
+    text: Text,
+    count: usize,
+    /// The number of each entry, if equal ones are to be listed once.
+    known: Option<FxHashMap<String, usize>>,
+}
+
+impl Table {
+    /// Gives the entry's number, from 1.
+    fn add(&mut self, write: impl FnOnce(&mut Text) -> &mut Text) -> usize {
+        let (start, next) = (self.text.0.len(), self.count + 1);
+        write(&mut self.text);
+        let number =
+            self.known.as_mut().map_or(next, |known| *known.entry(self.text.0[start..].into()).or_insert(next));
+        if number == next {
+            self.count = next
+        } else {
+            self.text.0.truncate(start)
+        }
+        number
+    }
+}
+
 /// The shape as OpenCASCADE `.brep` text, in which every face, edge and vertex has the same index.
 pub fn write_brep(shape: &Shape) -> Vec<u8> {
+    write(shape, false)
+}
+
+/// The same, with equal curves and equal surfaces listed once.
+pub fn write_brep_shared(shape: &Shape) -> Vec<u8> {
+    write(shape, true)
+}
+
+/// An edge has one trace, or one pair, for each surface. So where it has traces on two faces, they cannot share theirs.
+fn surface_numbers(index: &Index, table: &mut Table) -> Vec<usize> {
+    let mut numbers: Vec<usize> = Vec::with_capacity(index.faces.len());
+    for face in &index.faces {
+        let mut number = table.add(|text| text.surface(face.surface()));
+        let mut neighbours = face.coedges().flat_map(|used| &index.faces_at[index.edge_numbers[&used.edge.id()]]);
+        if table.known.is_some()
+            && !face.surface().is_plane()
+            && neighbours.any(|&other| numbers.get(other) == Some(&number))
+        {
+            let known = table.known.take();
+            (number, table.known) = (table.add(|text| text.surface(face.surface())), known);
+        }
+        numbers.push(number);
+    }
+    numbers
+}
+
+fn write(shape: &Shape, shared: bool) -> Vec<u8> {
     let (index, parts) = (shape.index(), shape.parts());
+    let [mut spatial, mut surfaces] =
+        [(); 2].map(|()| Table { known: shared.then(FxHashMap::default), ..Table::default() });
+    let surface_of = surface_numbers(index, &mut surfaces);
     let containers = |part: &Part| match part {
         Part::Solid(shells) => 1 + shells.len(),
         Part::Shell(_) | Part::Wire(_) | Part::Mesh(_) => 1,
@@ -116,14 +174,13 @@ pub fn write_brep(shape: &Shape) -> Vec<u8> {
             .word("\n0 0\n");
         records.finish("0101101", []);
     }
-    let (mut flat, mut spatial) = ((0, Text::default()), (0, Text::default()));
+    let mut flat = (0, Text::default());
     for (edge, uses) in index.edges.iter().zip(traces(index)) {
         let (range, text) = (edge.path().range(), &mut records.text);
         text.word("Ed\n").numbers(&[edge.tolerance()]).wholes(&[1, 1, edge.is_degenerate().into()]).word("\n");
         if !edge.is_degenerate() {
-            spatial.0 += 1;
-            spatial.1.curve(edge.path().curve(), false, range);
-            text.wholes(&[1, spatial.0, 0]).numbers(&range).word("\n");
+            let curve = spatial.add(|text| text.curve(edge.path().curve(), false, range));
+            text.wholes(&[1, curve, 0]).numbers(&range).word("\n");
         }
         for (face, traces) in uses {
             let first = flat.0 + 1;
@@ -136,13 +193,14 @@ pub fn write_brep(shape: &Shape) -> Vec<u8> {
             } else {
                 text.wholes(&[3, first, flat.0]).word("CN ")
             };
-            text.wholes(&[face + 1, 0]).numbers(&range).word("\n");
+            text.wholes(&[surface_of[face], 0]).numbers(&range).word("\n");
         }
         text.word("0\n");
         records
             .finish("0101000", edge.listing().map(|end| (index.vertex_numbers[&edge.vertices()[end].id()], end == 0)));
     }
-    let faces: Vec<usize> = index.faces.iter().enumerate().map(|(number, face)| records.face(number, face)).collect();
+    let faces: Vec<usize> =
+        index.faces.iter().zip(surface_of).map(|(face, surface)| records.face(face, surface)).collect();
     let roots: Vec<(usize, bool)> = parts.iter().map(|part| records.part(part, &faces)).collect();
     let root = if let [only] = roots[..] { only } else { records.container("Co", "1100000", roots) };
 
@@ -150,10 +208,9 @@ pub fn write_brep(shape: &Shape) -> Vec<u8> {
     file.word("DBRep_DrawableShape\n\nCASCADE Topology V1, (c) Matra-Datavision\nLocations 0\n");
     file.word(&format!("Curve2ds {}\n", flat.0))
         .word(&flat.1.0)
-        .word(&format!("Curves {}\n", spatial.0))
-        .word(&spatial.1.0);
-    file.word(&format!("Polygon3D 0\nPolygonOnTriangulations 0\nSurfaces {}\n", index.faces.len()));
-    index.faces.iter().for_each(|face| _ = file.surface(face.surface()));
+        .word(&format!("Curves {}\n", spatial.count))
+        .word(&spatial.text.0);
+    file.word(&format!("Polygon3D 0\nPolygonOnTriangulations 0\nSurfaces {}\n", surfaces.count)).word(&surfaces.text.0);
     file.word(&format!("Triangulations {}\n", records.meshes));
     for mesh in shape.facets() {
         file.wholes(&[mesh.points.len(), mesh.triangles.len(), 0, 0]).word("\n").points(false, &mesh.points).word("\n");

@@ -134,10 +134,10 @@ impl<'a> Reader<'a> {
     /// The list that a parameter refers to, and the position in it that the next one gives.
     fn listed(&mut self, entity: &Entity<'a>, at: usize) -> Result<(std::rc::Rc<Entity<'a>>, usize)> {
         let (number, position) = (entity.number(at)? as usize, entity.number(at + 1)? as usize);
-        if !self.lists.contains_key(&number) {
-            self.lists.insert(number, entity.get(at)?.into());
-        }
-        let list = self.lists[&number].clone();
+        let list = match self.lists.entry(number) {
+            std::collections::hash_map::Entry::Occupied(known) => known.get().clone(),
+            std::collections::hash_map::Entry::Vacant(empty) => empty.insert(entity.get(at)?.into()).clone(),
+        };
         if (1..=list.count(1)?).contains(&position) {
             Ok((list, position - 1))
         } else {

@@ -125,6 +125,12 @@ impl Shape {
         findings
     }
 
+    /// Where faces of one of its solids run into each other. No operation gives that, but a file may hold it.
+    #[doc(hidden)]
+    pub fn clash(&self) -> Option<Error> {
+        check_clear(self, &self.faces().iter().map(Face::id).collect(), &|_| true).err()
+    }
+
     pub(crate) fn checked(self) -> Result<Self> {
         self.check().into_iter().next().map_or(Ok(self), Err)
     }

@@ -75,13 +75,36 @@ fn turned(samples: &Samples) -> Option<[Surface; 2]> {
     ])
 }
 
+/// The simplest first.
+fn candidates(samples: &Samples) -> impl Iterator<Item = Surface> {
+    let plane = Surface::Plane(Frame::new(samples[0].0, unit(samples.iter().map(|sample| sample.1).sum())));
+    let curved = [cylinder, sphere].into_iter().filter_map(|fit| fit(samples));
+    [plane].into_iter().chain(curved).chain(turned(samples).into_iter().flatten())
+}
+
 impl Surface {
+    fn spread(&self, rect: &Rect) -> Vec<(Vec3, Vec3)> {
+        let share = |i: u32, step: f64| 0.01 + 0.98 * (0.31 + f64::from(i) * step).fract();
+        let spread = (0..24).map(|i| rect.at(share(i, 0.754_877_666), share(i, 0.569_840_291)));
+        spread.map(|uv| (self.point(uv), self.normal(uv))).collect()
+    }
+
+    /// The analytic surface of each kind that comes closest to this one over `rect`, where one can be fitted, each
+    /// with the farthest that a sample is from it.
+    pub fn fits(&self, rect: &Rect) -> Vec<(Self, f64)> {
+        let (samples, [us, vs]) = (self.spread(rect), crate::measure::stations(self, rect, 8));
+        let grid = || us.iter().flat_map(|&u| vs.iter().map(move |&v| self.point(Vec2::new(u, v))));
+        let measured = |fit: Self| {
+            let off = grid().map(|point| fit.level(point).distance).max_by(f64::total_cmp)?;
+            off.is_finite().then_some((fit, off))
+        };
+        candidates(&samples).filter_map(measured).collect()
+    }
+
     /// The analytic surface that stays within `tolerance` of this one over `rect`, if there is one. Its parameters
     /// are its own, and its normal may point either way.
     pub fn recognize(&self, rect: &Rect, tolerance: f64) -> Option<Self> {
-        let share = |i: u32, step: f64| 0.01 + 0.98 * (0.31 + f64::from(i) * step).fract();
-        let spread = (0..24).map(|i| rect.at(share(i, 0.754_877_666), share(i, 0.569_840_291)));
-        let samples: Vec<(Vec3, Vec3)> = spread.map(|uv| (self.point(uv), self.normal(uv))).collect();
+        let samples = self.spread(rect);
         let holds = |candidate: &Self| {
             let on = |point: Vec3| candidate.level(point).distance <= tolerance;
             samples.iter().all(|sample| on(sample.0)) && {
@@ -89,9 +112,7 @@ impl Surface {
                 us.iter().all(|&u| vs.iter().all(|&v| on(self.point(Vec2::new(u, v)))))
             }
         };
-        let plane = Self::Plane(Frame::new(samples[0].0, unit(samples.iter().map(|sample| sample.1).sum())));
-        let curved = [cylinder, sphere].into_iter().filter_map(|fit| fit(&samples));
-        [plane].into_iter().chain(curved).chain(turned(&samples).into_iter().flatten()).find(holds)
+        candidates(&samples).find(holds)
     }
 }
 

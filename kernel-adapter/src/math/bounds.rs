@@ -68,6 +68,11 @@ impl Bounds {
         (0..3).all(|i| self.min[i] <= other.max[i] && other.min[i] <= self.max[i])
     }
 
+    /// The least distance between the boxes.
+    pub(crate) fn gap(&self, other: &Self) -> f64 {
+        (self.min - other.max).zip(other.min - self.max, |a, b| a.max(b).max(0.0)).magnitude()
+    }
+
     pub(crate) fn contains(&self, point: Vec3) -> bool {
         (0..3).all(|i| self.min[i] <= point[i] && point[i] <= self.max[i])
     }

@@ -7,6 +7,7 @@ pub(crate) mod roots;
 pub(crate) mod search;
 pub(crate) mod sets;
 mod transform;
+pub(crate) mod triangle;
 
 pub use bounds::{Bounds, Rect};
 pub use frame::Frame;
@@ -61,9 +62,13 @@ pub fn sign(positive: bool) -> f64 {
 
 /// The distance from `point` to the straight segment from `a` to `b`.
 pub fn distance_to_chord(point: Vec3, a: Vec3, b: Vec3) -> f64 {
+    point.distance(nearest_on_chord(point, a, b))
+}
+
+/// The point of the straight segment from `a` to `b` that is nearest `point`.
+pub fn nearest_on_chord(point: Vec3, a: Vec3, b: Vec3) -> Vec3 {
     let chord = b - a;
-    let share = ((point - a).dot(chord) / chord.magnitude2().max(f64::MIN_POSITIVE)).clamp(0.0, 1.0);
-    point.distance(a + chord * share)
+    a + chord * ((point - a).dot(chord) / chord.magnitude2().max(f64::MIN_POSITIVE)).clamp(0.0, 1.0)
 }
 
 /// Direction `index` of `count` that cover the sphere evenly, none of them along an axis or a diagonal.

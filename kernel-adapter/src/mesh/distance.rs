@@ -18,14 +18,7 @@ impl RTreeObject for Triangle {
 
 impl PointDistance for Triangle {
     fn distance_2(&self, point: &[f64; 3]) -> f64 {
-        let ([a, b, c], point) = (self.0, Vec3::from(*point));
-        let (normal, sides) = (unit((b - a).cross(c - a)), [(a, b), (b, c), (c, a)]);
-        match sides.iter().all(|(from, to)| (to - from).cross(point - from).dot(normal) > 0.0) {
-            true => (point - a).dot(normal).powi(2),
-            false => {
-                sides.iter().map(|&(from, to)| distance_to_chord(point, from, to)).fold(f64::MAX, f64::min).powi(2)
-            }
-        }
+        triangle::nearest(self.0, (*point).into()).distance2((*point).into())
     }
 }
 

@@ -288,10 +288,17 @@ impl Face {
     /// Its point that is nearest `point`.
     pub fn nearest(&self, point: Vec3) -> Vec3 {
         let uv = self.surface().parameters(point, None);
-        let on_edge = |used: Coedge| used.edge.path().curve().point(used.edge.path().nearest(point).0);
-        let inside = self.covers(uv).then(|| self.surface().point(uv));
-        let nearer = |a: Vec3, b: Vec3| if b.distance2(point) < a.distance2(point) { b } else { a };
-        inside.unwrap_or_else(|| self.coedges().map(on_edge).reduce(nearer).unwrap_or(point))
+        if self.covers(uv) {
+            return self.surface().point(uv);
+        }
+        let (spot, mut best) = (Bounds::of([point]), (f64::INFINITY, point));
+        for path in self.coedges().map(|used| used.edge.path()) {
+            if path.bounds().gap(&spot) < best.0 {
+                let (t, distance) = path.nearest(point);
+                best = if distance < best.0 { (distance, path.curve().point(t)) } else { best };
+            }
+        }
+        best.1
     }
 
     pub(crate) fn sums(&self) -> &Sums {

@@ -93,18 +93,23 @@ impl Shape {
     /// # Panics
     /// If there is no such edge.
     pub fn convexity(&self, edge: usize) -> Convexity {
+        match self.turn(edge) {
+            Some(turn) if turn > crate::tolerance::GRAZING => Convexity::Convex,
+            Some(turn) if turn < -crate::tolerance::GRAZING => Convexity::Concave,
+            _ => Convexity::Smooth,
+        }
+    }
+
+    /// The sine of the angle between two faces' normals at the middle of their edge: positive at an outside corner.
+    pub(crate) fn turn(&self, edge: usize) -> Option<f64> {
         let index = self.index();
-        let (&[a, b], edge) = (&index.faces_at[edge][..], &index.edges[edge]) else { return Convexity::Smooth };
+        let (&[a, b], edge) = (&index.faces_at[edge][..], &index.edges[edge]) else { return None };
         let (point, tangent) = edge.path().along(0.5);
         let side = |face: &Face| {
             let near = face.loops().overlapping(Bounds::of([point])).flat_map(|(_, found)| found.coedges());
             let coedge = near.into_iter().find(|coedge| coedge.edge.id() == edge.id() && coedge.is_border())?;
             Some((face.outward(coedge.trace.along(0.5)), unit(tangent) * sign(coedge.forward != face.is_reversed())))
         };
-        match side(&index.faces[a]).zip(side(&index.faces[b])).map(|(a, b)| a.0.cross(b.0).dot(a.1)) {
-            Some(turn) if turn > crate::tolerance::GRAZING => Convexity::Convex,
-            Some(turn) if turn < -crate::tolerance::GRAZING => Convexity::Concave,
-            _ => Convexity::Smooth,
-        }
+        side(&index.faces[a]).zip(side(&index.faces[b])).map(|(a, b)| a.0.cross(b.0).dot(a.1))
     }
 }

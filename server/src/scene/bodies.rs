@@ -95,7 +95,18 @@ impl Scene<'_> {
 
     pub fn load(&mut self, body: &Body) -> Result<Loaded> {
         let digest = self.digest(body)?;
-        self.store.shape(&body.file, digest, self.settings.limits.file_bytes)
+        if let Some(known) = self.store.known(&body.file, &digest) {
+            return Ok(known);
+        }
+        let contents = brep_io::read_brep(&self.bytes(&body.file)?.unwrap_or_default());
+        let loaded = Loaded::unchecked(contents.map_err(crate::formats::unreadable(&body.file))?.shape);
+        self.store.keep(&body.file, digest, loaded.clone());
+        Ok(loaded)
+    }
+
+    /// The shape of the body with an id.
+    pub fn loaded(&mut self, id: &str) -> Result<Loaded> {
+        self.body(id).and_then(|body| self.load(&body))
     }
 
     /// A body to make something of, with its shape, which must be valid.

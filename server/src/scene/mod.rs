@@ -1,6 +1,7 @@
 //! The scene, as one tool call sees it. Changes are gathered here and reach the disk together, or not at all.
 
 mod bodies;
+mod journal;
 mod makeup;
 mod manifest;
 mod sidecars;
@@ -9,8 +10,9 @@ mod store;
 
 pub use bodies::{Origin, check_id};
 pub use manifest::{Body, Manifest};
+pub use sidecars::{ANNOTATIONS, body_of};
 pub use state::{Mark, Note, Selection, Snapshot, State, Step, Successors};
-pub use store::{Access, Loaded, Store};
+pub use store::{Access, Loaded, OWN_FOLDER, Store, digest};
 
 use crate::failure::{Failure, Result, fail};
 use crate::files;
@@ -18,7 +20,7 @@ use crate::settings::Settings;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use std::collections::BTreeMap;
-use store::{MANIFEST, OWN_FOLDER};
+use store::MANIFEST;
 
 const STATE: &str = ".occtmcp/state.json";
 const SCRIPT: &str = ".occtmcp/script.star";
@@ -30,9 +32,10 @@ pub struct Scene<'a> {
     manifest: Option<Option<Manifest>>,
     state: Option<(State, State)>,
     changed: bool,
+    access: Access,
     /// The new contents of files, or none to delete them.
     pending: BTreeMap<String, Option<Vec<u8>>>,
-    _lock: Option<std::fs::File>,
+    lock: Option<std::fs::File>,
 }
 
 /// As the scene's files are written: indented, with sorted keys.
@@ -45,11 +48,20 @@ pub fn pretty(value: &impl Serialize) -> String {
 impl<'a> Scene<'a> {
     pub fn open(store: &'a mut Store, settings: &'a Settings, access: Access) -> Result<Self> {
         let lock = store.lock(access)?;
-        Ok(Self { store, settings, manifest: None, state: None, changed: false, pending: BTreeMap::new(), _lock: lock })
+        Ok(Self {
+            store,
+            settings,
+            manifest: None,
+            state: None,
+            changed: false,
+            access,
+            pending: BTreeMap::new(),
+            lock,
+        })
     }
 
     /// A file of the scene, as this call has left it.
-    fn bytes(&self, name: &str) -> Result<Option<Vec<u8>>> {
+    pub fn bytes(&self, name: &str) -> Result<Option<Vec<u8>>> {
         let path = self.settings.scene.join(name);
         match self.pending.get(name) {
             Some(contents) => Ok(contents.clone()),
@@ -58,15 +70,13 @@ impl<'a> Scene<'a> {
     }
 
     pub fn read_json<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>> {
-        let parse =
-            |bytes: Vec<u8>| serde_json::from_slice(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes));
         let damaged = |error| {
             Failure::new(format!(
                 "{} cannot be parsed, and was left alone: {error}. Mend or remove it.",
                 self.settings.scene.join(name).display()
             ))
         };
-        self.bytes(name)?.map(parse).transpose().map_err(damaged)
+        self.bytes(name)?.map(|bytes| files::json(&bytes)).transpose().map_err(damaged)
     }
 
     pub fn write(&mut self, name: &str, contents: Option<Vec<u8>>) {
@@ -101,6 +111,11 @@ impl<'a> Scene<'a> {
         let manifest = self.manifest.get_or_insert_default().get_or_insert_with(Manifest::new);
         manifest.timestamp = chrono::Utc::now().to_rfc3339_opts(chrono::SecondsFormat::Secs, true);
         Ok(manifest)
+    }
+
+    /// Whether this call has changed the manifest or a body.
+    pub fn is_changed(&self) -> bool {
+        self.changed
     }
 
     /// What OCCTMCP keeps in memory. Changes to it are saved with the rest.
@@ -149,7 +164,12 @@ impl<'a> Scene<'a> {
         files::replace(&real, bytes).map_err(|error| files::io_failure("write", &real, error))
     }
 
-    pub fn commit(mut self, consent: impl FnOnce() -> bool) -> Result<()> {
+    /// Puts what `tool` changed on the disk.
+    pub fn commit(mut self, tool: &str, consent: impl FnOnce() -> bool) -> Result<()> {
+        if self.access == Access::Read || self.lock.is_none() && self.pending.is_empty() {
+            return Ok(());
+        }
+        let needed = self.state.as_ref().map(|state| state.1.needed_files());
         if let Some((before, mut state)) = self.state.take().filter(|(before, state)| before != state) {
             state.prune();
             for step in before.steps.iter().filter(|old| state.steps.iter().all(|step| step.file != old.file)) {
@@ -166,6 +186,7 @@ impl<'a> Scene<'a> {
         } else if !consent() {
             fail!("The call was cancelled.");
         }
+        self.record(tool, needed)?;
         self.store
             .commit(&self.pending)
             .map_err(|error| files::io_failure("change the scene in", &self.settings.scene, error))

@@ -5,7 +5,7 @@ use crate::failure::Result;
 use serde_json::{Map, Value};
 
 const PROVENANCE: &str = "provenance.json";
-const ANNOTATIONS: &str = "annotations.json";
+pub const ANNOTATIONS: &str = "annotations.json";
 const ZONES: &str = "zones.json";
 pub const NAMES: [&str; 3] = [PROVENANCE, ANNOTATIONS, ZONES];
 
@@ -15,6 +15,11 @@ type Object = Map<String, Value>;
 fn parts(id: &str) -> Option<(&str, &str, &str)> {
     let (prefix, rest) = id.split_once(':').filter(|split| ["sel", "pick", "zone"].contains(&split.0))?;
     rest.rsplit_once('#').map(|(body, rest)| (prefix, body, rest))
+}
+
+/// The body that the id of a selection or a picked point is on.
+pub fn body_of(id: &str) -> Option<&str> {
+    parts(id).map(|parts| parts.1)
 }
 
 /// Calls `change` with each body id that a value refers to, and puts in what it gives.
@@ -86,8 +91,9 @@ impl Scene<'_> {
         self.drop_provenance(ids)?;
         for name in [ANNOTATIONS, ZONES] {
             self.amend(name, |file| {
-                file.values_mut()
-                    .filter_map(Value::as_array_mut)
+                // Dimensions follow their anchors, and go only if those do.
+                file.iter_mut()
+                    .filter_map(|(key, list)| list.as_array_mut().filter(|_| key != "dimensions"))
                     .for_each(|list| list.retain_mut(|item| !refers_to(item, ids)))
             })?;
         }

@@ -28,6 +28,9 @@ pub struct State {
     pub selections: BTreeMap<String, Selection>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub marks: Vec<Mark>,
+    /// For each dimension, what each of its anchors is on.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub pins: BTreeMap<String, BTreeMap<String, Selection>>,
     /// The oldest first.
     pub snapshots: Vec<Snapshot>,
     /// Whether a script wrote `output.step`, so that a later one may remove it.
@@ -82,8 +85,18 @@ pub struct Snapshot {
 
 impl Default for State {
     fn default() -> Self {
-        let (revisions, steps, selections, marks, snapshots) = Default::default();
-        Self { version: VERSION, last_number: 0, revisions, steps, selections, marks, snapshots, wrote_step: false }
+        let (revisions, steps, selections, marks, pins, snapshots) = Default::default();
+        Self {
+            version: VERSION,
+            last_number: 0,
+            revisions,
+            steps,
+            selections,
+            marks,
+            pins,
+            snapshots,
+            wrote_step: false,
+        }
     }
 }
 
@@ -102,6 +115,11 @@ impl State {
     pub fn remember(&mut self, snapshot: Snapshot) {
         self.snapshots.push(snapshot);
         self.snapshots.drain(..self.snapshots.len().saturating_sub(MOST_SNAPSHOTS));
+    }
+
+    /// The digests of the body files that it refers to, which must outlast their bodies.
+    pub fn needed_files(&self) -> BTreeSet<String> {
+        self.snapshots.iter().flat_map(|snapshot| &snapshot.digests).cloned().collect()
     }
 
     /// The revisions that lead to a body that is still there.

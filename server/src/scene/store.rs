@@ -8,6 +8,7 @@ use super::Manifest;
 use crate::failure::Result;
 use crate::files;
 use kernel_adapter::Shape;
+use kernel_adapter::gauge::Gauge;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fs::{self, File};
@@ -33,16 +34,21 @@ pub enum Access {
 pub struct Loaded {
     pub shape: Shape,
     findings: Arc<OnceLock<Vec<kernel_adapter::Error>>>,
+    gauge: Arc<OnceLock<kernel_adapter::Result<Gauge>>>,
 }
 
 impl Loaded {
     pub fn unchecked(shape: Shape) -> Self {
-        Self { shape, findings: Arc::default() }
+        Self { shape, findings: Arc::default(), gauge: Arc::default() }
     }
 
     /// The result of a kernel operation on valid shapes, which has passed the gate.
     pub fn valid(shape: Shape) -> Self {
-        Self { shape, findings: Arc::new(Vec::new().into()) }
+        Self { findings: Arc::new(Vec::new().into()), ..Self::unchecked(shape) }
+    }
+
+    pub fn gauge(&self) -> Result<&Gauge> {
+        self.gauge.get_or_init(|| Gauge::new(&self.shape)).as_ref().map_err(|error| error.clone().into())
     }
 
     pub fn findings(&self) -> &[kernel_adapter::Error] {
@@ -171,14 +177,9 @@ impl Store {
         Ok(self.digests[file].1.clone())
     }
 
-    /// The shape in a body file, which is parsed only if its digest is new.
-    pub fn shape(&mut self, file: &str, digest: String, most: u64) -> Result<Loaded> {
-        if self.shapes.get(file).is_none_or(|known| known.0 != digest) {
-            let contents = brep_io::read_brep(&files::read(&self.folder.join(file), most)?)
-                .map_err(crate::formats::unreadable(file))?;
-            self.keep(file, digest, Loaded::unchecked(contents.shape));
-        }
-        Ok(self.shapes[file].1.clone())
+    /// The shape in a body file, if it was parsed when it had this digest.
+    pub fn known(&self, file: &str, digest: &str) -> Option<Loaded> {
+        self.shapes.get(file).filter(|known| known.0 == digest).map(|known| known.1.clone())
     }
 
     pub fn keep(&mut self, file: &str, digest: String, loaded: Loaded) {

@@ -41,6 +41,8 @@ pub enum Progress {
 #[derive(Default)]
 pub struct Emitted {
     pub bodies: Vec<(Body, Shape)>,
+    /// Each with its id, and the id of its body.
+    pub graphs: Vec<(String, Option<String>, Shape)>,
     pub description: Option<String>,
     pub metadata: Option<serde_json::Value>,
     pub export_step: bool,
@@ -117,6 +119,21 @@ fn as_shape(value: Value) -> Result<Shape> {
     })
 }
 
+fn add_graphs<'v>(
+    given: &mut Given<'v, '_, '_>,
+    graphs: Vec<(Option<String>, Option<String>, Shape)>,
+) -> Result<Value<'v>> {
+    let note = (given.maybe("sqlite")? == Some(true))
+        .then(|| "Graphs are written as JSON only: no SQLite file is written.".to_string());
+    let outcome = &mut given.run.outcome;
+    outcome.warnings.extend(note.filter(|note| !outcome.warnings.contains(note)));
+    for (id, body, shape) in graphs {
+        let id = id.unwrap_or_else(|| format!("graph-{}", outcome.emitted.graphs.len()));
+        outcome.emitted.graphs.push((id, body, shape));
+    }
+    Ok(Value::new_none())
+}
+
 fn param<'v>(given: &mut Given<'v, '_, '_>) -> Result<Value<'v>> {
     let (name, default, whole): (String, f64, _) =
         (given.get("name")?, given.get("default")?, given.get::<Value>("default")?.unpack_i32().is_some());
@@ -162,6 +179,30 @@ pub const CALLS: &[Call] = &[
         |g| {
             let shapes: Vec<Shape> = g.list("shapes")?.into_iter().map(as_shape).collect::<Result<_>>()?;
             add(g, super::shapes::compound(g, &shapes)?)
+        },
+    ),
+    Call::new(
+        "ctx",
+        "add_graph(graph, id=None, source_body_id=None, sqlite=False)",
+        "Writes the topology of a shape as graph-<n>.json, in the form of graph_ml. No SQLite file is written.",
+        "ctx.add_graph(shape)",
+        |g| add_graphs(g, vec![(g.maybe("id")?, g.maybe("source_body_id")?, g.get("graph")?)]),
+    ),
+    Call::new(
+        "ctx",
+        "add_graphs_for_all_shapes(sqlite=False)",
+        "The same for each body that was added so far.",
+        "ctx.add_graphs_for_all_shapes()",
+        |g| {
+            let bodies = g
+                .run
+                .outcome
+                .emitted
+                .bodies
+                .iter()
+                .map(|(body, shape)| (None, body.id.clone(), shape.clone()))
+                .collect();
+            add_graphs(g, bodies)
         },
     ),
     Call::new("ctx", "body(id)", "The shape of a body that was in the scene before the script.", "", |g| {

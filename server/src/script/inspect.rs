@@ -5,7 +5,7 @@ use super::object::Thing;
 use crate::failure::{Failure, Result, fail};
 use kernel_adapter::geometry::Curve;
 use kernel_adapter::math::{InnerSpace, unit};
-use kernel_adapter::{Convexity, Edge, Face, Shape, Vec3};
+use kernel_adapter::{Edge, Face, Shape, Vec3};
 use starlark::values::{Heap, Value};
 
 /// Something that is read with no parentheses.
@@ -131,11 +131,7 @@ pub const PROPERTIES: &[Property] = &[
         about: "convex, concave or smooth",
         get: |this, heap| {
             let Thing::Edge(shape, index) = this else { return None };
-            Some(heap.alloc(match shape.convexity(*index) {
-                Convexity::Convex => "convex",
-                Convexity::Concave => "concave",
-                Convexity::Smooth => "smooth",
-            }))
+            Some(heap.alloc(crate::tools::convexity(shape.convexity(*index))))
         },
     },
     Property { owners: &["bounds"], name: "min", about: "", get: |this, heap| corner(this, |bounds| bounds.min, heap) },

@@ -14,7 +14,7 @@ mod reference;
 mod shapes;
 mod wires;
 
-pub use context::Emitted;
+pub use context::{COLORS, Emitted, color};
 pub use reference::reference;
 
 use crate::failure::{Failure, Result, excerpt, fail, suggest};

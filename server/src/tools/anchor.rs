@@ -4,12 +4,12 @@ use super::reply::{merged, vector};
 use crate::failure::{Result, fail};
 use kernel_adapter::geometry::{Curve, Surface};
 use kernel_adapter::math::*;
-use kernel_adapter::{CurveType, Edge, Entity, Face, Shape, SurfaceType};
+use kernel_adapter::{Convexity, CurveType, Edge, Entity, Face, Shape, SurfaceType};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-const SURFACE_TYPES: [&str; 11] = [
+pub const SURFACE_TYPES: [&str; 11] = [
     "plane",
     "cylinder",
     "cone",
@@ -35,6 +35,14 @@ pub fn curve_type(edge: &Edge) -> &'static str {
     use CurveType::*;
     let known = [Line, Circle, Ellipse, Hyperbola, Parabola, Bezier, BSpline, Offset];
     CURVE_TYPES[known.iter().position(|&kind| kind == edge.curve_type()).unwrap_or(known.len())]
+}
+
+pub fn convexity(convexity: Convexity) -> &'static str {
+    match convexity {
+        Convexity::Convex => "convex",
+        Convexity::Concave => "concave",
+        Convexity::Smooth => "smooth",
+    }
 }
 
 pub fn entity_name(entity: Entity) -> &'static str {

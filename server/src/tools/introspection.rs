@@ -4,8 +4,8 @@ use super::anchor::{Filter, anchor, entity_name};
 use super::reply::{bbox, merged, page, present, vector};
 use super::{Effect, Reply, Tool};
 use crate::failure::{Failure, Result, fail, suggest};
-use crate::scene::{Body, Scene};
-use kernel_adapter::Entity;
+use crate::scene::{Body, Loaded, Scene};
+use kernel_adapter::{Edge, Entity};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -82,7 +82,7 @@ struct Query {
     entity: Kind,
     /// All conditions must hold. normalTolerance is in radians here (default 0.05).
     filter: Option<Filter>,
-    /// Default 500.
+    /// Default 200.
     #[schemars(range(min = 1))]
     limit: Option<usize>,
     /// Matches to skip.
@@ -117,20 +117,48 @@ struct Validate {
     body_id: Option<String>,
 }
 
-fn report(scene: &mut Scene, body: &Body) -> Value {
+/// What is odd about a shape that may be valid.
+fn cautions(loaded: &Loaded) -> Vec<String> {
+    let shape = &loaded.shape;
+    let edges = || shape.edges().iter().enumerate().filter(|(_, edge)| !edge.is_degenerate());
+    let some = |what: &str, found: Vec<usize>| {
+        let place = vector(shape.edges()[*found.first()?].path().along(0.5).0);
+        Some(format!("{} edges {what}; the first is edge {} at {place}", found.len(), found[0]))
+    };
+    let those =
+        |test: &dyn Fn(usize, &Edge) -> bool| edges().filter(|(i, edge)| test(*i, edge)).map(|edge| edge.0).collect();
+    let open: usize = shape.facets().map(|mesh| mesh.faults().open).sum();
+    let found = [
+        loaded
+            .findings()
+            .is_empty()
+            .then(|| shape.clash())
+            .flatten()
+            .map(|clash| clash.to_string().replace("would ", "")),
+        some("have a face on one side only", those(&|i, _| shape.index().faces_at[i].len() == 1)),
+        some("miss their faces by more than 0.01 mm", those(&|_, edge| edge.tolerance() > 0.01)),
+        some("are shorter than 0.001 mm", those(&|_, edge| edge.bounds().diagonal() < 1e-3)),
+        (open > 0).then(|| format!("the mesh is not closed: {open} sides lack a neighbour")),
+    ];
+    found.into_iter().flatten().collect()
+}
+
+/// The counts of what is wrong with a shape, and the first few faults with their places.
+pub fn validation(loaded: &Loaded) -> Value {
     const MOST_ISSUES: usize = 20;
-    let found = scene.load(body).map(|loaded| {
-        let shown = loaded.findings().iter().take(MOST_ISSUES);
-        let finding = |error: &kernel_adapter::Error| merged(Failure::from(error.clone()).fields.into(), json!({"message": error.message}));
-        json!({
-            "isValid": loaded.findings().is_empty(), "errorCount": loaded.findings().len(), "warningCount": 0,
-            "issues": shown.clone().map(ToString::to_string).collect::<Value>(), "findings": shown.map(finding).collect::<Value>(),
-        })
-    });
-    present(merged(
-        json!({"id": body.id, "file": body.file}),
-        found.unwrap_or_else(|failure| json!({"error": failure.message})),
-    ))
+    let (shown, warnings) = (loaded.findings().iter().take(MOST_ISSUES), cautions(loaded));
+    let finding = |error: &kernel_adapter::Error| {
+        merged(Failure::from(error.clone()).fields.into(), json!({"message": error.message}))
+    };
+    json!({
+        "isValid": loaded.findings().is_empty(), "errorCount": loaded.findings().len(), "warningCount": warnings.len(), "warnings": warnings,
+        "issues": shown.clone().map(ToString::to_string).collect::<Value>(), "findings": shown.map(finding).collect::<Value>(),
+    })
+}
+
+fn report(scene: &mut Scene, body: &Body) -> Value {
+    let found = scene.load(body).map_or_else(|failure| json!({"error": failure.message}), |loaded| validation(&loaded));
+    present(merged(json!({"id": body.id, "file": body.file}), found))
 }
 
 fn validate_geometry(scene: &mut Scene, Validate { body_id }: Validate) -> Result<Reply> {

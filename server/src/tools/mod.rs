@@ -1,17 +1,26 @@
 //! The tools. Each is one function of typed arguments, from which its schema and the checks on a call are derived.
 
 mod anchor;
+mod annotations;
 mod arguments;
 mod assembly;
 mod construction;
 mod correspond;
+mod deviation;
+mod dimensions;
+mod distance;
 mod export;
 mod facts;
 mod feature;
+mod graph;
+mod graph_export;
 mod import;
 mod introspection;
 mod mesh;
 mod motion;
+mod primitives;
+mod recognize;
+mod reconstruct;
 mod remap;
 mod render;
 mod reply;
@@ -19,8 +28,10 @@ mod scene;
 mod script;
 mod selection;
 mod spec;
+mod thickness;
+mod versions;
 
-pub(crate) use anchor::{curve_type, surface_type};
+pub(crate) use anchor::{convexity, curve_type, surface_type};
 pub use reply::Reply;
 
 use crate::failure::{Failure, Result, excerpt, suggest};
@@ -107,9 +118,21 @@ impl Tool {
         }
     }
 
-    /// Checks a call's arguments.
+    /// Checks a call's arguments. The job that it gives also keeps the annotations in step with the bodies.
     pub fn bind(&self, arguments: Value) -> Result<Job> {
-        arguments::respell(arguments, self.aliases).and_then(&self.bind).map_err(|failure| failure.during(self.name))
+        let job = arguments::respell(arguments, self.aliases).and_then(&self.bind);
+        let (job, access) = (job.map_err(|failure| failure.during(self.name))?, self.access());
+        Ok(Box::new(move |scene: &mut Scene| {
+            // Annotations that cannot be read are left alone, and stop only the tools that need them.
+            if access != Access::Read {
+                _ = annotations::follow(scene);
+            }
+            let mut reply = job(scene)?;
+            if scene.is_changed() {
+                reply.warn(annotations::follow(scene).unwrap_or_default());
+            }
+            Ok(reply)
+        }))
     }
 }
 
@@ -117,9 +140,14 @@ static TOOLS: LazyLock<Vec<Tool>> = LazyLock::new(|| {
     let families = [
         script::tools,
         scene::tools,
+        versions::tools,
         construction::tools,
         feature::tools,
         introspection::tools,
+        distance::tools,
+        thickness::tools,
+        deviation::tools,
+        recognize::tools,
         import::tools,
         export::tools,
         mesh::tools,
@@ -127,7 +155,11 @@ static TOOLS: LazyLock<Vec<Tool>> = LazyLock::new(|| {
         selection::tools,
         remap::tools,
         correspond::tools,
+        dimensions::tools,
+        annotations::tools,
         render::tools,
+        graph::tools,
+        reconstruct::tools,
     ];
     families.into_iter().flat_map(|family| family()).collect()
 });

@@ -4,7 +4,7 @@ use super::reply::present;
 use super::selection::{MALFORMED, SelectionId, Target, registered};
 use super::{Effect, Reply, Tool};
 use crate::failure::{Result, excerpt, fail};
-use crate::scene::{Access, Mark, Scene, State, Step, Successors};
+use crate::scene::{Access, Mark, Scene, Selection, State, Step, Successors};
 use kernel_adapter::{Entity, Transform};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -187,14 +187,18 @@ impl Mapper {
 
     fn fate(&mut self, scene: &mut Scene, text: &str, share: f64) -> Result<Fate> {
         let Some(id) = SelectionId::parse(text) else { return Ok(Fate::lost(MALFORMED)) };
-        let known = registered(scene, &id)?;
-        let id = known.as_ref().map_or(id, |known| known.0.clone());
+        let (id, known) = registered(scene, &id)?.map_or((id, None), |known| (known.0, Some(known.1)));
+        self.follow(scene, id, known, share)
+    }
+
+    /// What became of an entity, given what was known of it when it was selected.
+    pub fn follow(&mut self, scene: &mut Scene, id: SelectionId, known: Option<Selection>, share: f64) -> Result<Fate> {
         let now = self.target(scene, &id.body).map(|target| target.revision);
         if id.place.is_none() && now.is_ok() {
             return Ok(Fate { outputs: vec![id], method: Some("history"), distance: Some(0.0), note: None });
         }
         let revision = match (&known, &now) {
-            (Some((_, selection)), _) => selection.revision,
+            (Some(selection), _) => selection.revision,
             (None, Ok(now)) => earliest(scene.state()?, *now),
             (None, Err(failure)) => return Ok(Fate::lost(&failure.message)),
         };
@@ -205,7 +209,7 @@ impl Mapper {
             });
             return Ok(Fate { note, ..fate });
         }
-        let Some(((_, selection), (entity, _))) = known.zip(id.place) else {
+        let Some((selection, (entity, _))) = known.zip(id.place) else {
             return Ok(Fate::lost("It is not registered. Pick it with select_topology first."));
         };
         let (index, distance) = match self.target(scene, &id.body) {

@@ -4,7 +4,7 @@ use kernel_adapter::{Bounds, Vec3};
 use serde_json::{Value, json};
 
 /// A list with no limit of its own is cut after this many items.
-const LONGEST_LIST: usize = 500;
+const LONGEST_LIST: usize = 200;
 
 /// A tool's answer.
 #[derive(Clone, Debug)]
@@ -71,8 +71,39 @@ impl Reply {
         Self { text: text.into(), data, png: None }
     }
 
+    /// Adds to the warnings of an answer that is made already.
+    pub(crate) fn warn(&mut self, warnings: Vec<String>) {
+        if !warnings.is_empty() {
+            let all = self.data["warnings"]
+                .as_array()
+                .into_iter()
+                .flatten()
+                .cloned()
+                .chain(warnings.iter().map(|each| json!(each)));
+            self.add("warnings", all.collect(), &warnings.join("\n"));
+        }
+    }
+
+    /// Adds a key to an answer that is made already, and `prose` to its text unless that is JSON.
+    pub(crate) fn add(&mut self, key: &str, mut value: Value, prose: &str) {
+        let is_json = self.text.starts_with('{');
+        tidy(&mut value);
+        self.data[key] = value;
+        self.text = if is_json { self.data.to_string() } else { format!("{}\n{prose}", self.text) };
+    }
+
     pub(crate) fn json(data: Value) -> Self {
         let reply = Self::prose("", data);
         Self { text: reply.data.to_string(), ..reply }
     }
+}
+
+/// A point as results give it.
+pub fn point(value: &Value) -> Option<Vec3> {
+    <[f64; 3] as serde::Deserialize>::deserialize(value).ok().map(Vec3::from)
+}
+
+/// Eight hex digits for an id, which are the same each time that the scene is the same.
+pub fn tag(number: u64) -> String {
+    blake3::hash(&number.to_le_bytes()).to_hex()[..8].to_uppercase()
 }

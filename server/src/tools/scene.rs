@@ -9,7 +9,6 @@ use crate::scene::{Access, Body, Scene, pretty};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use std::collections::BTreeMap;
 
 pub fn tools() -> Vec<Tool> {
     let alters = Effect::Alters(Access::Write);
@@ -30,12 +29,6 @@ pub fn tools() -> Vec<Tool> {
             alters,
             set_appearance,
             "Changes a body's colour, opacity, finish or display name.",
-        ),
-        Tool::new(
-            "compare_versions",
-            Effect::Reads,
-            compare_versions,
-            "Says which bodies were added, removed, reshaped or recoloured since an earlier change.",
         ),
     ]
 }
@@ -177,44 +170,4 @@ fn set_appearance(scene: &mut Scene, given: Appearance) -> Result<Reply> {
         format!("Updated appearance of \"{}\":{}", given.body_id, lines.collect::<String>()),
         merged(fields, json!({"updated": given.body_id})),
     ))
-}
-
-#[derive(Deserialize, JsonSchema)]
-struct Compare {
-    /// How many changes back, up to 10. Default 1: before the latest.
-    #[schemars(range(min = 1))]
-    since: Option<usize>,
-}
-
-fn compare_versions(scene: &mut Scene, Compare { since }: Compare) -> Result<Reply> {
-    let (since, bodies) = (since.unwrap_or(1), scene.manifest()?.bodies.clone());
-    let digests: Vec<String> = bodies.iter().map(|body| scene.digest(body).unwrap_or_default()).collect();
-    let snapshots = &scene.state()?.snapshots;
-    let Some(earlier) = snapshots.len().checked_sub(since).map(|at| &snapshots[at]) else {
-        fail!("Not enough history: {} snapshots are kept, and since is {since}.", snapshots.len());
-    };
-    // Of bodies with one id, the first counts.
-    let [old, new] = [(&earlier.bodies, &earlier.digests), (&bodies, &digests)].map(|(bodies, digests)| {
-        bodies.iter().zip(digests).rev().map(|entry| (entry.0.key(), entry)).collect::<BTreeMap<_, _>>()
-    });
-    let (mut appearance, mut reshaped, mut unchanged) = (Vec::new(), Vec::new(), Vec::new());
-    for (id, ((a, before), (b, after))) in new.iter().filter_map(|(id, entry)| Some((id, (old.get(id)?, entry)))) {
-        let differs = [
-            ("color", a.color != b.color),
-            ("name", a.name != b.name),
-            ("roughness", a.roughness != b.roughness),
-            ("metallic", a.metallic != b.metallic),
-        ];
-        let fields: Vec<&str> = differs.into_iter().filter_map(|(field, differs)| differs.then_some(field)).collect();
-        let other_file = before != after || a.file != b.file;
-        reshaped.extend(other_file.then_some(id));
-        unchanged.extend((!other_file && fields.is_empty()).then_some(id));
-        appearance.extend((!fields.is_empty()).then(|| json!({"id": id, "fields": fields})));
-    }
-    let [added, removed] =
-        [(&new, &old), (&old, &new)].map(|(a, b)| a.keys().filter(|id| !b.contains_key(*id)).collect::<Vec<_>>());
-    Ok(Reply::json(json!({
-        "since": since, "available": snapshots.len(), "added": added, "removed": removed,
-        "appearanceChanged": appearance, "fileChanged": reshaped, "unchanged": unchanged,
-    })))
 }

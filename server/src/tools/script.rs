@@ -7,7 +7,7 @@ use super::{Effect, Reply, Tool, describe_tools};
 use crate::failure::{Failure, Result};
 use crate::scene::{Access, Body, Loaded, Scene, pretty};
 use crate::script::{self, Emitted};
-
+use kernel_adapter::Shape;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -81,10 +81,11 @@ fn install(scene: &mut Scene, emitted: Emitted) -> Result<Vec<(Body, Facts)>> {
         made.push((scene.add(body, &format!("body-{number}"), false, loaded, Vec::new())?, facts));
         number += 1;
     }
+    install_graphs(scene, emitted.graphs, emitted.replace)?;
     let manifest = scene.edit()?;
     if emitted.replace {
         manifest.description = None;
-        manifest.other.retain(|key, _| key != "graphs" && key != "metadata");
+        manifest.other.remove("metadata");
     }
     manifest.description = emitted.description.or(manifest.description.take());
     manifest.other.extend(emitted.metadata.map(|metadata| ("metadata".into(), metadata)));
@@ -96,6 +97,30 @@ fn install(scene: &mut Scene, emitted: Emitted) -> Result<Vec<(Body, Facts)>> {
         scene.write(STEP_FILE, step);
     }
     Ok(made)
+}
+
+/// Writes a script's graphs. With `replace`, those of earlier scripts go.
+fn install_graphs(scene: &mut Scene, graphs: Vec<(String, Option<String>, Shape)>, replace: bool) -> Result<()> {
+    let mut listed = scene.edit()?.other.remove("graphs").and_then(|old| old.as_array().cloned()).unwrap_or_default();
+    let numbered = |file: &&str| {
+        file.strip_prefix("graph-").and_then(|rest| rest.strip_suffix(".json")?.parse::<u32>().ok()).is_some()
+    };
+    for old in listed.extract_if(.., |_| replace) {
+        old["file"].as_str().filter(numbered).into_iter().for_each(|file| scene.write(file, None));
+    }
+    let mut files = (0..).map(|number| format!("graph-{number}.json"));
+    for (id, body, shape) in graphs {
+        let file = files.find(|file| scene.bytes(file).is_ok_and(|bytes| bytes.is_none())).unwrap_or_default();
+        let graph = super::graph_export::export(&Loaded::valid(shape), None);
+        let stats: Value = ["faces", "edges", "vertices", "shells", "solids"]
+            .map(|key| (key, graph["stats"]["topology"][key].clone()))
+            .into_iter()
+            .collect();
+        scene.write(&file, Some(pretty(&graph).into_bytes()));
+        listed.push(present(json!({"id": id, "file": file, "sourceBodyId": body, "stats": stats})));
+    }
+    scene.edit()?.other.extend((!listed.is_empty()).then(|| ("graphs".into(), listed.into())));
+    Ok(())
 }
 
 /// A body as results list it.

@@ -2,12 +2,12 @@
 
 use super::anchor::{Filter, anchor, centroid, entity_name};
 use super::arguments::Nothing;
-use super::reply::{merged, page, present};
+use super::reply::{merged, page, point, present};
 use super::{Effect, Reply, Tool};
 use crate::failure::Result;
 use crate::scene::{Access, Body, Scene, Selection};
 use kernel_adapter::math::{InnerSpace, MetricSpace};
-use kernel_adapter::{Entity, Shape, Transform, Vec3};
+use kernel_adapter::{Entity, Shape, Transform};
 use rstar::RTree;
 use rstar::primitives::GeomWithData;
 use schemars::JsonSchema;
@@ -77,10 +77,6 @@ pub struct Target {
     centroids: HashMap<Entity, RTree<GeomWithData<[f64; 3], usize>>>,
 }
 
-fn point(value: &Value) -> Option<Vec3> {
-    <[f64; 3]>::deserialize(value).ok().map(Vec3::from)
-}
-
 impl Target {
     pub fn new(scene: &mut Scene, body: &Body) -> Result<Self> {
         Ok(Self {
@@ -91,16 +87,19 @@ impl Target {
         })
     }
 
+    /// An entity as it is now.
+    pub fn selection(&self, place: Option<(Entity, usize)>) -> Selection {
+        Selection { revision: self.revision, anchor: anchor(&self.shape, place), former_ids: Vec::new() }
+    }
+
     /// Registers an entity with its present geometry, over any earlier selection of that id.
     pub fn register(&self, scene: &mut Scene, place: Option<(Entity, usize)>) -> Result<(SelectionId, Value)> {
-        let (id, anchor) = (SelectionId { body: self.id.clone(), place }, anchor(&self.shape, place));
+        let (id, selection) = (SelectionId { body: self.id.clone(), place }, self.selection(place));
+        let anchor = selection.anchor.clone();
         let selections = &mut scene.state()?.selections;
         let former_ids =
             selections.remove(&id.to_string()).filter(|old| old.revision == self.revision).map(|old| old.former_ids);
-        selections.insert(
-            id.to_string(),
-            Selection { revision: self.revision, anchor: anchor.clone(), former_ids: former_ids.unwrap_or_default() },
-        );
+        selections.insert(id.to_string(), Selection { former_ids: former_ids.unwrap_or_default(), ..selection });
         Ok((id, anchor))
     }
 
@@ -175,7 +174,7 @@ struct Select {
     kind: Kind,
     /// All conditions must hold. normalTolerance is in degrees here (default 8.1).
     filter: Option<Filter>,
-    /// Default 500.
+    /// Default 200.
     #[schemars(range(min = 1))]
     limit: Option<usize>,
     /// Matches to skip.
@@ -208,7 +207,7 @@ fn select_topology(scene: &mut Scene, given: Select) -> Result<Reply> {
 
 #[derive(Deserialize, JsonSchema)]
 struct List {
-    /// Default 500.
+    /// Default 200.
     #[schemars(range(min = 1))]
     limit: Option<usize>,
     /// Selections to skip.

@@ -1,0 +1,65 @@
+//! Nearest points, rays and distances on exact faces.
+//!
+//! A mesh says where to look: each triangle is known to be within some slack of its face, so it bounds the answer from
+//! below. The answer itself is then worked out on the face. Imported triangles are their own faces, with no slack.
+
+mod cell;
+mod clearance;
+mod deviation;
+mod distance;
+mod queue;
+mod ray;
+mod thickness;
+
+pub use clearance::Relation;
+pub use deviation::Departure;
+pub use distance::Distance;
+pub use ray::Hit;
+pub use thickness::Wall;
+
+use crate::math::*;
+use crate::{Mesh, MeshQuality, Result, Shape};
+use cell::{Cell, Owner};
+use rstar::RTree;
+
+/// A shape that is ready to be measured.
+pub struct Gauge {
+    shape: Shape,
+    tree: RTree<Cell>,
+}
+
+/// A point of a shape's surface.
+#[derive(Clone, Copy, Debug)]
+pub struct Spot {
+    pub point: Vec3,
+    /// Outward; zero on a loose edge.
+    pub normal: Vec3,
+    /// None on a mesh or a loose edge.
+    pub face: Option<usize>,
+}
+
+impl Gauge {
+    pub fn new(shape: &Shape) -> Result<Self> {
+        let deflection = (5e-4 * shape.hull().diagonal()).clamp(1e-5, 1e6);
+        Ok(Self::with_mesh(shape, &shape.mesh(MeshQuality::new(deflection, 0.5))?, deflection))
+    }
+
+    /// From a mesh that the shape has already.
+    pub fn with_mesh(shape: &Shape, mesh: &Mesh, deflection: f64) -> Self {
+        Self { shape: shape.clone(), tree: RTree::bulk_load(cell::cells(shape, mesh, deflection)) }
+    }
+
+    fn spot(&self, cell: &Cell, point: Vec3) -> Spot {
+        match cell.owner {
+            Owner::Face(index) => {
+                let face = &self.shape.faces()[index];
+                Spot {
+                    point,
+                    normal: face.surface().level(point).normal * sign(!face.is_reversed()),
+                    face: Some(index),
+                }
+            }
+            _ => Spot { point, normal: unit(triangle::normal(cell.corners)), face: None },
+        }
+    }
+}

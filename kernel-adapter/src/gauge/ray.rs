@@ -1,0 +1,79 @@
+//! Where a ray first meets a shape.
+
+use super::cell::{Cell, Owner};
+use super::queue::{Node, Queue, bounds};
+use super::{Gauge, Spot};
+use crate::geometry::{Path, Probe};
+use crate::intersect::surface_contacts;
+use crate::math::*;
+use crate::tolerance::fuzz;
+use crate::topology::{Bounded, Place};
+use smallvec::SmallVec;
+
+/// A ray that meets a face at a smaller sine only touches it.
+const GRAZE: f64 = 1e-5;
+
+/// Where a ray passes through a face.
+#[derive(Clone, Copy, Debug)]
+pub struct Hit {
+    pub spot: Spot,
+    pub distance: f64,
+}
+
+/// Whether a line comes within a cell's slack of it.
+fn passes(cell: &Cell, frame: &Frame) -> bool {
+    let seen = cell.corners.map(|corner| frame.local(corner).truncate().extend(0.0));
+    triangle::nearest(seen, Vec3::zero()).magnitude() <= cell.slack
+}
+
+impl Gauge {
+    fn on_face(&self, index: usize, ray: &Path) -> impl Iterator<Item = Hit> {
+        let (face, tolerance) = (&self.shape.faces()[index], fuzz(ray.ends()[0]));
+        surface_contacts(ray, face.surface(), face.hull(), tolerance).into_iter().filter_map(move |contact| {
+            let mut probe = Probe::new(face.surface());
+            let normal = probe.level(contact.point).normal * sign(!face.is_reversed());
+            let through = contact.t > 0.0 && contact.slope.abs() > GRAZE;
+            (through && face.locate(contact.point, 0.0, probe.last) != Place::Outside)
+                .then_some(Hit { spot: Spot { point: contact.point, normal, face: Some(index) }, distance: contact.t })
+        })
+    }
+
+    /// The first place that is `wanted`, of those at which a ray passes through a face. `direction` is a unit vector.
+    pub fn cast(&self, origin: Vec3, direction: Vec3, wanted: impl Fn(&Hit) -> bool) -> Option<Hit> {
+        let hull = Bounds::around(self.tree.root().children().iter().map(bounds));
+        let length = 1.01 * hull.grown(1e-6).clip(origin, direction, [0.0, f64::MAX])?[1];
+        let (ray, frame) = (Path::between(origin, origin + direction * length), Frame::new(origin, direction));
+        let (mut queue, mut tried, mut best) = (Queue::new(), SmallVec::<[usize; 8]>::new(), None::<Hit>);
+        let mut nodes = self.tree.root().children();
+        loop {
+            for node in std::mem::take(&mut nodes) {
+                let entered = bounds(node).grown(1e-9).clip(origin, direction, [0.0, length]);
+                entered.into_iter().for_each(|range| queue.push(range[0], node));
+            }
+            let Some((_, node)) = queue.pop().filter(|next| best.is_none_or(|best| next.0 < best.distance)) else {
+                return best;
+            };
+            let mut offer = |hit: Hit| {
+                if best.is_none_or(|best| hit.distance < best.distance) && wanted(&hit) {
+                    best = Some(hit);
+                }
+            };
+            match node {
+                Node::Parent(parent) => nodes = parent.children(),
+                Node::Leaf(cell) if cell.slack == 0.0 => {
+                    let met = triangle::pierced(cell.corners, origin, direction).filter(|&distance| distance > 0.0);
+                    let hit =
+                        met.map(|distance| Hit { spot: self.spot(cell, origin + direction * distance), distance });
+                    hit.into_iter().filter(|hit| hit.spot.normal.dot(direction).abs() > GRAZE).for_each(offer);
+                }
+                Node::Leaf(cell @ Cell { owner: Owner::Face(face), .. })
+                    if !tried.contains(face) && passes(cell, &frame) =>
+                {
+                    tried.push(*face);
+                    self.on_face(*face, &ray).for_each(&mut offer);
+                }
+                Node::Leaf(_) => {}
+            }
+        }
+    }
+}

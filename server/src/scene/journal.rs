@@ -1,0 +1,116 @@
+//! The last changes, each as the digests of its files before and after, and the contents that they replaced.
+//!
+//! Undoing a change puts those files back, so it needs to know nothing of what the tool did.
+
+use super::store::{MANIFEST, OWN_FOLDER, digest};
+use super::{ANNOTATIONS, Loaded, Scene};
+use crate::failure::{Failure, Result, fail};
+use crate::files;
+use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, BTreeSet};
+
+const JOURNAL: &str = ".occtmcp/journal.json";
+/// Holds former contents, each under its digest.
+const PAST: &str = ".occtmcp/past";
+const MOST_CHANGES: usize = 100;
+
+#[derive(Serialize, Deserialize)]
+struct Change {
+    tool: String,
+    /// For each file, the digest to go back to and the one that it should have now. A missing file has none.
+    files: BTreeMap<String, [Option<String>; 2]>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+struct Journal {
+    /// The next to undo is last.
+    done: Vec<Change>,
+    /// The next to redo is last.
+    undone: Vec<Change>,
+}
+
+impl Scene<'_> {
+    fn on_disk(&mut self, name: &str) -> Result<Option<String>> {
+        self.settings.scene.join(name).is_file().then(|| self.store.digest(name, u64::MAX)).transpose()
+    }
+
+    /// Keeps the present contents of the files that are about to change.
+    fn archive(&mut self, tool: &str) -> Result<Change> {
+        let (mut files, past) = (BTreeMap::new(), self.settings.scene.join(PAST));
+        std::fs::create_dir_all(&past).map_err(|error| files::io_failure("write", &past, error))?;
+        for name in Vec::from_iter(self.pending.keys().cloned()) {
+            let (before, after) = (self.on_disk(&name)?, self.pending[&name].as_deref().map(digest));
+            if let Some(kept) =
+                before.as_ref().map(|before| past.join(before)).filter(|kept| before != after && !kept.exists())
+            {
+                // A link costs nothing, but some disks have none.
+                let file = self.settings.scene.join(&name);
+                let stored =
+                    std::fs::hard_link(&file, &kept).or_else(|_| files::replace(&kept, &std::fs::read(&file)?));
+                stored.map_err(|error| files::io_failure("write", &kept, error))?;
+            }
+            files.extend((before != after).then_some((name, [before, after])));
+        }
+        Ok(Change { tool: tool.into(), files })
+    }
+
+    /// Notes the pending files as a change, if they change the scene. Former contents that are `needed` stay.
+    pub(super) fn record(&mut self, tool: &str, needed: Option<BTreeSet<String>>) -> Result<()> {
+        if self.pending.contains_key(JOURNAL)
+            || ![MANIFEST, ANNOTATIONS].iter().any(|name| self.pending.contains_key(*name))
+        {
+            return Ok(());
+        }
+        let mut done = self.read_json::<Journal>(JOURNAL)?.unwrap_or_default().done;
+        done.push(self.archive(tool)?);
+        done.drain(..done.len().saturating_sub(MOST_CHANGES));
+        if let Some(mut needed) = needed {
+            needed
+                .extend(done.iter().flat_map(|change| change.files.values()).filter_map(|digests| digests[0].clone()));
+            for entry in std::fs::read_dir(self.settings.scene.join(PAST)).into_iter().flatten().flatten() {
+                let name = entry.file_name().to_string_lossy().into_owned();
+                self.pending.extend((!needed.contains(&name)).then(|| (format!("{PAST}/{name}"), None)));
+            }
+        }
+        self.write(JOURNAL, serde_json::to_vec(&Journal { done, undone: Vec::new() }).ok());
+        Ok(())
+    }
+
+    /// What a file once held, or still holds.
+    pub fn former(&mut self, name: &str, wanted: &str) -> Result<Vec<u8>> {
+        let places =
+            [format!("{PAST}/{wanted}"), name.into()].into_iter().filter(|place| super::store::stays_inside(place));
+        let found = places
+            .filter_map(|place| std::fs::read(self.settings.scene.join(place)).ok())
+            .find(|bytes| digest(bytes) == wanted);
+        found.ok_or_else(|| {
+            Failure::new(format!("The earlier contents of {name} are no longer in the scene directory."))
+        })
+    }
+
+    /// The shape that a body file once held.
+    pub fn former_shape(&mut self, name: &str, digest: &str) -> Result<Loaded> {
+        let contents = brep_io::read_brep(&self.former(name, digest)?).map_err(crate::formats::unreadable(name))?;
+        Ok(Loaded::unchecked(contents.shape))
+    }
+
+    /// Undoes the last change, or redoes the last that was undone. Gives its tool, and how many more there are each way.
+    pub fn step(&mut self, forward: bool) -> Result<(String, [usize; 2])> {
+        let (mut journal, verb) =
+            (self.read_json::<Journal>(JOURNAL)?.unwrap_or_default(), if forward { "redo" } else { "undo" });
+        let (from, to) =
+            if forward { (&mut journal.undone, &mut journal.done) } else { (&mut journal.done, &mut journal.undone) };
+        let Some(change) = from.pop() else { fail!("There is nothing to {verb}.") };
+        (self.manifest, self.state, self.pending) = Default::default();
+        for (name, [wanted, expected]) in change.files {
+            if !name.starts_with(OWN_FOLDER) && self.on_disk(&name)? != expected {
+                fail!("Cannot {verb} {}: another program has changed {name} since.", change.tool);
+            }
+            let contents = wanted.map(|wanted| self.former(&name, &wanted)).transpose()?;
+            self.write(&name, contents);
+        }
+        to.push(self.archive(&change.tool)?);
+        self.write(JOURNAL, serde_json::to_vec(&journal).ok());
+        Ok((change.tool, [journal.done.len(), journal.undone.len()]))
+    }
+}
