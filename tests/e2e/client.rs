@@ -17,6 +17,20 @@ pub fn close(found: &Value, wanted: f64) {
     assert!((found.as_f64().unwrap() - wanted).abs() <= 1e-8 * wanted.abs(), "{found} is not {wanted}");
 }
 
+/// Checks that `found` has all that `wanted` has, with numbers to 1e-6.
+#[track_caller]
+pub fn has(found: &Value, wanted: Value) {
+    fn agrees(found: &Value, wanted: &Value) -> bool {
+        match (found, wanted) {
+            (Value::Number(a), Value::Number(b)) => (a.as_f64().unwrap() - b.as_f64().unwrap()).abs() < 1e-6,
+            (Value::Array(a), Value::Array(b)) => a.len() == b.len() && a.iter().zip(b).all(|(a, b)| agrees(a, b)),
+            (Value::Object(_), Value::Object(b)) => b.iter().all(|(key, b)| agrees(&found[key], b)),
+            _ => found == wanted,
+        }
+    }
+    assert!(agrees(found, &wanted), "{found}\nlacks\n{wanted}");
+}
+
 pub struct Client {
     pub folder: tempfile::TempDir,
     server: (Child, BufReader<ChildStdout>),
@@ -44,6 +58,36 @@ impl Client {
         let mut client = Self::new(&[]);
         client.build(script).unwrap();
         client
+    }
+
+    /// A client whose scene holds these shapes, each under its id.
+    pub fn with_bodies(bodies: &[(&str, &str)]) -> Self {
+        let adds: String = bodies.iter().map(|(id, shape)| format!("ctx.add({shape}, id='{id}')\n")).collect();
+        let mut client = Self::new(&[]);
+        client.call(
+            "execute_script",
+            json!({"code": format!("ctx = ScriptContext(export_step=False)\n{adds}ctx.emit()")}),
+        );
+        client
+    }
+
+    /// Adds a mesh of a body.
+    pub fn add_mesh(&mut self, of: &str, id: &str) {
+        let path = self.path("mesh.stl");
+        self.call(
+            "export_scene",
+            json!({"format": "stl", "outputPath": path, "bodyIds": [of], "linearDeflection": 0.01}),
+        );
+        self.call("import_file", json!({"inputPath": path, "idPrefix": id}));
+    }
+
+    /// The id of the plane face of the body `part` that points some way.
+    pub fn facing(&mut self, normal: [i32; 3]) -> Value {
+        self.select("face", json!({"surfaceType": "plane", "normalDirection": normal})).remove(0)
+    }
+
+    pub fn read_json(&self, name: &str) -> Value {
+        serde_json::from_slice(&std::fs::read(self.path(name)).unwrap()).unwrap()
     }
 
     fn greet(&mut self) {

@@ -39,16 +39,28 @@ fn a_long_call_leaves_ping_answered_and_can_be_cancelled() {
     close(&client.volume("part"), 6.0);
 }
 
-/// `BLESS=1` writes the page afresh.
+/// Checks a page that is generated. `BLESS=1` writes it afresh.
+fn assert_page(path: &str, page: &str) {
+    if std::env::var_os("BLESS").is_some() {
+        std::fs::write(in_checkout(path), page).unwrap();
+    }
+    assert_eq!(std::fs::read_to_string(in_checkout(path)).unwrap().replace('\r', ""), page);
+}
+
+#[test]
+fn the_tool_reference_is_in_the_docs() {
+    assert_page(
+        "docs/tools.md",
+        Client::new(&[]).call("get_api_reference", json!({"category": "tools"}))["reference"].as_str().unwrap(),
+    );
+}
+
 #[test]
 fn the_script_reference_is_in_the_docs_and_its_examples_run() {
     let mut client = Client::new(&[]);
     let asked = json!({"name": "get_api_reference", "arguments": {"category": "script"}});
     let page = client.request("tools/call", asked)["content"][0]["text"].as_str().unwrap().to_string();
-    if std::env::var_os("BLESS").is_some() {
-        std::fs::write(in_checkout("docs/scripts.md"), &page).unwrap();
-    }
-    assert_eq!(std::fs::read_to_string(in_checkout("docs/scripts.md")).unwrap().replace('\r', ""), page);
+    assert_page("docs/scripts.md", &page);
     let blocks: Vec<&str> = page.split("```python\n").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
     client.call("execute_script", json!({"code": blocks[0]}));
     let rows = page.split("## Properties").next().unwrap().lines();

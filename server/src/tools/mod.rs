@@ -16,6 +16,7 @@ mod graph;
 mod graph_export;
 mod import;
 mod introspection;
+mod manual;
 mod mesh;
 mod motion;
 mod primitives;

@@ -171,15 +171,15 @@ fn get_script(scene: &mut Scene, _: Nothing) -> Result<Reply> {
 
 #[derive(Deserialize, JsonSchema)]
 struct Reference {
-    /// "script" for the modelling language; "mcp_tools" (default) for the tools.
+    /// "script" for the modelling language; "tools" or "mcp_tools" (default) for the tools, as text or as schemas.
     category: Option<String>,
 }
 
 fn reference(_: &mut Scene, arguments: Reference) -> Result<Reply> {
-    if arguments.category.is_none_or(|category| category == "mcp_tools") {
+    if arguments.category.as_ref().is_none_or(|category| category == "mcp_tools") {
         let tools = describe_tools(false);
         return Ok(Reply::json(json!({"count": tools.len(), "tools": tools})));
     }
-    let page = script::reference();
+    let page = if arguments.category.as_deref() == Some("tools") { super::manual::page() } else { script::reference() };
     Ok(Reply::prose(page.clone(), json!({"reference": page})))
 }
