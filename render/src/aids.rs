@@ -1,6 +1,6 @@
 //! What a picture shows besides bodies.
 
-use kernel_adapter::{Bounds, Vec3};
+use kernel_adapter::math::*;
 
 /// Red, green, blue and opacity, from 0 to 1.
 pub type Color = [f64; 4];
@@ -27,3 +27,28 @@ pub enum Aid {
     /// The radius of a circle, or its diameter if `across`.
     Radius { center: Vec3, rim: Vec3, across: bool, text: String },
 }
+
+impl Aid {
+    /// What the picture has to take in.
+    pub(crate) fn bounds(&self) -> Bounds {
+        match *self {
+            Self::Axes { origin, length } => Bounds::of([origin, origin.map(|each| each + length)]),
+            Self::Plane { origin, normal, size, .. } => Bounds::of(square(origin, normal, size)),
+            Self::Rod { ends, radius, .. } => Bounds::of(ends).grown(radius),
+            Self::Ball { center, radius, .. } => Bounds::ball(center, radius),
+            Self::Box { bounds, .. } => bounds,
+            Self::Length { .. } | Self::Angle { .. } | Self::Radius { .. } => Bounds::EMPTY,
+        }
+    }
+}
+
+pub(crate) fn square(origin: Vec3, normal: Vec3, size: f64) -> [Vec3; 4] {
+    let frame = Frame::new(origin, unit(normal));
+    [(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)].map(|(x, y)| origin + frame.flat(x, y) * size)
+}
+
+pub(crate) const AXES: [(&str, Vec3, Color); 3] = [
+    ("X", Vec3::new(1.0, 0.0, 0.0), [0.85, 0.15, 0.15, 1.0]),
+    ("Y", Vec3::new(0.0, 1.0, 0.0), [0.1, 0.62, 0.2, 1.0]),
+    ("Z", Vec3::new(0.0, 0.0, 1.0), [0.2, 0.4, 0.95, 1.0]),
+];

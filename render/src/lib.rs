@@ -1,4 +1,4 @@
-//! Pictures of shapes, drawn on the processor: no GPU or display is needed.
+//! Pictures and technical drawings of shapes. Pictures are drawn on a GPU if there is one; none is needed.
 //!
 //! ```
 //! use kernel_adapter::{Shape, Vec3};
@@ -10,16 +10,31 @@
 //! assert!(picture.png().starts_with(b"\x89PNG"));
 //! # Ok::<(), occtmcp_render::Error>(())
 //! ```
+//!
+//! What this documentation shows is stable. The hidden modules serve the project's other crates, and may change.
 
 mod aids;
 mod camera;
+mod canvas;
+mod dimension;
+#[doc(hidden)]
+pub mod drawing;
+mod figure;
+#[doc(hidden)]
+pub mod font;
+#[cfg(not(target_family = "wasm"))]
+mod gpu;
+mod overlay;
+mod pick;
 mod raster;
 mod stage;
 
 pub use aids::{Aid, Color};
 pub use camera::{Camera, Side};
+pub use pick::{Picked, pick};
 
-use kernel_adapter::Shape;
+use camera::View;
+use kernel_adapter::{Bounds, Entity, MeshQuality, Shape, Vec3};
 
 /// A shape and its colour.
 #[derive(Clone, Debug)]
@@ -27,14 +42,16 @@ use kernel_adapter::Shape;
 pub struct Body {
     /// What is drawn.
     pub shape: Shape,
-    /// Red, green, blue and opacity, from 0 to 1.
-    pub color: [f64; 4],
+    /// Its colour.
+    pub color: Color,
+    /// The faces, edges and vertices that stand out, by index.
+    pub highlights: Vec<(Entity, usize)>,
 }
 
 impl Body {
     /// A shape in one colour.
-    pub fn new(shape: Shape, color: [f64; 4]) -> Self {
-        Self { shape, color }
+    pub fn new(shape: Shape, color: Color) -> Self {
+        Self { shape, color, highlights: Vec::new() }
     }
 }
 
@@ -57,6 +74,19 @@ pub enum Mode {
     Xray,
 }
 
+/// What paints a picture. All give the same, but for rounding.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Painter {
+    /// A GPU if there is one that can take the picture, and otherwise the processor.
+    #[default]
+    Best,
+    /// The processor, on all its cores.
+    Processor,
+    /// wgpu, even on a driver that only imitates a GPU.
+    Gpu,
+}
+
 /// How a picture is drawn.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -67,8 +97,18 @@ pub struct Options {
     pub size: [usize; 2],
     /// What is shown.
     pub mode: Mode,
-    /// Red, green, blue and opacity, from 0 to 1.
-    pub background: [f64; 4],
+    /// What is behind the model.
+    pub background: Color,
+    /// A point and the normal of a plane. What is on the side that the normal points to is cut away.
+    pub section: Option<[Vec3; 2]>,
+    /// The entities that get their indices written on them, where they are seen.
+    pub labels: Option<Entity>,
+    /// Whether the axes and a scale are shown in the corners.
+    pub axes: bool,
+    /// What is shown besides the bodies.
+    pub aids: Vec<Aid>,
+    /// What paints it.
+    pub painter: Painter,
     /// A body that needs more triangles is refused.
     pub most_triangles: usize,
 }
@@ -80,8 +120,42 @@ impl Default for Options {
             size: [800, 600],
             mode: Mode::default(),
             background: [0.95, 0.95, 0.95, 1.0],
+            section: None,
+            labels: None,
+            axes: true,
+            aids: Vec::new(),
+            painter: Painter::default(),
             most_triangles: 20_000_000,
         }
+    }
+}
+
+impl Options {
+    /// The panels of the picture, and how finely its bodies are meshed.
+    fn frame(&self, bodies: &[Body]) -> Result<(Vec<View>, MeshQuality), Error> {
+        if self.section.is_some_and(|[_, normal]| kernel_adapter::math::unit(normal) == Vec3::new(0.0, 0.0, 0.0)) {
+            return Err(Error::options("section.normal must not be the zero vector"));
+        }
+        let model =
+            Bounds::around(bodies.iter().map(|body| body.shape.bounds()).chain(self.aids.iter().map(Aid::bounds)));
+        let views = camera::views(self.camera, model, self.size)?;
+        let pixel = views.iter().map(View::pixel).fold(f64::MAX, f64::min);
+        let mut quality = MeshQuality::new((0.2 * pixel).max(1e-5 * model.diagonal()).clamp(1e-5, 1e6), 0.5);
+        quality.most_triangles = self.most_triangles;
+        Ok((views, quality))
+    }
+
+    fn is_dark(&self) -> bool {
+        let [red, green, blue, opacity] = self.background;
+        opacity > 0.5 && red + green + blue < 1.2
+    }
+
+    /// How far a point is into what the section cuts away.
+    fn cut_depth(&self, point: Vec3) -> f64 {
+        use kernel_adapter::math::{InnerSpace, unit};
+        use kernel_adapter::tolerance::noise;
+        // A face that lies in the plane counts as cut away, and the cut's own face takes its place.
+        self.section.map_or(-1.0, |[origin, normal]| (point - origin).dot(unit(normal)) + 1e-6 + noise(origin))
     }
 }
 
@@ -89,12 +163,21 @@ impl Default for Options {
 #[derive(Clone, Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// The options describe no picture.
+    /// The options describe no picture, or no drawing.
     #[error("{0}")]
-    Options(&'static str),
-    /// A body could not be meshed.
+    Options(String),
+    /// wgpu was asked for, and could not do it.
+    #[error("the GPU failed: {0}")]
+    Gpu(String),
+    /// A body could not be meshed or cut.
     #[error(transparent)]
     Kernel(#[from] kernel_adapter::Error),
+}
+
+impl Error {
+    fn options(message: impl Into<String>) -> Self {
+        Self::Options(message.into())
+    }
 }
 
 /// A finished picture.
@@ -105,6 +188,8 @@ pub struct Picture {
     pub size: [usize; 2],
     /// Red, green, blue and opacity, row by row from the top.
     pub pixels: Vec<[u8; 4]>,
+    /// How many entities are seen but had no room for their labels.
+    pub unlabelled: usize,
 }
 
 impl Picture {
@@ -113,16 +198,39 @@ impl Picture {
         let mut bytes = Vec::new();
         let mut encoder = png::Encoder::new(&mut bytes, self.size[0] as u32, self.size[1] as u32);
         encoder.set_color(png::ColorType::Rgba);
+        encoder.set_compression(png::Compression::Fast);
         let written = encoder.write_header().and_then(|mut writer| writer.write_image_data(self.pixels.as_flattened()));
         written.expect("a picture has as many pixels as its size says");
         bytes
     }
 }
 
-/// Draws bodies. The same input gives the same pixels, whatever the number of threads.
-pub fn draw(bodies: &[Body], options: &Options) -> Result<Picture, Error> {
-    if bodies.is_empty() || options.size.contains(&0) {
-        return Err(Error::Options("a picture needs a body, and at least one pixel each way"));
+fn paint(stage: &stage::Stage, painter: Painter) -> Result<Vec<[u8; 4]>, Error> {
+    #[cfg(not(target_family = "wasm"))]
+    match painter {
+        Painter::Gpu => return gpu::paint(stage, true).map_err(Error::Gpu),
+        Painter::Best => return Ok(gpu::paint(stage, false).unwrap_or_else(|_| raster::paint(stage))),
+        Painter::Processor => {}
     }
-    Ok(Picture { size: options.size, pixels: raster::paint(&stage::Stage::new(bodies, options)?, options) })
+    Ok(raster::paint(stage))
+}
+
+/// Draws bodies. On the processor, the same input gives the same pixels whatever the number of threads.
+pub fn draw(bodies: &[Body], options: &Options) -> Result<Picture, Error> {
+    let (views, quality) = options.frame(bodies)?;
+    let meshes = kernel_adapter::math::map_all(bodies, 2, |body| body.shape.mesh(quality))
+        .into_iter()
+        .collect::<Result<Vec<_>, _>>()?;
+    let mut pixels = vec![[0; 4]; options.size[0] * options.size[1]];
+    for view in &views {
+        let panel = paint(&stage::Stage::new(view, bodies, &meshes, options), options.painter)?;
+        for (row, line) in (view.corner[1]..).zip(panel.chunks(view.size[0])) {
+            pixels[row * options.size[0] + view.corner[0]..][..line.len()].copy_from_slice(line);
+        }
+    }
+    let mut canvas = canvas::Canvas::new(options.size, pixels, 1.0);
+    let sight = options.labels.map(|_| pick::Sight::new(bodies, &meshes, quality, options));
+    let unlabelled =
+        views.iter().map(|view| overlay::write(&mut canvas, view, sight.as_ref(), options)).min().unwrap_or(0);
+    Ok(Picture { unlabelled, ..canvas.finish() })
 }

@@ -44,12 +44,14 @@ pub struct Settings {
     pub allowed: Vec<PathBuf>,
     /// The sizes past which a call is refused.
     pub limits: Limits,
+    /// Whether pictures are drawn on a GPU, if there is one.
+    pub gpu: bool,
 }
 
 impl Settings {
     /// The usual limits, and no bounds on paths.
     pub fn new(scene: impl Into<PathBuf>) -> Self {
-        Self { scene: scene.into(), allowed: Vec::new(), limits: Limits::default() }
+        Self { scene: scene.into(), allowed: Vec::new(), limits: Limits::default(), gpu: true }
     }
 
     /// The scene directory that OCCTMCP would use: `OCCTMCP_OUTPUT_DIR`, else its folder in iCloud Drive if that is set

@@ -5,6 +5,7 @@ mod bad_input;
 mod cases;
 mod client;
 mod command_line;
+mod drawings;
 mod every_tool;
 mod features;
 mod files;

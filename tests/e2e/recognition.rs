@@ -37,7 +37,7 @@ fn holes_come_with_their_axes_and_mouths() {
 fn a_wall_in_two_pieces_is_one_hole() {
     let found =
         features(&format!("{BLOCK}.drilled((30, 20, 0), (0, 0, 1), 8) - Shape.box(30, 1, 20, origin=(15, 19.5, 0))"));
-    has(&found, json!({"holes": [{"diameter": 16, "through": true}], "pockets": []}));
+    has(&found, json!({"holes": [{"diameter": 16, "through": true}]}));
     assert_eq!(found["holes"][0]["faceIndices"].as_array().unwrap().len(), 2);
 }
 

@@ -199,16 +199,16 @@ impl<'w> Walk<'w, '_> {
         for _ in 0..MOST_STEPS {
             if self.round.blended[half.link] {
                 break;
-            } else if let Some(hit) = self.hit(half, from) {
-                let path = &self.round.bench.graph.links[half.link].path;
-                under.push(
-                    path.curve().point((from.unwrap_or(path.range()[usize::from(!half.forward)]) + hit.along) / 2.0),
-                );
-                return Ok(Some(hit));
+            }
+            let (hit, path) = (self.hit(half, from), &self.round.bench.graph.links[half.link].path);
+            let [start, end] = [!half.forward, half.forward].map(|end| path.range()[usize::from(end)]);
+            let stretch = [from.unwrap_or(start), hit.map_or(end, |hit| hit.along)];
+            let shares: &[f64] = if hit.is_some() { &[0.25, 0.5, 0.75] } else { &[0.25, 0.5, 0.75, 1.0] };
+            under.extend(shares.iter().map(|&share| path.curve().point(lerp(stretch, share))));
+            if hit.is_some() {
+                return Ok(hit);
             }
             self.cuts.used_up.extend(from.is_none().then_some(half.link));
-            let shares: &[f64] = if from.is_none() { &[0.25, 0.5, 0.75, 1.0] } else { &[1.0] };
-            under.extend(shares.iter().map(|&share| self.round.bench.graph.along(half, share).0));
             (half, from) = (self.round.bench.next(half), None);
             if half == first && since.is_none() {
                 return Ok(None);
@@ -221,7 +221,11 @@ impl<'w> Walk<'w, '_> {
     fn add_section(&mut self, face: usize, number: usize, ends: [usize; 2], under: &[Vec3]) -> Result<()> {
         let (piece, bench) = (self.piece(number), &self.round.bench);
         let [from, to] = ends.map(|node| bench.graph.nodes[node].point);
-        if ends[0] == ends[1] && under.len() < 4 {
+        // A border that only dips under the stripe and comes straight back leaves no edge.
+        let area: Vec3 = under.windows(2).map(|two| (two[0] - from).cross(two[1] - from)).sum();
+        if ends[0] == ends[1]
+            && area.magnitude() <= 0.05 * Bounds::of(under.iter().copied().chain([from])).diagonal().powi(2) + 1e-8
+        {
             return Ok(());
         }
         let tolerance = ends.iter().map(|&node| bench.graph.nodes[node].tolerance).fold(piece.tolerance, f64::max);

@@ -48,11 +48,13 @@ impl Bounds {
         self.size().magnitude()
     }
 
-    pub(crate) fn ball(center: Vec3, radius: f64) -> Self {
+    #[doc(hidden)]
+    pub fn ball(center: Vec3, radius: f64) -> Self {
         Self { min: center, max: center }.grown(radius)
     }
 
-    pub(crate) fn union(self, other: Self) -> Self {
+    #[doc(hidden)]
+    pub fn union(self, other: Self) -> Self {
         Self { min: self.min.zip(other.min, f64::min), max: self.max.zip(other.max, f64::max) }
     }
 
@@ -60,7 +62,8 @@ impl Bounds {
         Self { min: self.min.zip(other.min, f64::max), max: self.max.zip(other.max, f64::min) }
     }
 
-    pub(crate) fn grown(self, by: f64) -> Self {
+    #[doc(hidden)]
+    pub fn grown(self, by: f64) -> Self {
         Self { min: self.min.map(|c| c - by), max: self.max.map(|c| c + by) }
     }
 
@@ -77,7 +80,8 @@ impl Bounds {
         (0..3).all(|i| self.min[i] <= point[i] && point[i] <= self.max[i])
     }
 
-    pub(crate) fn corners(&self) -> [Vec3; 8] {
+    #[doc(hidden)]
+    pub fn corners(&self) -> [Vec3; 8] {
         let ends = [self.min, self.max];
         std::array::from_fn(|i| Vec3::new(ends[i & 1].x, ends[(i >> 1) & 1].y, ends[i >> 2].z))
     }

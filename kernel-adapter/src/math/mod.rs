@@ -3,11 +3,11 @@
 mod bounds;
 mod frame;
 pub(crate) mod quadrature;
-pub(crate) mod roots;
-pub(crate) mod search;
+pub mod roots;
+pub mod search;
 pub(crate) mod sets;
 mod transform;
-pub(crate) mod triangle;
+pub mod triangle;
 
 pub use bounds::{Bounds, Rect};
 pub use frame::Frame;

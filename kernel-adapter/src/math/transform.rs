@@ -107,7 +107,8 @@ impl Transform {
     }
 
     /// The rigid motion that takes one right-handed frame to another.
-    pub(crate) fn between(from: &Frame, to: &Frame) -> Self {
+    #[doc(hidden)]
+    pub fn between(from: &Frame, to: &Frame) -> Self {
         let turn = Matrix3::from_cols(to.x, to.y, to.z) * Matrix3::from_cols(from.x, from.y, from.z).transpose();
         Self { turn, scale: 1.0, shift: to.origin - turn * from.origin }
     }

@@ -75,6 +75,21 @@ impl Facets {
         })
     }
 
+    /// The sides that are `wanted`, given the unit normals of their triangles; and all that have not just two.
+    pub fn sides(&self, wanted: impl Fn([Vec3; 2]) -> bool) -> Vec<([Vec3; 2], [Vec3; 2])> {
+        let normals: Vec<Vec3> = self.corners().map(|corners| unit(triangle::normal(corners))).collect();
+        let of_triangle = |(i, &[a, b, c]): (usize, &[u32; 3])| {
+            [(a, b), (b, c), (c, a)].map(|(a, b)| ([a.min(b), a.max(b)], i as u32))
+        };
+        let mut sides: Vec<([u32; 2], u32)> = self.triangles.iter().enumerate().flat_map(of_triangle).collect();
+        sides.par_sort_unstable();
+        let side = |uses: &[([u32; 2], u32)]| {
+            let normals = [0, uses.len() - 1].map(|at| normals[uses[at].1 as usize]);
+            (uses.len() != 2 || wanted(normals)).then(|| (uses[0].0.map(|end| self.points[end as usize]), normals))
+        };
+        sides.chunk_by(|a, b| a.0 == b.0).filter_map(side).collect()
+    }
+
     /// What it holds, if it is closed: negative if it is inside out.
     pub fn volume(&self) -> Option<f64> {
         let about = self.bounds().center();

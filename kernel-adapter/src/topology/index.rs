@@ -88,6 +88,12 @@ impl Shape {
         edges.map(|coedge| index.edge_numbers[&coedge.edge.id()]).filter(|edge| seen.insert(*edge)).collect()
     }
 
+    /// Whether an edge is a seam or a pole, which only a face's parameters need, and which no picture shows.
+    #[doc(hidden)]
+    pub fn is_seam_or_pole(&self, edge: usize) -> bool {
+        self.edges()[edge].is_degenerate() || matches!(self.index().faces_at[edge][..], [a, b] if a == b)
+    }
+
     /// How the faces meet at the middle of an edge.
     ///
     /// # Panics

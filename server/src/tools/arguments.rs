@@ -34,6 +34,13 @@ fn simplify(schema: &mut Value) {
     }
 }
 
+/// Leaves out the bounds, which a call is still checked against.
+pub fn shorten(schema: &mut Value) {
+    let Some(fields) = schema.as_object_mut() else { return };
+    fields.retain(|key, _| !["minimum", "minItems", "maxItems", "default"].contains(&key.as_str()));
+    fields.values_mut().for_each(shorten);
+}
+
 pub fn schema<A: JsonSchema>() -> Value {
     let generator = SchemaSettings::draft07().with(|settings| settings.inline_subschemas = true).into_generator();
     let mut schema = generator.into_root_schema_for::<A>().to_value();
@@ -43,7 +50,7 @@ pub fn schema<A: JsonSchema>() -> Value {
 }
 
 /// A value that arrived as a JSON string, as what it spells.
-fn unquoted(value: Value) -> Value {
+pub fn unquoted(value: Value) -> Value {
     value.as_str().and_then(|text| serde_json::from_str(text).ok()).unwrap_or(value)
 }
 

@@ -84,10 +84,12 @@ fn chosen(scene: &mut Scene, feature: &mut Feature, body: &Body, shape: &Shape) 
     let (mut faces, mut edges) = (feature.faces.take().unwrap_or_default(), feature.edges.take().unwrap_or_default());
     let mut mapper = Mapper::default();
     for id in feature.selection_ids.take().into_iter().flatten().chain(feature.selection_id.take()) {
-        match mapper.now_on(scene, &id, &body.key())? {
-            (Entity::Face, indices) => faces.extend(indices),
-            (Entity::Edge, indices) => edges.extend(indices),
-            _ => fail!("{id} is not a face or an edge"),
+        for found in mapper.resolve(scene, &id, Some(body.key()))? {
+            match found.place {
+                Some((Entity::Face, index)) => faces.push(index),
+                Some((Entity::Edge, index)) => edges.push(index),
+                _ => fail!("{id} is not a face or an edge"),
+            }
         }
     }
     match faces.iter().find(|&&face| face >= shape.faces().len()) {

@@ -20,7 +20,7 @@ pub fn tools() -> Vec<Tool> {
     vec![
         Tool::new("read_brep", adds, read_brep, "Adds an OpenCASCADE .brep text file to the scene as one body.")
             .aliases(&[("path", "inputPath")]),
-        Tool::new("import_file", adds, import_file, import).core().aliases(&[("bodyId", "idPrefix")]),
+        Tool::new("import_file", adds, import_file, import).aliases(&[("bodyId", "idPrefix")]),
     ]
 }
 

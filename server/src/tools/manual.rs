@@ -37,6 +37,10 @@ pub fn page() -> String {
             page.push_str("\n| Argument | Type | Notes |\n| --- | --- | --- |\n");
             rows(&tool["inputSchema"], "", &mut page);
         }
+        // It is too long for the list of tools.
+        if tool["inputSchema"]["properties"].get("spec").is_some() {
+            rows(&super::arguments::schema::<render::drawing::spec::Spec>(), "spec.", &mut page);
+        }
     }
     page
 }

@@ -9,6 +9,7 @@ mod correspond;
 mod deviation;
 mod dimensions;
 mod distance;
+mod drawing;
 mod export;
 mod facts;
 mod feature;
@@ -159,6 +160,7 @@ static TOOLS: LazyLock<Vec<Tool>> = LazyLock::new(|| {
         dimensions::tools,
         annotations::tools,
         render::tools,
+        drawing::tools,
         graph::tools,
         reconstruct::tools,
     ];
@@ -177,7 +179,11 @@ pub fn describe_tools(core_only: bool) -> Vec<Value> {
     let describe = |tool: &Tool| {
         let destructive = matches!(tool.effect, Effect::Alters(_) | Effect::Exports);
         let annotations = json!({"readOnlyHint": tool.effect == Effect::Reads, "destructiveHint": destructive});
-        json!({"name": tool.name, "description": tool.description, "inputSchema": (tool.schema)(), "annotations": annotations})
+        let mut schema = (tool.schema)();
+        if core_only {
+            arguments::shorten(&mut schema);
+        }
+        json!({"name": tool.name, "description": tool.description, "inputSchema": schema, "annotations": annotations})
     };
     TOOLS.iter().filter(|tool| tool.core || !core_only).map(describe).collect()
 }

@@ -1,8 +1,13 @@
 //! The visual aids of `annotations.json`: what each kind takes.
 
+use super::annotations::Annotations;
 use super::arguments::parse;
+use super::reply::point;
 use crate::failure::{Result, fail, suggest};
+use crate::scene::body_of;
 use crate::script::{COLORS, color};
+use kernel_adapter::Bounds;
+use render::Aid;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -51,7 +56,7 @@ struct PointCloud {
     default_color: Option<Value>,
 }
 
-pub fn rgba(field: &str, value: Option<&Value>, default: [f64; 4]) -> Result<[f64; 4]> {
+fn rgba(field: &str, value: Option<&Value>, default: [f64; 4]) -> Result<[f64; 4]> {
     let channels = |value: &Value| {
         Vec::<f64>::deserialize(value).ok().filter(|all| all.iter().all(|each| (0.0..=1.0).contains(each)))
     };
@@ -83,8 +88,7 @@ fn place(field: &str, point: Point) -> Result<kernel_adapter::Vec3> {
 }
 
 /// What is drawn for a primitive, or what is wrong with its parameters.
-pub fn aids(kind: Kind, params: Value) -> Result<Vec<render::Aid>> {
-    use render::Aid;
+pub fn aids(kind: Kind, params: Value) -> Result<Vec<Aid>> {
     Ok(match kind {
         Kind::Trihedron => {
             let given: Trihedron = parse(params, "params")?;
@@ -140,4 +144,81 @@ pub fn aids(kind: Kind, params: Value) -> Result<Vec<render::Aid>> {
             given.points.iter().enumerate().map(ball).collect::<Result<_>>()?
         }
     })
+}
+
+fn dimension(record: &Value) -> Option<Aid> {
+    let points: Vec<_> = record["anchorPoints"].as_array()?.iter().map(point).collect::<Option<_>>()?;
+    let (value, across) = (
+        record["value"].as_f64().map(|value| ((value * 1e3).round() / 1e3).to_string()),
+        record["showDiameter"] == true,
+    );
+    let text = |before: &str, after: &str| {
+        record["label"]
+            .as_str()
+            .map(crate::failure::excerpt)
+            .or_else(|| Some(format!("{before}{}{after}", value.as_ref()?)))
+    };
+    Some(match (record["kind"].as_str()?, &points[..]) {
+        ("linear", &[from, to]) => Aid::Length { ends: [from, to], text: text("", "")? },
+        ("angular", &[a, apex, b]) => Aid::Angle { points: [a, apex, b], text: text("", "°")? },
+        ("radial", &[center, rim]) => {
+            Aid::Radius { center, rim, across, text: text(if across { "⌀" } else { "R" }, "")? }
+        }
+        _ => return None,
+    })
+}
+
+/// The boxes that the server's own tools store.
+fn boxes(params: &Value) -> Vec<Aid> {
+    let corners = |of: &Value| Some(Bounds::of([point(&of["min"])?, point(&of["max"])?]));
+    let regions = [("addedRegions", [0.2, 0.85, 0.2, 0.5]), ("removedRegions", [0.85, 0.2, 0.2, 0.5])]
+        .into_iter()
+        .flat_map(|(key, color)| {
+            params[key].as_array().into_iter().flatten().filter_map(corners).map(move |bounds| Aid::Box {
+                bounds,
+                color,
+                filled: true,
+            })
+        });
+    let (mut found, color) =
+        (Vec::from_iter(regions), rgba("color", params.get("color"), [1.0, 0.55, 0.1, 1.0]).unwrap_or([1.0; 4]));
+    let marker = point(&params["center"])
+        .zip(point(&params["extent"]))
+        .map(|(center, extent)| Bounds::of([center - extent / 2.0, center + extent / 2.0]));
+    found.extend(marker.or(corners(params)).map(|bounds| Aid::Box {
+        bounds,
+        color,
+        filled: marker.is_some() && found.is_empty(),
+    }));
+    found
+}
+
+/// What is drawn for the annotations, but for those on bodies that are not `shown`.
+pub fn all_aids(all: &Annotations, shown: impl Fn(&str) -> bool, warnings: &mut Vec<String>) -> Vec<Aid> {
+    let on_shown = |record: &Value| {
+        record["anchors"].as_object().into_iter().flatten().filter_map(|anchor| body_of(anchor.1.as_str()?)).all(&shown)
+    };
+    let mut found: Vec<Aid> = all
+        .dimensions
+        .iter()
+        .map(|record| Value::from(record.clone()))
+        .filter(on_shown)
+        .filter_map(|record| dimension(&record))
+        .collect();
+    for mut record in all
+        .primitives
+        .iter()
+        .map(|record| Value::from(record.clone()))
+        .filter(|record| record["params"]["bodyId"].as_str().is_none_or(&shown))
+    {
+        match Kind::deserialize(&record["kind"]).map(|kind| aids(kind, record["params"].take())) {
+            Ok(Ok(more)) => found.extend(more),
+            Ok(Err(failure)) => warnings.push(format!("The primitive {} is not drawn: {failure}", record["id"])),
+            Err(_) if record["kind"] == "boundingBox" || record["kind"] == "diffMarker" => {
+                found.extend(boxes(&record["params"]))
+            }
+            Err(_) => {}
+        }
+    }
+    found
 }

@@ -154,23 +154,29 @@ impl Mapper {
         Ok(None)
     }
 
-    /// The indices that a selection has on a body now. One that was never registered is read as an index of today.
-    pub fn now_on(&mut self, scene: &mut Scene, text: &str, body: &str) -> Result<(Entity, Vec<usize>)> {
-        let Some((id, (entity, index))) = SelectionId::parse(text).and_then(|id| id.place.map(|place| (id, place)))
-        else {
-            fail!("\"{}\" is not the selection id of a face or an edge", excerpt(text))
-        };
-        let outputs = match registered(scene, &id)? {
-            Some((id, selection)) => {
-                self.by_history(scene, selection.revision, id.place, Some(body))?.map(|fate| fate.outputs)
+    /// What a selection is on now: on any body, or only on one. An id that was never registered is an index of today.
+    pub fn resolve(&mut self, scene: &mut Scene, text: &str, only: Option<String>) -> Result<Vec<SelectionId>> {
+        let Some(id) = SelectionId::parse(text) else { fail!("\"{}\" is not a selection id", excerpt(text)) };
+        let mut outputs = match registered(scene, &id)? {
+            Some((id, selection)) => match self.by_history(scene, selection.revision, id.place, only.as_deref())? {
+                Some(fate) => fate.outputs,
+                None => {
+                    Some(self.follow(scene, id, Some(selection), 0.0)?)
+                        .filter(|fate| fate.method == Some("name"))
+                        .unwrap_or_default()
+                        .outputs
+                }
+            },
+            None => {
+                let shape = &self.target(scene, &id.body)?.shape;
+                Vec::from_iter(id.place.is_none_or(|(entity, index)| index < shape.count(entity)).then_some(id))
             }
-            None if id.body == body => return Ok((entity, vec![index])),
-            None => None,
         };
-        match outputs.filter(|outputs| !outputs.is_empty()) {
-            Some(outputs) => Ok((entity, outputs.iter().filter_map(|id| Some(id.place?.1)).collect())),
-            None => fail!("{text} is not on this body, or is gone since it was selected. Select it again"),
+        outputs.retain(|id| only.as_ref().is_none_or(|only| *only == id.body));
+        if outputs.is_empty() {
+            fail!("{text} is not on this body, or is gone since it was selected. Select it again");
         }
+        Ok(outputs)
     }
 
     /// The marks that are on a body, each with the faces that it has now.

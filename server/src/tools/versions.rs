@@ -25,7 +25,8 @@ pub fn tools() -> Vec<Tool> {
             alters,
             |scene, _: Nothing| step(scene, false),
             "Takes back the last change, with its selections and annotations. The last 100 are kept.",
-        ),
+        )
+        .core(),
         Tool::new(
             "redo",
             alters,

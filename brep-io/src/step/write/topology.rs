@@ -34,15 +34,19 @@ impl<'a> Writer<'a> {
     }
 
     /// STEP has no degenerate edges. A loop of nothing but a seam, as on a whole sphere, is given by a vertex.
-    fn closed_loop(&mut self, each: &Loop, alone: bool) -> usize {
-        let coedges: Vec<_> = each.coedges().filter(|coedge| !coedge.edge.is_degenerate()).collect();
+    /// A loop runs anticlockwise as seen from outside, so that each edge is used once in each sense.
+    fn closed_loop(&mut self, each: &Loop, alone: bool, reversed: bool) -> usize {
+        let mut coedges: Vec<_> = each.coedges().filter(|coedge| !coedge.edge.is_degenerate()).collect();
+        if reversed {
+            coedges.reverse();
+        }
         if coedges.is_empty() || (alone && coedges.len() == 2 && coedges[0].seam) {
             let vertex = self.vertex(each.coedge(0).ends()[0]);
             return self.entities.add(format!("VERTEX_LOOP('',#{vertex})"));
         }
         let edges = list(coedges.iter().map(|coedge| {
             let edge = self.edge(coedge.edge);
-            self.entities.add(format!("ORIENTED_EDGE('',*,*,#{edge},{})", logical(coedge.forward)))
+            self.entities.add(format!("ORIENTED_EDGE('',*,*,#{edge},{})", logical(coedge.forward != reversed)))
         }));
         self.entities.add(format!("EDGE_LOOP('',{edges})"))
     }
@@ -51,10 +55,10 @@ impl<'a> Writer<'a> {
         let whole_sphere = face.loops().len() == 1 && face.surface_type() == kernel_adapter::SurfaceType::Sphere;
         let bounds = list(face.loops().iter().map(|each| {
             let (id, kind) = (
-                self.closed_loop(each, whole_sphere),
+                self.closed_loop(each, whole_sphere, face.is_reversed()),
                 if each.is(&face.outer().1) { "FACE_OUTER_BOUND" } else { "FACE_BOUND" },
             );
-            self.entities.add(format!("{kind}('',#{id},{})", logical(!face.is_reversed())))
+            self.entities.add(format!("{kind}('',#{id},.T.)"))
         }));
         let (surface, same) = self.entities.surface(face.surface(), &face.rect());
         let id =

@@ -29,13 +29,14 @@ fn export(path: &Path) -> Result<(&'static str, Value)> {
     let name = path.to_str().with_context(|| format!("{} is not Unicode", path.display()))?;
     Ok(match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
         "png" => ("render_preview", json!({"outputPath": name})),
+        "dxf" | "svg" | "pdf" => ("generate_drawing", json!({"outputPath": name})),
         "step" | "stp" => ("export_scene", json!({"outputPath": name, "format": "step"})),
         "igs" => ("export_scene", json!({"outputPath": name, "format": "iges"})),
         format @ ("brep" | "iges" | "stl" | "obj" | "3mf" | "gltf" | "glb") => {
             ("export_scene", json!({"outputPath": name, "format": format}))
         }
         _ => bail!(
-            "Cannot tell what to write to {name}: the extension must be .step, .stp, .iges, .igs, .brep, .stl, .obj, .3mf, .gltf, .glb or .png."
+            "Cannot tell what to write to {name}: the extension must be .step, .stp, .iges, .igs, .brep, .stl, .obj, .3mf, .gltf, .glb, .png, .dxf, .svg or .pdf."
         ),
     })
 }

@@ -19,6 +19,9 @@ pub struct Options {
     /// Let tools read and write only under this folder and the scene directory; may be repeated
     #[arg(long, global = true, value_name = "DIR")]
     pub allow: Vec<PathBuf>,
+    /// Draw pictures on the processor, even if there is a GPU
+    #[arg(long, global = true)]
+    pub no_gpu: bool,
     /// Seconds that a call may take
     #[arg(long, global = true, value_name = "SECONDS", default_value_t = 120.0, value_parser = seconds)]
     pub timeout: f64,
@@ -95,6 +98,7 @@ impl Options {
         let scene = self.scene.clone().unwrap_or_else(Settings::usual_scene);
         let mut settings = Settings::new(std::path::absolute(&scene).unwrap_or(scene));
         settings.allowed.clone_from(&self.allow);
+        settings.gpu = !self.no_gpu;
         let limits = &mut settings.limits;
         (limits.solids, limits.triangles, limits.pixels) = (self.max_solids, self.max_triangles, self.max_pixels);
         (limits.file_bytes, limits.script_steps) = (self.max_file_mb.saturating_mul(1 << 20), self.max_script_steps);
@@ -121,6 +125,7 @@ impl Options {
             .into_iter()
             .chain(numbers.map(|(flag, value)| format!("--{flag}={value}").into()))
             .chain(folders)
+            .chain(self.no_gpu.then(|| "--no-gpu".into()))
             .collect()
     }
 }

@@ -1,0 +1,176 @@
+//! What a drawing is to show. Points are in a view's own millimetres, before it is scaled.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+pub type Point = [f64; 2];
+
+macro_rules! choices {
+    ($($name:ident { $($choice:ident),* })*) => {$(
+        #[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize, JsonSchema)]
+        #[serde(rename_all = "camelCase")]
+        pub enum $name { $($choice),* }
+    )*};
+}
+
+choices! {
+    Size { A0, A1, A2, A3, A4 }
+    Orientation { Landscape, Portrait }
+    Angle { First, Third }
+    Switch { Auto, None, Off }
+    Tangents { All, Visible, None }
+    Measure { Linear, Radial, Diameter, Angular }
+    Machining { MachiningRequired, MachiningProhibited, Any }
+    Tolerance {
+        Straightness, Flatness, Circularity, Cylindricity, ProfileOfLine, ProfileOfSurface, Perpendicularity, Parallelism,
+        Angularity, Position, Concentricity, Symmetry, Coaxiality, CircularRunout, TotalRunout
+    }
+}
+
+macro_rules! records {
+    ($($name:ident { $($fields:tt)* })*) => {$(
+        #[derive(Clone, Debug, Deserialize, JsonSchema)]
+        #[serde(rename_all = "camelCase")]
+        pub struct $name { $($fields)* }
+    )*};
+}
+
+records! {
+    Spec {
+        pub sheet: Option<Paper>,
+        /// Default: three views and an isometric.
+        #[schemars(length(max = 24))]
+        pub views: Option<Vec<ViewSpec>>,
+        pub title: Option<Title>,
+        #[schemars(length(max = 24))]
+        pub sections: Option<Vec<Section>>,
+        pub dimensions: Option<Vec<Dimension>>,
+        /// Adds overall sizes, hole positions and callouts. Default: true if no views are given.
+        pub auto_dimensions: Option<bool>,
+        pub centerlines: Option<Switch>,
+        /// Or a list of them.
+        pub centermarks: Option<Switch>,
+        #[schemars(skip)]
+        #[serde(skip)]
+        pub placed_centermarks: Vec<CenterMark>,
+        #[schemars(length(max = 24))]
+        pub detail_views: Option<Vec<Detail>>,
+        pub cosmetic_threads: Option<Vec<Thread>>,
+        pub surface_finish: Option<Vec<Finish>>,
+        pub gdt: Option<Vec<Control>>,
+        /// Which smooth edges are drawn. Default: all, or the visible ones if no views are given.
+        pub tangent_edges: Option<Tangents>,
+        /// The most that a curve which is no line or arc is off, in mm. Default 0.1.
+        #[schemars(range(min = 1e-4))]
+        pub deflection: Option<f64>,
+    }
+    Paper {
+        /// Default a3.
+        pub size: Option<Size>,
+        pub orientation: Option<Orientation>,
+        /// Default third.
+        pub projection: Option<Angle>,
+        /// auto (default), or such as "1:2".
+        pub scale: Option<String>,
+        pub border: Option<bool>,
+        pub projection_symbol: Option<bool>,
+    }
+    ViewSpec {
+        /// front, back, top, bottom, left, right or isometric; or any name, with a direction.
+        pub name: String,
+        /// From the model to the viewer.
+        pub direction: Option<[f64; 3]>,
+    }
+    Title {
+        pub title: Option<String>,
+        pub drawing_number: Option<String>,
+        pub owner: Option<String>,
+        pub creator: Option<String>,
+        pub approver: Option<String>,
+        pub document_type: Option<String>,
+        pub date_of_issue: Option<String>,
+        pub revision: Option<String>,
+        pub sheet_number: Option<String>,
+        pub language: Option<String>,
+        pub material: Option<String>,
+        pub weight: Option<String>,
+    }
+    Plane {
+        pub origin: [f64; 3],
+        pub normal: [f64; 3],
+    }
+    Section {
+        pub name: String,
+        /// The side that its normal points to is cut away.
+        pub plane: Plane,
+        pub label_on_view: Option<String>,
+        /// The way that the viewer looks. Default: against the normal.
+        pub view_direction: Option<[f64; 3]>,
+        /// Radians. Default π/4.
+        pub hatch_angle: Option<f64>,
+        /// On the sheet. Default 3.
+        #[schemars(range(min = 0.2, max = 100))]
+        pub hatch_spacing: Option<f64>,
+    }
+    Dimension {
+        pub view: String,
+        /// linear: from, to, offset. radial and diameter: centre, radius, leaderAngle. angular: vertex, ray1, ray2, arcRadius.
+        #[serde(rename = "type")]
+        pub kind: Measure,
+        pub label: Option<String>,
+        pub from: Option<Point>,
+        pub to: Option<Point>,
+        /// On the sheet, to the left of the way from "from" to "to". Default 10.
+        pub offset: Option<f64>,
+        pub centre: Option<Point>,
+        pub radius: Option<f64>,
+        /// Radians. Default π/4.
+        pub leader_angle: Option<f64>,
+        pub vertex: Option<Point>,
+        pub ray1: Option<Point>,
+        pub ray2: Option<Point>,
+        /// On the sheet. Default 20.
+        pub arc_radius: Option<f64>,
+    }
+    CenterMark {
+        pub view: String,
+        pub x: f64,
+        pub y: f64,
+        pub extent: Option<f64>,
+    }
+    Detail {
+        pub name: String,
+        pub from_view: String,
+        pub centre: Point,
+        pub radius: f64,
+        /// Millimetres on the sheet to one of the model.
+        pub scale: f64,
+        /// Where its middle is on the sheet. Default: beside the views.
+        pub placement: Option<Point>,
+    }
+    Thread {
+        pub view: String,
+        pub axis_start: Point,
+        pub axis_end: Point,
+        pub major_diameter: f64,
+        pub pitch: f64,
+        pub callout: Option<String>,
+    }
+    Finish {
+        pub view: String,
+        pub position: Point,
+        pub leader_to: Point,
+        pub ra: f64,
+        pub method: Option<String>,
+        pub symbol: Option<Machining>,
+    }
+    Control {
+        pub view: String,
+        pub position: Point,
+        pub symbol: Tolerance,
+        pub tolerance: String,
+        #[schemars(length(max = 3))]
+        pub datums: Option<Vec<String>>,
+        pub leader_to: Option<Point>,
+    }
+}

@@ -1,0 +1,222 @@
+//! Views of the model, before they are scaled: plain ones, sections and details.
+
+use super::hidden::Model;
+use super::spec::{Detail, Section, Spec, Switch, Tangents, ViewSpec};
+use super::strokes::{Carrier, Stroke, clipped, merged};
+use super::{Layer, Marks};
+use crate::Error;
+use crate::camera::{Side, facing};
+use crate::figure::*;
+use kernel_adapter::geometry::Surface;
+use kernel_adapter::math::*;
+use kernel_adapter::{ErrorKind, Shape};
+
+const SIDES: [(&str, Side); 6] = [
+    ("front", Side::Front),
+    ("back", Side::Back),
+    ("left", Side::Left),
+    ("right", Side::Right),
+    ("top", Side::Top),
+    ("bottom", Side::Bottom),
+];
+
+pub struct View {
+    pub name: String,
+    /// Which of the six usual views it is, if any.
+    pub side: Option<Side>,
+    pub frame: Frame,
+    pub marks: Marks,
+    /// Of the model in it.
+    pub extent: Rect,
+    /// The axes of round faces that it sees from the side.
+    pub axes: Vec<[Vec2; 2]>,
+    /// The segments round each face that a section cuts, with the angle and the spacing of its hatching.
+    pub cuts: Vec<(Vec<[Vec2; 2]>, f64, f64)>,
+    pub caption: Option<String>,
+    /// The scale of a detail.
+    pub scale: Option<f64>,
+    pub placement: Option<Vec2>,
+}
+
+pub fn direction(field: &str, given: [f64; 3]) -> Result<Vec3, Error> {
+    Some(unit(given.into()))
+        .filter(|way| way.magnitude() > 0.5)
+        .ok_or_else(|| Error::options(format!("\"spec.{field}\" must not be the zero vector")))
+}
+
+fn axes(shape: &Shape, frame: &Frame) -> Vec<[Vec2; 2]> {
+    let axis = |face: &kernel_adapter::Face| {
+        let Surface::Cylinder { frame: own, .. } = face.surface() else { return None };
+        let points: Vec<Vec2> =
+            face.rect().0[1].iter().map(|&v| frame.local(own.origin + own.z * v).truncate()).collect();
+        let tolerance = 1e-5 * face.rect().width(1);
+        let seen = own.z.dot(frame.z).abs() < 1e-6 && face.rect().width(0) > 0.99 * PI;
+        Some(Stroke { carrier: Carrier::of(&points, tolerance).filter(|_| seen)?, points, visible: true, tolerance })
+    };
+    merged(shape.faces().iter().filter_map(axis).collect())
+        .into_iter()
+        .filter_map(|(_, mark)| mark.points().try_into().ok())
+        .collect()
+}
+
+impl View {
+    fn new(name: &str, model: &Model, frame: Frame, spec: &Spec, with_hidden: bool) -> Self {
+        let tangents =
+            spec.tangent_edges.unwrap_or(if spec.views.is_some() { Tangents::All } else { Tangents::Visible });
+        let layered = |(visible, mark)| (if visible { Layer::Visible } else { Layer::Hidden }, mark);
+        let marks: Marks = merged(model.strokes(&frame, tangents, with_hidden)).into_iter().map(layered).collect();
+        let axes = if spec.centerlines.unwrap_or(Switch::Auto) == Switch::Auto {
+            axes(&model.shape, &frame)
+        } else {
+            Vec::new()
+        };
+        let extent = if marks.is_empty() { Rect([[0.0; 2]; 2]) } else { extent(marks.iter().map(|mark| &mark.1)) };
+        Self {
+            name: name.into(),
+            side: None,
+            frame,
+            marks,
+            extent,
+            axes,
+            cuts: Vec::new(),
+            caption: None,
+            scale: None,
+            placement: None,
+        }
+    }
+
+    pub fn is_isometric(&self) -> bool {
+        self.side.is_none() && self.name.to_lowercase().starts_with("iso")
+    }
+
+    pub fn at(&self, point: Vec3) -> Vec2 {
+        self.frame.local(point).truncate()
+    }
+
+    pub fn plain(model: &Model, given: &ViewSpec, field: &str, spec: &Spec) -> Result<Self, Error> {
+        let (name, isometric) =
+            (given.name.to_lowercase(), ["iso", "isometric"].contains(&given.name.to_lowercase().as_str()));
+        let side = SIDES.iter().find(|side| side.0 == name).map(|side| side.1);
+        let (back, up) = match (given.direction, side) {
+            (Some(way), _) => (direction(&format!("{field}.direction"), way)?, Vec3::unit_z()),
+            _ if isometric => (unit(Vec3::new(1.0, -1.0, 1.0)), Vec3::unit_z()),
+            (_, side) => side.unwrap_or(Side::Front).ways(),
+        };
+        let mut view =
+            Self::new(&given.name, model, facing(Vec3::zero(), back, up), spec, !isometric || spec.views.is_some());
+        view.side = side.filter(|side| side.ways().0.dot(back) > 1.0 - 1e-9);
+        view.caption = (view.side.is_none() && !isometric).then(|| given.name.clone());
+        view.axes.retain(|_| !isometric);
+        Ok(view)
+    }
+
+    pub fn section(shape: &Shape, given: &Section, field: &str, spec: &Spec) -> Result<Self, Error> {
+        let (origin, normal) =
+            (Vec3::from(given.plane.origin), direction(&format!("{field}.plane.normal"), given.plane.normal)?);
+        let back = given
+            .view_direction
+            .map_or(Ok(-normal), |way| direction(&format!("{field}.viewDirection"), way))
+            .map(|way| -way)?;
+        let (hull, away) = (shape.hull(), normal * sign(normal.dot(back) >= 0.0));
+        let (plane, size) =
+            (Frame::new(hull.center() - away * (hull.center() - origin).dot(away), away), 1.1 * hull.diagonal());
+        let block = Shape::cuboid(Vec3::new(-size, -size, 0.0), Vec3::new(2.0 * size, 2.0 * size, size))?;
+        let misses = || Error::options(format!("\"spec.{field}.plane\" does not pass through the body"));
+        let left = shape
+            .subtract(&block.transformed(&Transform::between(&Frame::new(Vec3::zero(), Vec3::unit_z()), &plane))?)
+            .map_err(|error| match error.kind {
+                ErrorKind::Empty => misses(),
+                _ => Error::options(format!("\"spec.{field}\" cannot be cut: {error}")),
+            })?;
+        let model = Model::new(&left, spec.deflection.unwrap_or(0.1))?;
+        let mut view = Self::new(
+            &given.name,
+            &model,
+            facing(Vec3::zero(), back, if back.z < -0.999 { -Vec3::unit_y() } else { Vec3::unit_z() }),
+            spec,
+            false,
+        );
+        for (index, face) in left.faces().iter().enumerate() {
+            if face.normal().is_some_and(|own| own.dot(away) > 1.0 - 1e-9) && plane.local(face.center()).z.abs() < 1e-5
+            {
+                let chords = left.edges_of_face(index).into_iter().flat_map(|edge| model.mesh.edges[edge].windows(2));
+                let border = chords.map(|pair| [view.at(pair[0]), view.at(pair[1])]).collect();
+                view.cuts.push((border, given.hatch_angle.unwrap_or(PI / 4.0), given.hatch_spacing.unwrap_or(3.0)));
+            }
+        }
+        view.caption = Some(format!(
+            "SECTION {}",
+            if given.name.contains('-') { given.name.clone() } else { format!("{0}-{0}", given.name) }
+        ));
+        if view.cuts.is_empty() || left.volume() > shape.volume() * (1.0 - 1e-9) { Err(misses()) } else { Ok(view) }
+    }
+
+    pub fn detail(&self, given: &Detail) -> Self {
+        let (middle, reach) = (Vec2::from(given.centre), given.radius);
+        let all = self.marks.iter().cloned().chain(self.hatching(given.scale));
+        let mut marks: Marks = all
+            .flat_map(|(layer, mark)| clipped(&mark, middle, reach).into_iter().map(move |part| (layer, part)))
+            .collect();
+        marks.push((Layer::Outline, Mark::circle(middle, reach)));
+        let (extent, caption) = (
+            Rect::of([middle - xy(reach, reach), middle + xy(reach, reach)]),
+            format!("DETAIL {} ({})", given.name, super::scale_label(given.scale)),
+        );
+        let (scale, placement, (axes, cuts)) = (Some(given.scale), given.placement.map(Vec2::from), Default::default());
+        Self {
+            name: given.name.clone(),
+            side: None,
+            frame: self.frame,
+            marks,
+            extent,
+            axes,
+            cuts,
+            caption: Some(caption),
+            scale,
+            placement,
+        }
+    }
+
+    /// The hatching that has its spacing at a scale.
+    fn hatching(&self, scale: f64) -> impl Iterator<Item = (Layer, Mark)> {
+        let least = 2e-4 * self.extent.flat().diagonal();
+        let lines = self
+            .cuts
+            .iter()
+            .flat_map(move |(border, angle, spacing)| hatch(border, *angle, (spacing / scale).max(least)));
+        lines.map(|ends| (Layer::Hatch, Mark::Line(ends.into())))
+    }
+
+    /// Its marks at a scale, with hatching, centre lines and centre marks.
+    pub fn scaled(&self, scale: f64, center_marks: bool) -> Marks {
+        let mut marks: Marks = self
+            .marks
+            .iter()
+            .cloned()
+            .chain(self.hatching(scale))
+            .map(|(layer, mark)| (layer, mark.placed(scale, Vec2::zero())))
+            .collect();
+        let mut circles: Vec<(Vec2, f64)> = Vec::new();
+        for (_, mark) in marks.iter().filter(|_| center_marks && !self.is_isometric() && self.scale.is_none()) {
+            match *mark {
+                Mark::Arc { center, radius, angles } if angles[1] - angles[0] > 0.75 * TAU && radius > 0.7 => {
+                    circles.push((center, radius))
+                }
+                _ => {}
+            }
+        }
+        let key = |circle: &(Vec2, f64)| [circle.0.x, circle.0.y].map(|c| (c * 100.0).round() as i64);
+        circles.sort_by(|a, b| key(a).cmp(&key(b)).then(b.1.total_cmp(&a.1)));
+        circles.dedup_by_key(|circle| key(circle));
+        marks.extend(circles.into_iter().flat_map(|(center, radius)| cross(center, radius + (0.5 * radius).min(2.0))));
+        let axis = |&[from, to]: &[Vec2; 2]| {
+            (Layer::Center, Mark::Line(vec![from * scale - way(from, to) * 2.0, to * scale + way(from, to) * 2.0]))
+        };
+        marks.extend(self.axes.iter().map(axis));
+        marks
+    }
+}
+
+pub fn cross(center: Vec2, reach: f64) -> [(Layer, Mark); 2] {
+    [xy(reach, 0.0), xy(0.0, reach)].map(|arm| (Layer::Center, Mark::Line(vec![center - arm, center + arm])))
+}
