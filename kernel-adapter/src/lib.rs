@@ -45,7 +45,7 @@ pub mod topology;
 mod truck;
 
 pub use boolean::Boolean;
-pub use build::{Hole, Thread, Wire};
+pub use build::{Hole, Region, Thread, Wire};
 pub use error::{Error, ErrorKind, Result};
 pub use history::History;
 pub use math::{Bounds, Transform, Vec3};

@@ -143,15 +143,22 @@ impl Page<'_> {
                     parts.iter().fold((0.0, Vec3::zero()), |sum, part| (sum.0 + part.0, sum.1 + part.1 * part.0));
                 parts.sort_by(|a, b| b.0.total_cmp(&a.0));
                 let others = parts.iter().step_by(parts.len().div_ceil(10).max(1)).map(|part| part.1);
-                (
-                    area,
-                    (area > 0.0)
-                        .then(|| middle / area)
-                        .into_iter()
-                        .chain(others)
-                        .map(|point| shape.faces()[index].nearest(point))
-                        .collect(),
-                )
+                // The best places are those farthest from its edges.
+                let (face, places) =
+                    (&shape.faces()[index], (area > 0.0).then(|| middle / area).into_iter().chain(others));
+                let room = |spot: Vec3| {
+                    face.coedges()
+                        .filter(|used| used.is_border())
+                        .take(400)
+                        .map(|used| used.edge.path().nearest(spot).1)
+                        .fold(f64::MAX, f64::min)
+                };
+                let mut spots: Vec<(f64, Vec3)> = places
+                    .map(|point| face.nearest(point))
+                    .map(|spot| (room(spot).min(6.0 * self.pen.0 * self.view.pixel()), spot))
+                    .collect();
+                spots.sort_by(|a, b| b.0.total_cmp(&a.0));
+                (area, spots.into_iter().map(|spot| spot.1).collect())
             }
             Entity::Edge => {
                 let (edge, drawn) = (&shape.edges()[index], !shape.is_seam_or_pole(index));

@@ -22,8 +22,8 @@ fn lit_from(normal: vec3f, light: vec3f) -> f32 {
 @fragment
 fn face(at: Corner) -> @location(0) vec4f {
     let normal = at.normal / max(length(at.normal), 1e-9);
-    let light = 0.3 + 0.56 * lit_from(normal, vec3f(-0.36, 0.72, 0.593)) + 0.1 * lit_from(normal, vec3f(0.8, -0.1, 0.592))
-        + 0.24 * max(normal.z, 0.0);
+    let light = 0.42 + 0.5 * lit_from(normal, vec3f(-0.36, 0.72, 0.593)) + 0.12 * lit_from(normal, vec3f(0.8, -0.1, 0.592))
+        + 0.28 * max(normal.z, 0.0);
     let highlight = panel.z * pow(max(lit_from(normal, vec3f(-0.202, 0.403, 0.893)), 0.5), 48.0);
     return vec4f(min(at.color.rgb * light + highlight, vec3f(1.0)), 1.0) * at.color.a;
 }

@@ -44,7 +44,7 @@ fn wgpu_paints_what_the_processor_does() {
 fn a_pixel_is_picked_just_where_it_is_drawn() {
     for camera in [Camera::Iso, Camera::From(Side::Top), Camera::From(Side::Left)] {
         let options = options(|all| (all.camera, all.mode, all.background) = (camera, Mode::Shaded, [0.0; 4]));
-        let (bodies, mut hits) = (&bodies()[..1], 0);
+        let (bodies, mut hits) = (&[Body::new(bodies().remove(0).shape, [1.0; 4])], 0);
         for (at, pixel) in draw(bodies, &options)
             .unwrap()
             .pixels

@@ -19,6 +19,7 @@
 mod failure;
 mod files;
 mod formats;
+mod naming;
 mod scene;
 // Starlark's derive macros implement an unsafe trait.
 #[allow(unsafe_code)]

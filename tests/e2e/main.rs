@@ -11,6 +11,7 @@ mod features;
 mod files;
 mod graphs;
 mod measuring;
+mod names;
 mod protocol;
 mod recognition;
 mod scene;

@@ -93,8 +93,13 @@ impl Needs {
             let node = at_node[0].node;
             let pairs = (1..at_node.len()).flat_map(|i| (0..i).map(move |j| [at_node[i], at_node[j]]));
             let new = pairs.filter(|pair| pair.iter().any(|tip| graph.original(tip.link).is_none()));
-            let tolerance =
-                at_node.iter().map(|tip| graph.links[tip.link].tolerance).fold(graph.nodes[node].tolerance, f64::max);
+            // The vertex is about to get a tolerance that reaches the ends of its traces.
+            let reach = |tip: &Tip| {
+                graph.links[tip.link]
+                    .tolerance
+                    .max(graph.nodes[node].point.distance(surface.point(tip.trace.ends()[tip.end])))
+            };
+            let tolerance = at_node.iter().map(reach).fold(graph.nodes[node].tolerance, f64::max);
             for (tip, t) in new.filter_map(|pair| Some(pair.into_iter().zip(blur(surface, pair, tolerance)?))).flatten()
             {
                 let points = [graph.links[tip.link].path.curve().point(t), surface.point(tip.trace.at(t).0)];

@@ -73,7 +73,13 @@ impl Table<'_> {
 
         // The first face made of an active one takes its position, so that indices change no more than they must.
         let (mut successors, mut extra): (Vec<Option<Face>>, Vec<Face>) = (vec![None; self.faces.len()], Vec::new());
-        for (place, face) in places.into_iter().zip(made.faces) {
+        let numbers: FxHashMap<FaceId, usize> =
+            self.faces.iter().enumerate().rev().map(|(at, active)| (active.face.id(), at)).collect();
+        for ((place, face), draft) in places.into_iter().zip(made.faces).zip(&drafts) {
+            let mut sources: Vec<usize> =
+                draft.origins.iter().filter_map(|origin| numbers.get(origin).copied()).chain([place]).collect();
+            sources.sort_by_key(|&at| (self.faces[at].operand, self.faces[at].slot));
+            let face = face.labelled(sources.into_iter().flat_map(|at| self.faces[at].face.labels()).cloned());
             match &mut successors[place] {
                 Some(_) => extra.push(face),
                 empty => *empty = Some(face),

@@ -71,6 +71,23 @@ impl Wire {
         Self { legs: paths.into_iter().map(|path| Leg { path, forward: true }).collect() }
     }
 
+    /// A closed wire of parabolas, each with its start, its control point and its end. One with no control point is straight.
+    #[doc(hidden)]
+    pub fn parabolas(pieces: &[(Vec3, Option<Vec3>, Vec3)]) -> Result<Self> {
+        let path = |&(start, control, end): &(Vec3, Option<Vec3>, Vec3)| {
+            let (start, end) = (position("a point", start)?, position("a point", end)?);
+            size("a piece of an outline", start.distance(end))?;
+            let bent = control
+                .filter(|&control| distance_to_chord(control, start, end) > JOINT)
+                .zip(crate::geometry::Knots::bezier(2));
+            let spline = |(control, knots): (Vec3, _)| {
+                crate::geometry::Spline::new(knots, &[start, control, end].map(|point| point.extend(1.0)))
+            };
+            Ok(bent.map_or(Path::between(start, end), |bent| Path::new(Curve::Spline(spline(bent).into()), [0.0, 1.0])))
+        };
+        pieces.iter().map(path).collect::<Result<Vec<_>>>().map(Self::of)
+    }
+
     /// Straight lines through the points, and back to the first if `closed`. A point that repeats the last is skipped.
     pub fn polygon(points: &[Vec3], closed: bool) -> Result<Self> {
         let mut points = points.to_vec();

@@ -3,7 +3,7 @@
 //! A face is a region of its surface's parameter plane: one anticlockwise loop and any number of clockwise ones. A face
 //! that goes all round a closed surface is cut open by a seam, an edge that it uses twice.
 
-use super::{Bag, Bounded, Edge, Vertex};
+use super::{Bag, Bounded, Edge, Label, Vertex};
 use crate::geometry::{Form, Outline, Surface, Trace};
 use crate::math::*;
 use crate::measure::{Sums, face_hull};
@@ -149,6 +149,7 @@ pub struct FaceId(usize);
 pub struct Face {
     inner: Arc<FaceInner>,
     reversed: bool,
+    labels: Option<Arc<[Label]>>,
 }
 
 #[derive(Debug)]
@@ -213,6 +214,7 @@ impl Face {
         Self {
             inner: Arc::new(FaceInner { surface, loops, outer, loops_touch, hull, sums: OnceLock::new() }),
             reversed,
+            labels: None,
         }
     }
 
@@ -253,7 +255,22 @@ impl Face {
 
     /// The same face, turned inside out if `flip`.
     pub fn flipped(&self, flip: bool) -> Self {
-        Self { inner: self.inner.clone(), reversed: self.reversed != flip }
+        Self { reversed: self.reversed != flip, ..self.clone() }
+    }
+
+    /// Where it came from. A face that was merged from several has one for each, the first operand's first.
+    pub fn labels(&self) -> &[Label] {
+        self.labels.as_deref().unwrap_or_default()
+    }
+
+    /// The same face, with the first few of these labels that differ.
+    pub fn labelled(&self, labels: impl IntoIterator<Item = Label>) -> Self {
+        const MOST: usize = 16;
+        let mut kept: Vec<Label> = Vec::new();
+        labels.into_iter().for_each(|label| {
+            kept.extend((kept.len() < MOST && kept.iter().all(|old| old.key != label.key)).then_some(label))
+        });
+        Self { inner: self.inner.clone(), reversed: self.reversed, labels: (!kept.is_empty()).then(|| kept.into()) }
     }
 
     pub fn outward(&self, uv: Vec2) -> Vec3 {

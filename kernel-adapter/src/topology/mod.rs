@@ -4,6 +4,7 @@ mod bag;
 mod edge;
 mod face;
 mod index;
+mod label;
 mod moved;
 mod shape;
 
@@ -13,5 +14,6 @@ pub use edge::{CurveType, Edge, EdgeId, Vertex, VertexId};
 pub(crate) use face::covers;
 pub use face::{Coedge, Face, FaceId, Loop, Place, SurfaceType};
 pub use index::{Convexity, Index};
+pub use label::Label;
 pub use moved::Mover;
 pub use shape::{Entity, Part, Shape, Shell};

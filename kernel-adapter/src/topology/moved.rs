@@ -71,7 +71,7 @@ impl<'a> Mover<'a> {
             let loops = loops.collect::<Option<_>>()?;
             self.faces.insert(face.id(), Face::new(surface, loops, self.by.mirrors())?);
         }
-        Some(self.faces[&face.id()].flipped(face.is_reversed()))
+        Some(self.faces[&face.id()].flipped(face.is_reversed()).labelled(face.labels().iter().cloned()))
     }
 
     fn shell(&mut self, shell: &Shell) -> Option<Shell> {

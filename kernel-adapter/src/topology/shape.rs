@@ -128,6 +128,11 @@ impl Shape {
         Self::new(parts, alone)
     }
 
+    /// Tells shapes apart while they live.
+    pub fn address(&self) -> usize {
+        Arc::as_ptr(&self.0) as usize
+    }
+
     pub fn parts(&self) -> &[Part] {
         &self.0.parts
     }

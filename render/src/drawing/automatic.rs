@@ -82,7 +82,7 @@ fn pitch_circle(points: &[Vec2]) -> Option<(Vec2, f64)> {
 }
 
 /// The positions along one axis, below the view or to its left. Each comes with how far out its line starts.
-fn ordinates(axis: usize, mut places: Vec<(f64, f64)>, body: Rect, scale: f64) -> Vec<Mark> {
+fn ordinates(axis: usize, mut places: Vec<(f64, f64)>, zero: f64, body: Rect, scale: f64) -> Vec<Mark> {
     places.sort_by(|a, b| (a.0 as f32).total_cmp(&(b.0 as f32)).then(a.1.total_cmp(&b.1)));
     places.dedup_by(|later, earlier| {
         (later.0 - earlier.0 < 5e-4 * scale).then(|| earlier.1 = earlier.1.min(later.1)).is_some()
@@ -97,7 +97,7 @@ fn ordinates(axis: usize, mut places: Vec<(f64, f64)>, body: Rect, scale: f64) -
             at(label, edge - 8.0),
             at(label, edge - 9.5),
         ]);
-        let words = figures((place - body.0[axis][0]) / scale);
+        let words = figures((place - zero).abs() / scale);
         [
             line,
             Mark::Text(Text::new(
@@ -275,11 +275,17 @@ impl Automatic {
                     },
                     positions[at][axis].clone(),
                 );
-                if places.is_empty() {
-                    let size = new.then(|| {
-                        PEN.linear(ends, if axis == 0 { -10.0 } else { 10.0 }, &figures(body.width(axis) / scale))
-                    });
-                    all[at].extend(on_layer(Layer::Dimension, size.into_iter().flatten()));
+                // A part that is round about a hole is measured from its middle, and not from a corner that is not there.
+                let (middle, side) = (lerp(body.0[axis], 0.5), body.0[axis][0] / scale);
+                let on_side = |mark: &(Layer, Mark)| matches!(&mark.1, Mark::Line(points) if points.iter().all(|point| (point[axis] - side).abs() < 1e-4));
+                let is_middle = |place: &(f64, f64)| (place.0 - middle).abs() < 1e-3 * scale;
+                let centered = places.iter().any(is_middle) && !view.marks.iter().any(on_side);
+                let bare = places.is_empty() || (centered && places.iter().all(is_middle));
+                let offset = if bare { 10.0 } else { 30.0 } * sign(axis == 1);
+                let size =
+                    (new && (bare || centered)).then(|| PEN.linear(ends, offset, &figures(body.width(axis) / scale)));
+                all[at].extend(on_layer(Layer::Dimension, size.into_iter().flatten()));
+                if bare {
                     continue;
                 }
                 let mut apart: Vec<i64> = places.iter().map(|place| (place.0 / scale * 1e3).round() as i64).collect();
@@ -291,8 +297,13 @@ impl Automatic {
                         [apart[0], apart[1], apart[apart.len() - 1]].contains(&((place.0 / scale * 1e3).round() as i64))
                     });
                 }
-                places.extend(ends[..1 + usize::from(new)].iter().map(|end| (end[axis], end[1 - axis])));
-                all[at].extend(on_layer(Layer::Dimension, ordinates(axis, places, body, scale)));
+                places.extend(
+                    ends[..1 + usize::from(new)].iter().filter(|_| !centered).map(|end| (end[axis], end[1 - axis])),
+                );
+                all[at].extend(on_layer(
+                    Layer::Dimension,
+                    ordinates(axis, places, if centered { middle } else { body.0[axis][0] }, body, scale),
+                ));
             }
         }
         all

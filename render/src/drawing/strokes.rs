@@ -118,17 +118,24 @@ impl Track {
     }
 }
 
-/// The parts of free curves that no earlier one has drawn.
-fn free_marks(strokes: &[Stroke]) -> Vec<(bool, Mark)> {
-    let (mut index, mut drawn, mut marks) = (BoxIndex::default(), Vec::<[Vec3; 2]>::new(), Vec::new());
+/// Adds the parts of free curves that lie on no visible line or arc, and on no earlier curve.
+fn add_free(marks: &mut Vec<(bool, Mark)>, strokes: &[Stroke]) {
+    let plain = marks.iter().filter(|mark| mark.0 && !strokes.is_empty()).map(|mark| mark.1.points());
+    // Each chord, with how far it may be from its curve.
+    let mut drawn: Vec<([Vec3; 2], f64)> = Vec::new();
+    for points in plain {
+        let bow = if points.len() > 2 { 0.015 * points[0].distance(points[1]) } else { 0.0 };
+        drawn.extend(points.windows(2).map(|pair| ([pair[0].extend(0.0), pair[1].extend(0.0)], bow)));
+    }
+    let mut index = BoxIndex::new(drawn.iter().map(|(chord, stray)| Bounds::of(*chord).grown(*stray)));
     for stroke in strokes {
         let chords: Vec<[Vec3; 2]> =
             stroke.points.windows(2).map(|pair| [pair[0].extend(0.0), pair[1].extend(0.0)]).collect();
         // Two chords of one curve stray from it by a share of their lengths.
         let stray = |[a, b]: [Vec3; 2]| 0.015 * a.distance(b) + stroke.tolerance;
         let is_new = |&[a, b]: &[Vec3; 2]| {
-            let along = |other: &[Vec3; 2]| {
-                distance_to_chord((a + b) / 2.0, other[0], other[1]) <= stray([a, b]).max(stray(*other))
+            let along = |(other, its): &([Vec3; 2], f64)| {
+                distance_to_chord((a + b) / 2.0, other[0], other[1]) <= stray([a, b]).max(*its)
                     && unit(b - a).cross(unit(other[1] - other[0])).magnitude() < 0.3
             };
             !index.overlapping(&Bounds::ball((a + b) / 2.0, stray([a, b]))).iter().any(|&other| along(&drawn[other]))
@@ -143,11 +150,10 @@ fn free_marks(strokes: &[Stroke]) -> Vec<(bool, Mark)> {
             ));
             for &(_, chord) in run {
                 index.push(Bounds::of(chord).grown(stray(chord)));
-                drawn.push(chord);
+                drawn.push((chord, stray(chord)));
             }
         }
     }
-    marks
 }
 
 /// Marks, each with whether it is visible. What is hidden behind a visible line is left out.
@@ -183,7 +189,9 @@ pub fn merged(strokes: Vec<Stroke>) -> Vec<(bool, Mark)> {
         }
         track.spans[usize::from(stroke.visible)].extend(spans);
     }
-    tracks.into_iter().flat_map(Track::marks).chain(free_marks(&free)).collect()
+    let mut marks = tracks.into_iter().flat_map(Track::marks).collect();
+    add_free(&mut marks, &free);
+    marks
 }
 
 /// The parts of a mark that are inside a circle.

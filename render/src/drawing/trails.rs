@@ -1,7 +1,7 @@
 //! The curves of a shape that a view may show: its edges, and where its faces turn away from the viewer.
 
 use crate::stage::{CREASE, zero_line};
-use kernel_adapter::geometry::{Path, Probe};
+use kernel_adapter::geometry::{Path, Probe, Surface};
 use kernel_adapter::math::*;
 use kernel_adapter::{Convexity, Face, Mesh, Shape};
 use rustc_hash::FxHashMap;
@@ -139,6 +139,40 @@ fn chains(mesh: &Mesh, face: usize, back: Vec3) -> Vec<Vec<Vec3>> {
     order.into_iter().filter_map(walk).collect()
 }
 
+/// The lines of a surface's parameters along which it turns away, each as a parameter and its value: on a cylinder or a
+/// cone, and on a torus that is seen along its axis or square to it.
+fn turning_lines(surface: &Surface, back: Vec3) -> Option<Vec<(usize, f64)>> {
+    let seen = surface.frame()?.local_vector(back);
+    let (toward, aside) = (seen.y.atan2(seen.x), seen.truncate().magnitude());
+    let beside = |half: f64| {
+        Vec::from_iter(
+            [(0, toward + half), (0, toward - half)].into_iter().filter(|_| half.is_finite() && aside > 1e-7),
+        )
+    };
+    match surface {
+        Surface::Cylinder { .. } => Some(beside(FRAC_PI_2)),
+        Surface::Cone { angle, .. } => Some(beside((angle.tan() * seen.z / aside).acos())),
+        Surface::Torus { .. } if aside < 1e-7 => Some(vec![(1, 0.0), (1, PI)]),
+        Surface::Torus { .. } if seen.z.abs() < 1e-7 => {
+            Some([beside(FRAC_PI_2), vec![(1, FRAC_PI_2), (1, -FRAC_PI_2)]].concat())
+        }
+        _ => None,
+    }
+}
+
+/// The stretches of such a line that are in a face. It is tried just to either side, as it may lie along an edge.
+fn within(face: &Face, (axis, value): (usize, f64)) -> Vec<Path> {
+    let mut stretches: Vec<Range> = Vec::new();
+    for nudged in [value - 1e-8, value + 1e-8] {
+        let crossings = face.loops().iter().flat_map(|each| each.outline().crossings(face.surface(), axis, nudged));
+        let mut places: Vec<f64> = crossings.map(|crossing| crossing.uv[1 - axis]).collect();
+        places.sort_by(f64::total_cmp);
+        stretches.extend(places.chunks_exact(2).map(|two| [two[0], two[1]]).filter(|two| two[1] - two[0] > 1e-6));
+    }
+    stretches.dedup_by(|a, b| (a[0] - b[0]).abs() + (a[1] - b[1]).abs() < 1e-6);
+    stretches.into_iter().filter_map(|range| face.surface().iso(axis, value, range)).collect()
+}
+
 /// `back` points to the viewer.
 pub fn trails<'a>(shape: &'a Shape, mesh: &Mesh, back: Vec3) -> Vec<Trail<'a>> {
     let mut found = Vec::new();
@@ -154,7 +188,11 @@ pub fn trails<'a>(shape: &'a Shape, mesh: &Mesh, back: Vec3) -> Vec<Trail<'a>> {
     for (index, face) in shape.faces().iter().enumerate().filter(|(_, face)| !face.surface().is_plane()) {
         let trail =
             |points| Trail { source: Source::Silhouette(points, back), faces: vec![face], gap: 0.0, smooth: false };
-        found.extend(chains(mesh, index, back).into_iter().map(trail));
+        let exact = |path| Trail { source: Source::Edge(path), faces: vec![face], gap: 0.0, smooth: false };
+        match turning_lines(face.surface(), back) {
+            Some(lines) => found.extend(lines.into_iter().flat_map(|line| within(face, line)).map(exact)),
+            None => found.extend(chains(mesh, index, back).into_iter().map(trail)),
+        }
     }
     let drawn = |[a, b]: [Vec3; 2]| a.dot(b) < CREASE || (a.dot(back) < -1e-6) != (b.dot(back) < -1e-6);
     let side = |(ends, [a, b]): ([Vec3; 2], [Vec3; 2])| Trail {

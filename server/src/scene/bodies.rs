@@ -1,7 +1,7 @@
 //! Finding, loading, adding, replacing and removing bodies.
 
 use super::store::{digest, stays_inside};
-use super::{Body, Loaded, Scene, Step, Successors};
+use super::{Body, Loaded, Scene, Step, Successors, Version};
 use crate::failure::{Failure, Result, excerpt, fail, suggest};
 use crate::files::name_part;
 use kernel_adapter::{Entity, History, Shape};
@@ -94,13 +94,12 @@ impl Scene<'_> {
     }
 
     pub fn load(&mut self, body: &Body) -> Result<Loaded> {
-        let digest = self.digest(body)?;
-        if let Some(known) = self.store.known(&body.file, &digest) {
+        let version = self.version(body)?;
+        if let Some(known) = self.store.known(&version) {
             return Ok(known);
         }
-        let contents = brep_io::read_brep(&self.bytes(&body.file)?.unwrap_or_default());
-        let loaded = Loaded::unchecked(contents.map_err(crate::formats::unreadable(&body.file))?.shape);
-        self.store.keep(&body.file, digest, loaded.clone());
+        let loaded = Loaded::unchecked(self.shape_of(&version)?);
+        self.store.keep(&version, loaded.clone());
         Ok(loaded)
     }
 
@@ -144,9 +143,12 @@ impl Scene<'_> {
         unreachable!("there is always another number")
     }
 
-    fn store_shape(&mut self, body: &Body, bytes: Vec<u8>, loaded: Loaded, origins: Vec<Origin>) -> Result<()> {
+    fn store_shape(&mut self, body: &Body, bytes: Vec<u8>, mut loaded: Loaded, origins: Vec<Origin>) -> Result<()> {
         let (digest, to) = (digest(&bytes), self.state()?.new_number());
-        self.store.keep(&body.file, digest.clone(), loaded);
+        loaded.shape = super::labels::filled(&loaded.shape, body, &digest);
+        self.keep_labels(body, &digest, &loaded.shape)?;
+        let labels = self.state()?.labels.get(&body.file).map(|known| known.1.clone());
+        self.store.keep(&Version { body: body.clone(), digest: digest.clone(), labels }, loaded);
         self.write(&body.file, Some(bytes));
         self.state()?.revisions.insert(body.key(), (to, digest));
         for Origin { revision, successors, copy } in origins {
@@ -184,6 +186,13 @@ impl Scene<'_> {
             manifest.position(&body.key()).into_iter().for_each(|at| manifest.bodies[at].file.clone_from(&body.file));
         }
         self.store_shape(&body, brep_io::write_brep(&loaded.shape), loaded, origins).map(|()| body)
+    }
+
+    /// Adds a body that was in the scene before.
+    pub fn restore(&mut self, version: &Version) -> Result<()> {
+        let (loaded, mut body) = (Loaded::unchecked(self.shape_of(version)?), version.body.clone());
+        body.other.remove(super::makeup::KEY);
+        self.add(body, version.body.file.trim_end_matches(".brep"), false, loaded, Vec::new()).map(drop)
     }
 
     /// Takes out the bodies at the positions that `doomed` picks, with their files.

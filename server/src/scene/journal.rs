@@ -3,7 +3,7 @@
 //! Undoing a change puts those files back, so it needs to know nothing of what the tool did.
 
 use super::store::{MANIFEST, OWN_FOLDER, digest};
-use super::{ANNOTATIONS, Loaded, Scene};
+use super::{ANNOTATIONS, Scene};
 use crate::failure::{Failure, Result, fail};
 use crate::files;
 use serde::{Deserialize, Serialize};
@@ -79,19 +79,14 @@ impl Scene<'_> {
     /// What a file once held, or still holds.
     pub fn former(&mut self, name: &str, wanted: &str) -> Result<Vec<u8>> {
         let places =
-            [format!("{PAST}/{wanted}"), name.into()].into_iter().filter(|place| super::store::stays_inside(place));
-        let found = places
-            .filter_map(|place| std::fs::read(self.settings.scene.join(place)).ok())
-            .find(|bytes| digest(bytes) == wanted);
+            [name.into(), format!("{PAST}/{wanted}")].into_iter().filter(|place| super::store::stays_inside(place));
+        let on_disk = places
+            .filter_map(|place| files::read(&self.settings.scene.join(place), self.settings.limits.file_bytes).ok());
+        let found =
+            self.pending.get(name).cloned().flatten().into_iter().chain(on_disk).find(|bytes| digest(bytes) == wanted);
         found.ok_or_else(|| {
             Failure::new(format!("The earlier contents of {name} are no longer in the scene directory."))
         })
-    }
-
-    /// The shape that a body file once held.
-    pub fn former_shape(&mut self, name: &str, digest: &str) -> Result<Loaded> {
-        let contents = brep_io::read_brep(&self.former(name, digest)?).map_err(crate::formats::unreadable(name))?;
-        Ok(Loaded::unchecked(contents.shape))
     }
 
     /// Undoes the last change, or redoes the last that was undone. Gives its tool, and how many more there are each way.

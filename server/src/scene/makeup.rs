@@ -8,7 +8,7 @@ use kernel_adapter::Shape;
 use serde::{Deserialize, Serialize};
 
 /// The key of a body's entry in the manifest that holds the number of its file.
-const KEY: &str = "makeup";
+pub const KEY: &str = "makeup";
 
 #[derive(Serialize, Deserialize)]
 struct Makeup {

@@ -2,6 +2,7 @@
 
 mod bodies;
 mod journal;
+mod labels;
 mod makeup;
 mod manifest;
 mod sidecars;
@@ -9,9 +10,10 @@ mod state;
 mod store;
 
 pub use bodies::{Origin, check_id};
+pub use labels::Version;
 pub use manifest::{Body, Manifest};
 pub use sidecars::{ANNOTATIONS, body_of};
-pub use state::{Mark, Note, Selection, Snapshot, State, Step, Successors};
+pub use state::{Deed, Mark, Note, Recipe, Selection, State, Step, Successors};
 pub use store::{Access, Loaded, OWN_FOLDER, Store, digest};
 
 use crate::failure::{Failure, Result, fail};
@@ -19,7 +21,7 @@ use crate::files;
 use crate::settings::Settings;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use store::MANIFEST;
 
 const STATE: &str = ".occtmcp/state.json";
@@ -33,6 +35,8 @@ pub struct Scene<'a> {
     state: Option<(State, State)>,
     changed: bool,
     access: Access,
+    /// The faces and the edges that this call's feature is on.
+    pub chosen: Option<[Vec<crate::naming::Signature>; 2]>,
     /// The new contents of files, or none to delete them.
     pending: BTreeMap<String, Option<Vec<u8>>>,
     lock: Option<std::fs::File>,
@@ -55,6 +59,7 @@ impl<'a> Scene<'a> {
             state: None,
             changed: false,
             access,
+            chosen: None,
             pending: BTreeMap::new(),
             lock,
         })
@@ -101,11 +106,9 @@ impl<'a> Scene<'a> {
 
     /// The manifest, to be changed; a new one if there is none. The first call takes the snapshot for `compare_versions`.
     pub fn edit(&mut self) -> Result<&mut Manifest> {
-        if !self.changed
-            && let Some(manifest) = self.existing()?.cloned()
-        {
-            let digests = manifest.bodies.iter().map(|body| self.digest(body).unwrap_or_default()).collect();
-            self.state()?.remember(Snapshot { bodies: manifest.bodies, digests });
+        if !self.changed && self.existing()?.is_some() {
+            let snapshot = self.versions()?;
+            self.state()?.remember(snapshot);
         }
         self.changed = true;
         let manifest = self.manifest.get_or_insert_default().get_or_insert_with(Manifest::new);
@@ -166,12 +169,29 @@ impl<'a> Scene<'a> {
 
     /// Puts what `tool` changed on the disk.
     pub fn commit(mut self, tool: &str, consent: impl FnOnce() -> bool) -> Result<()> {
-        if self.access == Access::Read || self.lock.is_none() && self.pending.is_empty() {
+        if self.access == Access::Read || (self.lock.is_none() && self.pending.is_empty()) {
             return Ok(());
         }
         let needed = self.state.as_ref().map(|state| state.1.needed_files());
         if let Some((before, mut state)) = self.state.take().filter(|(before, state)| before != state) {
             state.prune();
+            if let Some(manifest) = self.manifest.as_ref().and_then(Option::as_ref) {
+                let files: BTreeSet<&String> = manifest.bodies.iter().map(|body| &body.file).collect();
+                state.labels.retain(|file, _| files.contains(file));
+            }
+            let used: BTreeSet<String> = state.labels.values().map(|known| labels::file_of(&known.1)).collect();
+            let written = Vec::from_iter(
+                self.pending.keys().filter(|name| name.starts_with(&format!("{OWN_FOLDER}/labels/"))).cloned(),
+            );
+            for file in before
+                .labels
+                .values()
+                .map(|known| labels::file_of(&known.1))
+                .chain(written)
+                .filter(|file| !used.contains(file))
+            {
+                self.write(&file, None);
+            }
             for step in before.steps.iter().filter(|old| state.steps.iter().all(|step| step.file != old.file)) {
                 step.path().into_iter().for_each(|path| self.write(&path, None));
             }

@@ -3,7 +3,8 @@
 //! Each shape that a body has had is a *revision*, with a number. An edit is a *step* from one revision to another. A
 //! selection belongs to the revision that it was made on, and is carried along the steps from there.
 
-use super::Body;
+use super::Version;
+use crate::naming::Signature;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -31,8 +32,17 @@ pub struct State {
     /// For each dimension, what each of its anchors is on.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub pins: BTreeMap<String, BTreeMap<String, Selection>>,
-    /// The oldest first.
-    pub snapshots: Vec<Snapshot>,
+    /// For each body file, its digest and that of the file of its labels.
+    pub labels: BTreeMap<String, (String, String)>,
+    /// The bodies before each of the last changes, the oldest first.
+    pub snapshots: Vec<Vec<Version>>,
+    /// How many features tools have applied since the last script, which gives the next its name.
+    pub features: usize,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub recipe: Option<Recipe>,
+    /// Each with its verdict.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub requirements: Vec<serde_json::Value>,
     /// Whether a script wrote `output.step`, so that a later one may remove it.
     pub wrote_step: bool,
 }
@@ -56,6 +66,8 @@ pub struct Selection {
     pub revision: u64,
     /// The geometry when it was selected.
     pub anchor: serde_json::Value,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub signature: Option<Signature>,
     /// The ids that it had before its body was renamed.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub former_ids: Vec<String>,
@@ -76,26 +88,52 @@ pub enum Note {
     Thread { spec: String, length: Option<f64>, inside: bool, modeled: bool },
 }
 
+/// How the scene came to be, from the last script that has parameters on.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub struct Snapshot {
-    pub bodies: Vec<Body>,
-    /// Of each body's file.
-    pub digests: Vec<String>,
+pub struct Recipe {
+    pub source: String,
+    /// Those that were set from outside.
+    pub values: BTreeMap<String, f64>,
+    pub deeds: Vec<Deed>,
+    /// The digest of each body after the last of them.
+    pub outcome: BTreeMap<String, String>,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "camelCase")]
+pub enum Deed {
+    Script,
+    /// With the faces and the edges that it was on.
+    Tool {
+        name: String,
+        arguments: serde_json::Value,
+        chosen: Option<[Vec<Signature>; 2]>,
+    },
+    /// A body came from a file, or from another program.
+    Put(Box<Version>),
+    Drop {
+        id: String,
+    },
 }
 
 impl Default for State {
     fn default() -> Self {
-        let (revisions, steps, selections, marks, pins, snapshots) = Default::default();
+        let (revisions, steps, selections, marks, pins, labels, snapshots, requirements) = Default::default();
+        let (last_number, features, recipe, wrote_step) = Default::default();
         Self {
             version: VERSION,
-            last_number: 0,
+            last_number,
             revisions,
             steps,
             selections,
             marks,
             pins,
+            labels,
             snapshots,
-            wrote_step: false,
+            features,
+            recipe,
+            requirements,
+            wrote_step,
         }
     }
 }
@@ -112,14 +150,25 @@ impl State {
         self.last_number
     }
 
-    pub fn remember(&mut self, snapshot: Snapshot) {
+    pub fn remember(&mut self, snapshot: Vec<Version>) {
         self.snapshots.push(snapshot);
         self.snapshots.drain(..self.snapshots.len().saturating_sub(MOST_SNAPSHOTS));
     }
 
     /// The digests of the body files that it refers to, which must outlast their bodies.
     pub fn needed_files(&self) -> BTreeSet<String> {
-        self.snapshots.iter().flat_map(|snapshot| &snapshot.digests).cloned().collect()
+        let put = self
+            .recipe
+            .iter()
+            .flat_map(|recipe| &recipe.deeds)
+            .filter_map(|deed| if let Deed::Put(version) = deed { Some(&**version) } else { None });
+        self.snapshots
+            .iter()
+            .flatten()
+            .chain(put)
+            .flat_map(|version| version.labels.iter().chain([&version.digest]))
+            .cloned()
+            .collect()
     }
 
     /// The revisions that lead to a body that is still there.

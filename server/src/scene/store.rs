@@ -4,7 +4,7 @@
 //! there the change has happened: the files are moved into place, the manifest last, and whoever next takes the lock
 //! finishes the job if this process did not live to. With no plan, pending files are rubbish.
 
-use super::Manifest;
+use super::{Manifest, Version};
 use crate::failure::Result;
 use crate::files;
 use kernel_adapter::Shape;
@@ -67,8 +67,8 @@ pub struct Store {
     folder: PathBuf,
     /// For each body file: its size and time when it was last read, and the digest of its contents.
     digests: HashMap<String, ((u64, Option<SystemTime>), String)>,
-    /// For each body file: a digest, and the shape that it stands for.
-    shapes: HashMap<String, (String, Loaded)>,
+    /// For each body file, the last shape that it was seen to hold.
+    shapes: HashMap<String, (Version, Loaded)>,
 }
 
 pub fn digest(bytes: &[u8]) -> String {
@@ -177,13 +177,14 @@ impl Store {
         Ok(self.digests[file].1.clone())
     }
 
-    /// The shape in a body file, if it was parsed when it had this digest.
-    pub fn known(&self, file: &str, digest: &str) -> Option<Loaded> {
-        self.shapes.get(file).filter(|known| known.0 == digest).map(|known| known.1.clone())
+    /// A body's shape, if it is the last one that its file was seen to hold.
+    pub fn known(&self, version: &Version) -> Option<Loaded> {
+        let known = self.shapes.get(&version.body.file)?;
+        (known.0.digest == version.digest && known.0.labels == version.labels).then(|| known.1.clone())
     }
 
-    pub fn keep(&mut self, file: &str, digest: String, loaded: Loaded) {
-        self.shapes.insert(file.into(), (digest, loaded));
+    pub fn keep(&mut self, version: &Version, loaded: Loaded) {
+        self.shapes.insert(version.body.file.clone(), (version.clone(), loaded));
     }
 
     pub fn forget_all_but(&mut self, manifest: &Manifest) {

@@ -1,8 +1,9 @@
 //! The table of calls, and the binding of a script's arguments to one.
 
 use super::object::Thing;
-use super::{Run, builtins, context, features, inspect, shapes, wires};
+use super::{Run, builtins, context, features, inspect, memo, profiles, shapes, wires};
 use crate::failure::{Failure, Result, excerpt, fail, suggest};
+use crate::naming::{Origin, Roles};
 use kernel_adapter::{Shape, Vec3, Wire};
 use starlark::values::float::UnpackFloat;
 use starlark::values::list::ListRef;
@@ -29,6 +30,7 @@ pub fn all() -> impl Iterator<Item = &'static Call> {
         features::CALLS,
         shapes::MOTIONS,
         wires::CALLS,
+        profiles::CALLS,
         inspect::CALLS,
         &context::CALLS[1..],
         builtins::CALLS,
@@ -45,7 +47,9 @@ fn same_name(a: &str, b: &str) -> bool {
 }
 
 pub fn of(owner: &str) -> impl Iterator<Item = &'static Call> {
-    all().filter(move |call| call.owner == owner).chain(shapes::MOTIONS.iter().filter(move |_| owner == "wire"))
+    all()
+        .filter(move |call| call.owner == owner)
+        .chain(shapes::MOTIONS.iter().filter(move |_| owner == "wire" || owner == "profile"))
 }
 
 pub fn find(owner: &str, name: &str) -> Option<&'static Call> {
@@ -100,7 +104,11 @@ argument! {
     };
     (f64, f64), "a pair of numbers", |value| <[f64; 2]>::try_from(numbers(value)?).ok().map(Into::into);
     Shape, "a shape", |value| if let Thing::Shape(shape) = Thing::of(value)? { Some(shape.clone()) } else { None };
-    Wire, "a wire", |value| if let Thing::Wire(wire) = Thing::of(value)? { Some(wire.clone()) } else { None };
+    Wire, "a wire", |value| match Thing::of(value)? {
+        Thing::Wire(wire) => Some(wire.clone()),
+        Thing::Profile(region) if region.wires().count() == 1 => region.wires().next().cloned(),
+        _ => None,
+    };
 }
 
 /// A call with its arguments.
@@ -164,8 +172,33 @@ impl<'v> Given<'v, '_, '_> {
         Ok(thing.value(self.heap))
     }
 
-    pub fn give_shape(&self, shape: kernel_adapter::Result<Shape>) -> Result<Value<'v>> {
-        self.give(Thing::Shape(shape?))
+    /// The step that this call is: by the name that it is given, or else by its text.
+    pub fn origin(&mut self, kind: &str) -> Result<Origin> {
+        Ok(match self.maybe::<String>("name")? {
+            Some(name) if name.is_empty() => fail!("name must not be empty"),
+            Some(name) => self.run.sites.named(&name),
+            None => self.run.sites.present(kind, self.call.owner == "Shape", 0),
+        })
+    }
+
+    /// The shape that a step makes, unless the last run made it from the same arguments.
+    pub fn step(&self, origin: Option<&Origin>, make: impl FnOnce() -> Result<Shape>) -> Result<Value<'v>> {
+        let describe = |step: &mut memo::Step| {
+            step.text((self.call.signature, origin, Vec::from_iter(self.bound.iter().map(|bound| bound.0))));
+            self.this.into_iter().for_each(|this| step.thing(this));
+            self.bound
+                .iter()
+                .map(|bound| bound.1)
+                .chain(self.rest.iter().copied())
+                .for_each(|value| step.value(value, 0));
+        };
+        self.give(Thing::Shape(memo::remembered(describe, make)?))
+    }
+
+    /// A solid from nothing.
+    pub fn solid(&mut self, roles: Roles, make: impl FnOnce(&Self) -> Result<Shape>) -> Result<Value<'v>> {
+        let origin = self.origin(self.call.name())?;
+        self.step(Some(&origin), || Ok(origin.solid(&make(self)?, roles)))
     }
 
     pub fn give_all(&self, things: impl IntoIterator<Item = Thing>) -> Result<Value<'v>> {

@@ -110,6 +110,9 @@ fn as_shape(value: Value) -> Result<Shape> {
     Ok(match Thing::of(value) {
         Some(Thing::Shape(shape)) => shape.clone(),
         Some(Thing::Wire(wire)) => wire.to_shape(),
+        Some(Thing::Profile(region)) => {
+            Shape::compound(&Vec::from_iter(region.wires().map(kernel_adapter::Wire::to_shape)))?
+        }
         Some(Thing::Edge(shape, index)) => Shape::from_parts(vec![Part::Edge(shape.edges()[*index].clone())]),
         Some(Thing::Face(shape, index)) => Shape::from_parts(vec![Part::Face(shape.faces()[*index].clone())]),
         _ => fail!(
@@ -137,6 +140,7 @@ fn add_graphs<'v>(
 fn param<'v>(given: &mut Given<'v, '_, '_>) -> Result<Value<'v>> {
     let (name, default, whole): (String, f64, _) =
         (given.get("name")?, given.get("default")?, given.get::<Value>("default")?.unpack_i32().is_some());
+    super::memo::enable();
     let (least, most): (Option<f64>, Option<f64>) = (given.maybe("min")?, given.maybe("max")?);
     let value = given.run.given.get(&name).copied().unwrap_or(default);
     if let Some((side, bound)) = least
@@ -208,6 +212,7 @@ pub const CALLS: &[Call] = &[
     Call::new("ctx", "body(id)", "The shape of a body that was in the scene before the script.", "", |g| {
         let id: String = g.get("id")?;
         let shape = g.run.host.body(&id)?;
+        g.run.outcome.reads_bodies = true;
         g.give(Thing::Shape(shape))
     }),
     Call::new(

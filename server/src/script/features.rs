@@ -3,11 +3,17 @@
 use super::call::{Call, Given, describe};
 use super::object::Thing;
 use crate::failure::{Result, fail};
-use kernel_adapter::{Boolean, Entity, History, Hole, Shape, Thread};
+use kernel_adapter::{Entity, History, Hole, Shape, Thread};
 use starlark::values::Value;
 
-fn give<'v>(given: &Given<'v, '_, '_>, edited: kernel_adapter::Result<(Shape, History)>) -> Result<Value<'v>> {
-    given.give_shape(edited.map(|edited| edited.0))
+/// An edit of the shape, whose new faces are named after `kind` unless the call names them.
+fn edit<'v>(
+    given: &mut Given<'v, '_, '_>,
+    kind: &str,
+    make: impl FnOnce(&Given, &Shape) -> Result<(Shape, History)>,
+) -> Result<Value<'v>> {
+    let origin = given.origin(kind)?;
+    given.step(Some(&origin), || Ok(origin.edit(given.shape()?, &make(given, given.shape()?)?)))
 }
 
 /// The indices of one face or edge, or of a list of them. One of an earlier shape counts while it is unchanged.
@@ -38,64 +44,67 @@ fn faces(given: &Given, name: &str) -> Result<Vec<usize>> {
 }
 
 fn drilled<'v>(given: &mut Given<'v, '_, '_>) -> Result<Value<'v>> {
-    let (shape, mut hole) = (given.shape()?, Hole::new(given.get("radius")?));
+    let (origin, along, mut hole) = (given.origin("hole")?, given.get("direction")?, Hole::new(given.get("radius")?));
     (hole.depth, hole.point_angle) = (given.maybe("depth")?, given.maybe("point_angle")?);
     (hole.counterbore, hole.countersink) = (given.maybe("counterbore")?, given.maybe("countersink")?);
-    give(given, shape.boolean(Boolean::Subtract, &[shape.drill(given.get("at")?, given.get("direction")?, &hole)?]))
+    let tool = |shape: &Shape| {
+        Ok::<_, crate::Failure>(
+            origin.solid(&shape.drill(given.get("at")?, along, &hole)?, crate::naming::Roles::Drill(along)),
+        )
+    };
+    given.step(Some(&origin), || Ok(given.shape()?.subtract(&tool(given.shape()?)?)?))
 }
 
 fn threaded<'v>(given: &mut Given<'v, '_, '_>) -> Result<Value<'v>> {
     let [face] = faces(given, "face")?[..] else { fail!("a thread needs one cylindrical face") };
     let mut thread: Thread = given.get::<String>("spec")?.parse()?;
     thread.length = given.maybe("length")?;
-    give(given, given.shape()?.thread(face, &thread))
+    edit(given, "thread", |_, shape| Ok(shape.thread(face, &thread)?))
 }
 
 pub const CALLS: &[Call] = &[
     Call::new(
         "shape",
-        "drilled(at, direction, radius, depth=None, counterbore=None, countersink=None, point_angle=None)",
+        "drilled(at, direction, radius, depth=None, counterbore=None, countersink=None, point_angle=None, name=None)",
         "A hole from at; through everything, with no depth. counterbore is (radius, depth), countersink (radius, angle).",
         "shape.drilled((0, 0, 5), (0, 0, -1), 2, countersink=(4, math.pi / 2))",
         drilled,
     ),
     Call::new(
         "shape",
-        "filleted(radius, edges=None)",
+        "filleted(radius, edges=None, name=None)",
         "All edges by default. Smooth ones are ignored; it follows tangent edges.",
         "shape.filleted(2, edges=shape.extreme_face((0, 0, 1)).edges())",
-        |g| give(g, g.shape()?.fillet(&edges(g)?, g.get("radius")?)),
+        |g| edit(g, "fillet", |g, shape| Ok(shape.fillet(&edges(g)?, g.get("radius")?)?)),
     ),
-    Call::new("shape", "chamfered(distance, edges=None)", "Like filleted.", "shape.chamfered(1)", |g| {
-        give(g, g.shape()?.chamfer(&edges(g)?, g.get("distance")?))
+    Call::new("shape", "chamfered(distance, edges=None, name=None)", "Like filleted.", "shape.chamfered(1)", |g| {
+        edit(g, "chamfer", |g, shape| Ok(shape.chamfer(&edges(g)?, g.get("distance")?)?))
     }),
     Call::new(
         "shape",
-        "shelled(thickness, open_faces=())",
+        "shelled(thickness, open_faces=(), name=None)",
         "Hollow, with the wall inside its faces.",
         "shape.shelled(2, open_faces=[shape.extreme_face((0, 0, 1))])",
-        |g| give(g, g.shape()?.shell(&faces(g, "open_faces")?, g.get("thickness")?)),
+        |g| edit(g, "shell", |g, shape| Ok(shape.shell(&faces(g, "open_faces")?, g.get("thickness")?)?)),
     ),
     Call::new(
         "shape",
-        "offset(by, faces=None)",
+        "offset(by, faces=None, name=None)",
         "Every face, or those given, moved outward; inward if negative. Sharp edges stay sharp.",
         "shape.offset(-1)",
         |g| match indices(g, "faces", Entity::Face)? {
-            Some(faces) => give(g, g.shape()?.offset_faces(&faces, g.get("by")?)),
-            None => give(g, g.shape()?.offset(g.get("by")?)),
+            Some(faces) => edit(g, "offset", |g, shape| Ok(shape.offset_faces(&faces, g.get("by")?)?)),
+            None => edit(g, "offset", |g, shape| Ok(shape.offset(g.get("by")?)?)),
         },
     ),
     Call::new(
         "shape",
-        "drafted(faces, direction, angle, neutral_point)",
+        "drafted(faces, direction, angle, neutral_point, name=None)",
         "A positive angle narrows it along direction. Tangent faces lean too.",
         "shape.drafted(shape.faces()[:4], (0, 0, 1), math.radians(3), (0, 0, -5))",
         |g| {
-            give(
-                g,
-                g.shape()?.draft(&faces(g, "faces")?, g.get("direction")?, g.get("angle")?, g.get("neutral_point")?),
-            )
+            let (way, angle, neutral) = (g.get("direction")?, g.get("angle")?, g.get("neutral_point")?);
+            edit(g, "draft", |g, shape| Ok(shape.draft(&faces(g, "faces")?, way, angle, neutral)?))
         },
     ),
     Call::new(
@@ -103,18 +112,18 @@ pub const CALLS: &[Call] = &[
         "with_faces_moved(faces, by)",
         "Those faces moved by a vector, and their neighbours made to meet them.",
         "shape.with_faces_moved([shape.extreme_face((1, 0, 0))], (5, 0, 0))",
-        |g| give(g, g.shape()?.move_faces(&faces(g, "faces")?, g.get("by")?)),
+        |g| edit(g, "move", |g, shape| Ok(shape.move_faces(&faces(g, "faces")?, g.get("by")?)?)),
     ),
     Call::new(
         "shape",
         "without_faces(faces)",
         "A hole, pocket, boss or blend taken away.",
         "[s.without_faces(s.faces()[6:]) for s in [shape - tool]]",
-        |g| give(g, g.shape()?.delete_faces(&faces(g, "faces")?)),
+        |g| edit(g, "patch", |g, shape| Ok(shape.delete_faces(&faces(g, "faces")?)?)),
     ),
     Call::new(
         "shape",
-        "threaded(face, spec, length=None)",
+        "threaded(face, spec, length=None, name=None)",
         "An ISO metric thread, cut into a rod of its diameter or a tap-drilled bore, from the open end.",
         "tool.threaded(tool.faces()[0], \"M6\", length=4)",
         threaded,
@@ -124,6 +133,6 @@ pub const CALLS: &[Call] = &[
         "healed(tolerance=0.001)",
         "Gaps closed, slivers dropped and split faces merged.",
         "shape.healed()",
-        |g| give(g, g.shape()?.heal(g.maybe("tolerance")?.unwrap_or(1e-3))),
+        |g| edit(g, "heal", |g, shape| Ok(shape.heal(g.maybe("tolerance")?.unwrap_or(1e-3))?)),
     ),
 ];

@@ -2,10 +2,11 @@
 
 use super::call::{Call, Given};
 use super::object::Thing;
-use crate::failure::{Failure, Result, fail};
+use crate::failure::{Failure, Result, excerpt, fail, suggest};
+use crate::naming::Names;
 use kernel_adapter::geometry::Curve;
 use kernel_adapter::math::{InnerSpace, unit};
-use kernel_adapter::{Edge, Face, Shape, Vec3};
+use kernel_adapter::{Edge, Entity, Face, Shape, Vec3};
 use starlark::values::{Heap, Value};
 
 /// Something that is read with no parentheses.
@@ -134,6 +135,34 @@ pub const PROPERTIES: &[Property] = &[
             Some(heap.alloc(crate::tools::convexity(shape.convexity(*index))))
         },
     },
+    Property {
+        owners: &["face", "edge"],
+        name: "name",
+        about: "where it came from",
+        get: |this, heap| match this {
+            Thing::Face(shape, index) => Some(heap.alloc(Names::of(shape).name(Entity::Face, *index))),
+            Thing::Edge(shape, index) => Some(heap.alloc(Names::of(shape).name(Entity::Edge, *index))),
+            _ => None,
+        },
+    },
+    Property {
+        owners: &["profile"],
+        name: "area",
+        about: "",
+        get: |this, heap| Some(heap.alloc(super::profiles::region(this)?.and_then(|region| region.area()).ok()?)),
+    },
+    Property {
+        owners: &["profile"],
+        name: "bounds",
+        about: "",
+        get: |this, heap| {
+            let region = super::profiles::region(this)?.ok()?;
+            Some(
+                Thing::Bounds(kernel_adapter::Bounds::around(region.wires().map(|wire| wire.to_shape().bounds())))
+                    .value(heap),
+            )
+        },
+    },
     Property { owners: &["bounds"], name: "min", about: "", get: |this, heap| corner(this, |bounds| bounds.min, heap) },
     Property { owners: &["bounds"], name: "max", about: "", get: |this, heap| corner(this, |bounds| bounds.max, heap) },
     Property {
@@ -147,12 +176,29 @@ pub const PROPERTIES: &[Property] = &[
     Property { owners: &["point"], name: "z", about: "", get: |this, heap| coordinate(this, 2, heap) },
 ];
 
+/// The entities whose faces fit some patterns; all, if there are none.
+fn named(shape: &Shape, entity: Entity, patterns: Vec<String>) -> Result<Vec<usize>> {
+    if patterns.is_empty() {
+        return Ok((0..shape.count(entity)).collect());
+    }
+    let (names, patterns) = (Names::of(shape), Vec::from_iter(patterns.iter().map(String::as_str)));
+    match patterns.iter().find(|pattern| !pattern.contains('*') && names.find(Entity::Face, &[pattern]).is_empty()) {
+        Some(unknown) => fail!(
+            "no face is named \"{}\".{}",
+            excerpt(unknown),
+            suggest(unknown, names.all().iter().map(String::as_str))
+        ),
+        None => Ok(names.find(entity, &patterns)),
+    }
+}
+
 fn edges<'v>(given: &mut Given<'v, '_, '_>) -> Result<Value<'v>> {
     let shape = given.shape()?;
     let indices = if let Some(Thing::Face(_, face)) = given.this {
         shape.edges_of_face(*face)
     } else {
-        (0..shape.edges().len()).collect()
+        let between = given.maybe::<String>("name")?.map(|name| name.split('|').map(String::from).collect());
+        named(shape, Entity::Edge, between.unwrap_or(given.list("between")?))?
     };
     given.give_all(
         indices
@@ -168,15 +214,25 @@ fn direction(given: &Given, name: &str) -> Result<Vec3> {
 }
 
 pub const CALLS: &[Call] = &[
-    Call::new("shape", "faces()", "A list, in index order.", "[f.area for f in shape.faces()]", |g| {
-        let shape = g.shape()?;
-        g.give_all((0..shape.faces().len()).map(|index| Thing::Face(shape.clone(), index)))
-    }),
     Call::new(
         "shape",
-        "edges()",
-        "A list, in index order, without degenerate edges.",
-        "[e for e in shape.edges() if e.center.z > 0]",
+        "faces(name=None)",
+        "A list, in index order: all, or those of a name. * stands for any text.",
+        "shape.named(\"block\").faces(name=\"block/*z\")",
+        |g| {
+            let shape = g.shape()?;
+            g.give_all(
+                named(shape, Entity::Face, Vec::from_iter(g.maybe("name")?))?
+                    .into_iter()
+                    .map(|index| Thing::Face(shape.clone(), index)),
+            )
+        },
+    ),
+    Call::new(
+        "shape",
+        "edges(between=None, name=None)",
+        "A list, in index order, without degenerate edges: all, those between faces of two names, or those of faces of one.",
+        "shape.named(\"block\").edges(between=(\"block/+z\", \"block/*x\"))",
         edges,
     ),
     Call::new("shape", "solids()", "A list of shapes.", "shape.solids()", |g| {

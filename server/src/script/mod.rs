@@ -9,9 +9,12 @@ mod context;
 mod features;
 mod habits;
 mod inspect;
+mod memo;
 mod object;
+mod profiles;
 mod reference;
 mod shapes;
+mod sites;
 mod wires;
 
 pub use context::{COLORS, Emitted, color};
@@ -40,6 +43,20 @@ pub struct Outcome {
     pub parameters: Vec<Value>,
     pub requirements: Vec<(bool, String)>,
     pub warnings: Vec<String>,
+    /// Whether it used bodies that were in the scene before it.
+    pub reads_bodies: bool,
+}
+
+impl Outcome {
+    pub fn verdicts(&self) -> impl Iterator<Item = String> {
+        self.requirements
+            .iter()
+            .map(|(met, message)| format!("Requirement {}: {message}", if *met { "met" } else { "NOT MET" }))
+    }
+
+    pub fn listed_requirements(&self) -> Value {
+        self.requirements.iter().map(|(met, message)| serde_json::json!({"met": met, "message": message})).collect()
+    }
 }
 
 /// What a script can reach outside itself.
@@ -70,6 +87,7 @@ struct Run<'a> {
     given: BTreeMap<String, f64>,
     progress: context::Progress,
     outcome: Outcome,
+    sites: sites::Sites,
 }
 
 #[derive(ProvidesStaticType)]
@@ -108,8 +126,8 @@ fn explain(error: &starlark::Error, source: &str) -> Failure {
     failure.with("line", start.line + 1).with("column", start.column + 1)
 }
 
-/// Runs a script. It reads the scene and files, and changes nothing.
-pub fn run(source: &str, given: BTreeMap<String, f64>, scene: &mut Scene) -> Result<Outcome> {
+/// Runs a script. It reads the scene and files, and changes nothing. With `again`, steps of the last run are reused.
+pub fn run(source: &str, given: BTreeMap<String, f64>, again: bool, scene: &mut Scene) -> Result<Outcome> {
     let dialect = Dialect {
         enable_top_level_stmt: true,
         enable_f_strings: true,
@@ -120,11 +138,13 @@ pub fn run(source: &str, given: BTreeMap<String, f64>, scene: &mut Scene) -> Res
     let program =
         AstModule::parse("script", habits::translate(source)?, &dialect).map_err(|error| explain(&error, source))?;
     let steps = scene.settings.limits.script_steps;
+    memo::start(again);
     let shared = Shared(RefCell::new(Run {
         host: scene,
         given,
         progress: context::Progress::default(),
         outcome: Outcome::default(),
+        sites: sites::Sites::default(),
     }));
     let ended = Module::with_temp_heap(|module| {
         let mut evaluator = Evaluator::new(&module);
@@ -133,6 +153,7 @@ pub fn run(source: &str, given: BTreeMap<String, f64>, scene: &mut Scene) -> Res
             evaluator.set_max_callstack_size(DEEPEST).and_then(|()| evaluator.set_max_tick_count(steps.max(1)));
         limited.map_err(starlark::Error::new_other).and_then(|()| evaluator.eval_module(program, &GLOBALS).map(drop))
     });
+    memo::finish(ended.is_ok());
     let Run { given, progress, outcome, .. } = shared.0.into_inner();
     if let Err(error) = ended {
         let mut failure = explain(&error, source);

@@ -20,6 +20,7 @@ pub enum Thing {
     Method(&'static Call, Option<Box<Thing>>),
     Shape(Shape),
     Wire(Wire),
+    Profile(kernel_adapter::Region),
     Face(Shape, usize),
     Edge(Shape, usize),
     Point(Vec3),
@@ -47,6 +48,7 @@ impl Thing {
             Self::Method(..) => "function",
             Self::Shape(_) => "shape",
             Self::Wire(_) => "wire",
+            Self::Profile(_) => "profile",
             Self::Face(..) => "face",
             Self::Edge(..) => "edge",
             Self::Point(_) => "point",
@@ -99,18 +101,27 @@ impl Object {
         other: Value<'v>,
         heap: Heap<'v>,
     ) -> starlark::Result<Value<'v>> {
-        let (Thing::Shape(a), Some(Thing::Shape(b))) = (&self.0, Thing::of(other)) else {
+        let failed = |failure: Failure| raise(failure.during(format!("shape 1 {symbol} shape 2")));
+        if let Some((a, b)) = super::profiles::region(&self.0).zip(Thing::of(other).and_then(super::profiles::region)) {
+            return a
+                .and_then(|a| a.boolean(operation, &b?))
+                .map(|region| Thing::Profile(region).value(heap))
+                .map_err(|error| failed(error.into()));
+        }
+        let (Thing::Shape(a), Some(second @ Thing::Shape(b))) = (&self.0, Thing::of(other)) else {
             let advice =
                 if matches!(self.0, Thing::Point(_)) { " Work on the coordinates: (p.x + 1, p.y, p.z)." } else { "" };
             return Err(raise(Failure::new(format!(
-                "{symbol} needs a shape on each side, not {self} and {}.{advice}",
+                "{symbol} needs two shapes, or two closed wires or profiles, not {self} and {}.{advice}",
                 call::describe(other)
             ))));
         };
-        let result = a
-            .boolean(operation, std::slice::from_ref(b))
-            .map_err(|error| raise(Failure::from(error).during(format!("shape 1 {symbol} shape 2"))))?;
-        Ok(Thing::Shape(result.0).value(heap))
+        let describe = |step: &mut super::memo::Step| {
+            step.text(symbol);
+            [&self.0, second].into_iter().for_each(|thing| step.thing(thing));
+        };
+        let result = super::memo::remembered(describe, || Ok(a.boolean(operation, std::slice::from_ref(b))?.0));
+        Ok(Thing::Shape(result.map_err(failed)?).value(heap))
     }
 }
 
@@ -167,6 +178,12 @@ impl<'v> StarlarkValue<'v> for Object {
             .ok_or_else(|| raise(Failure::new("no script is running")))?;
         let positional = arguments.positions(evaluator.heap())?.collect();
         let named = arguments.names_map()?.into_iter().map(|(name, value)| (name.as_str(), value)).collect();
+        if ["Shape", "shape"].contains(&call.owner) {
+            let calls = (0..evaluator.call_stack_count().min(8))
+                .rev()
+                .filter_map(|depth| evaluator.call_stack_nth_location(depth));
+            shared.0.borrow_mut().sites.stack = calls.collect();
+        }
         call.invoke(this, positional, named, evaluator.heap(), &mut shared.0.borrow_mut()).map_err(raise)
     }
 

@@ -9,7 +9,9 @@ const LANGUAGE: &str = "\
 - Shapes and wires are values: no call changes one. A result with nothing in it is an error.
 - `for`, `if`, `def`, `lambda`, comprehensions, `*args` and f-strings work. There is no `while`, `**`, `is`, `a < b < c`, \
 `class`, `try`, generator expression or format spec.
-- `fail(\"why\")` stops the script. The scene changes only if the script ends well.";
+- `fail(\"why\")` stops the script. The scene changes only if the script ends well.
+- Every face has a name: that of the step that made it, and its role there. A step is named by `named` or `name=`, else \
+by its variable, else by its own text. Repeats are `hole`, `hole[1]`, `hole[2]`. An edge is `plate/+z|boss/side`.";
 
 /// The names that the examples use.
 const SETTING: &str =
@@ -31,7 +33,7 @@ pub fn reference() -> String {
         ("Making solids", &["Shape"]),
         ("Shapes", &["shape"]),
         ("Faces and edges", &["face", "edge"]),
-        ("Wires", &["Wire", "wire"]),
+        ("Wires and profiles", &["Wire", "wire", "profile"]),
         ("Context and functions", &["ctx", ""]),
     ];
     for (title, owners) in sections {
@@ -42,8 +44,8 @@ pub fn reference() -> String {
             .chain(call::all().filter(|call| owners.contains(&call.owner)));
         page.extend(calls.map(row));
     }
-    page.push_str("\n## Properties\n\nWires also have `translated`, `rotated`, `scaled` and `mirrored`.\n\n| Of | Properties |\n| --- | --- |\n");
-    for owner in ["shape", "wire", "face", "edge", "bounds", "point"] {
+    page.push_str("\n## Properties\n\nWires and profiles also have `translated`, `rotated`, `scaled` and `mirrored`.\n\n| Of | Properties |\n| --- | --- |\n");
+    for owner in ["shape", "wire", "profile", "face", "edge", "bounds", "point"] {
         let describe = |property: &inspect::Property| {
             if property.about.is_empty() {
                 format!("`{}`", property.name)

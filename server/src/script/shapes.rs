@@ -3,8 +3,9 @@
 use super::call::{Call, Given, read};
 use super::object::Thing;
 use crate::failure::{Failure, Result};
+use crate::naming::{Roles, renamed};
 use kernel_adapter::math::TAU;
-use kernel_adapter::{Boolean, Shape, Transform, Vec3};
+use kernel_adapter::{Boolean, Region, Shape, Transform, Vec3, Wire};
 use starlark::values::Value;
 
 /// Shapes given one by one, or in lists.
@@ -15,7 +16,34 @@ fn tools(given: &Given) -> Result<Vec<Shape>> {
 }
 
 fn boolean<'v>(given: &Given<'v, '_, '_>, operation: Boolean, tools: &[Shape]) -> Result<Value<'v>> {
-    given.give_shape(given.shape()?.boolean(operation, tools).map(|result| result.0))
+    given.step(None, || Ok(given.shape()?.boolean(operation, tools)?.0))
+}
+
+/// Copies of the shape. A line that copies one shape over and over numbers the copies.
+fn copied<'v>(
+    given: &mut Given<'v, '_, '_>,
+    count: usize,
+    make: impl FnOnce(&Given, &Shape) -> Result<Shape>,
+) -> Result<Value<'v>> {
+    let first =
+        given.shape()?.parts().iter().flat_map(|part| part.faces()).next().and_then(|face| face.labels().first());
+    let subject = first.map_or(0, |label| label.key);
+    let origin = given.run.sites.present("copy", false, subject);
+    given.step(Some(&origin), || Ok(origin.copies(&make(given, given.shape()?)?, count)))
+}
+
+fn extrude<'v>(given: &mut Given<'v, '_, '_>) -> Result<Value<'v>> {
+    let (along, length, holes): (_, _, Vec<Wire>) =
+        (given.get("direction")?, given.get("length")?, given.list("holes")?);
+    let Some(Thing::Profile(region)) = Thing::of(given.get("profile")?) else {
+        return given.solid(Roles::Swept(Some(["bottom", "top"])), |g| {
+            Ok(Shape::extrude(&g.get("profile")?, &holes, along, length)?)
+        });
+    };
+    let less = |region: Region, hole: &Wire| region.boolean(Boolean::Subtract, &Region::new(hole)?);
+    given.solid(Roles::Prisms(along * length.signum()), |_| {
+        Ok(holes.iter().try_fold(region.clone(), less)?.extrude(along, length)?)
+    })
 }
 
 /// A count of copies that stays within the limit.
@@ -29,14 +57,15 @@ pub fn compound(given: &Given, shapes: &[Shape]) -> Result<Shape> {
     Ok(Shape::compound(shapes)?)
 }
 
-fn moved<'v>(given: &Given<'v, '_, '_>, by: kernel_adapter::Result<Transform>) -> Result<Value<'v>> {
+fn moved<'v>(given: &mut Given<'v, '_, '_>, by: kernel_adapter::Result<Transform>) -> Result<Value<'v>> {
     match given.this {
         Some(Thing::Wire(wire)) => given.give(Thing::Wire(wire.transformed(&by?)?)),
-        _ => given.give_shape(given.shape()?.transformed(&by?)),
+        Some(Thing::Profile(region)) => given.give(Thing::Profile(region.transformed(&by?)?)),
+        _ => copied(given, 1, |_, shape| Ok(shape.transformed(&by?)?)),
     }
 }
 
-/// Wires have these too.
+/// Wires and profiles have these too.
 pub const MOTIONS: &[Call] = &[
     Call::new("shape", "translated(by)", "A moved copy.", "shape.translated((10, 0, 0))", |g| {
         moved(g, Transform::translation(g.get("by")?))
@@ -68,7 +97,7 @@ pub const CALLS: &[Call] = &[
         "Shape.box(40, 30, 5, origin=(0, 0, 0))",
         |g| {
             let size = Vec3::new(g.get("width")?, g.get("height")?, g.get("depth")?);
-            g.give_shape(Shape::cuboid(g.maybe("origin")?.unwrap_or(size / -2.0), size))
+            g.solid(Roles::Box, |g| Ok(Shape::cuboid(g.maybe("origin")?.unwrap_or(size / -2.0), size)?))
         },
     ),
     Call::new(
@@ -77,7 +106,10 @@ pub const CALLS: &[Call] = &[
         "at is the middle of the base.",
         "Shape.cylinder(4, 20, at=(10, 0, 0))",
         |g| {
-            g.give_shape(Shape::cylinder(g.place("at")?, g.direction("direction")?, g.get("radius")?, g.get("height")?))
+            let axis = g.direction("direction")?;
+            g.solid(Roles::Round(axis), |g| {
+                Ok(Shape::cylinder(g.place("at")?, axis, g.get("radius")?, g.get("height")?)?)
+            })
         },
     ),
     Call::new(
@@ -86,17 +118,12 @@ pub const CALLS: &[Call] = &[
         "One radius may be 0.",
         "Shape.cone(8, 0, 12)",
         |g| {
-            g.give_shape(Shape::cone(
-                g.place("at")?,
-                g.direction("direction")?,
-                g.get("bottom_radius")?,
-                g.get("top_radius")?,
-                g.get("height")?,
-            ))
+            let (axis, radii) = (g.direction("direction")?, (g.get("bottom_radius")?, g.get("top_radius")?));
+            g.solid(Roles::Round(axis), |g| Ok(Shape::cone(g.place("at")?, axis, radii.0, radii.1, g.get("height")?)?))
         },
     ),
     Call::new("Shape", "sphere(radius, center=(0,0,0))", "A ball.", "Shape.sphere(6)", |g| {
-        g.give_shape(Shape::sphere(g.place("center")?, g.get("radius")?))
+        g.solid(Roles::Swept(None), |g| Ok(Shape::sphere(g.place("center")?, g.get("radius")?)?))
     }),
     Call::new(
         "Shape",
@@ -104,20 +131,18 @@ pub const CALLS: &[Call] = &[
         "A ring.",
         "Shape.torus(20, 3)",
         |g| {
-            g.give_shape(Shape::torus(
-                g.place("at")?,
-                g.direction("direction")?,
-                g.get("major_radius")?,
-                g.get("minor_radius")?,
-            ))
+            let radii = (g.get("major_radius")?, g.get("minor_radius")?);
+            g.solid(Roles::Swept(None), |g| {
+                Ok(Shape::torus(g.place("at")?, g.direction("direction")?, radii.0, radii.1)?)
+            })
         },
     ),
     Call::new(
         "Shape",
         "extrude(profile, direction, length, holes=())",
-        "Closed plane wires, wound either way.",
+        "Closed plane wires, wound either way, or a profile.",
         "Shape.extrude(wire, (0, 0, 1), 5, holes=[Wire.circle(2)])",
-        |g| g.give_shape(Shape::extrude(&g.get("profile")?, &g.list("holes")?, g.get("direction")?, g.get("length")?)),
+        extrude,
     ),
     Call::new(
         "Shape",
@@ -125,12 +150,10 @@ pub const CALLS: &[Call] = &[
         "The profile must stay on one side of the axis.",
         "Shape.revolve(wire, (-20, 0, 0), (0, 1, 0))",
         |g| {
-            g.give_shape(Shape::revolve(
-                &g.get("profile")?,
-                g.get("axis_origin")?,
-                g.get("axis_direction")?,
-                g.maybe("angle")?.unwrap_or(TAU),
-            ))
+            let (angle, axis): (f64, _) =
+                (g.maybe("angle")?.unwrap_or(TAU), (g.get("axis_origin")?, g.get("axis_direction")?));
+            let caps = (angle.abs() < TAU - 1e-9).then_some(["start", "end"]);
+            g.solid(Roles::Swept(caps), |g| Ok(Shape::revolve(&g.get("profile")?, axis.0, axis.1, angle)?))
         },
     ),
     Call::new(
@@ -138,17 +161,27 @@ pub const CALLS: &[Call] = &[
         "sweep(profile, along, frenet=False)",
         "The profile starts where it lies; corners are mitred. With frenet it turns with the path's curvature, as on a helix.",
         "Shape.sweep(Wire.circle(2), Wire.polygon([(0, 0, 0), (0, 0, 20), (15, 0, 20)], closed=False))",
-        |g| g.give_shape(Shape::sweep(&g.get("profile")?, &g.get("along")?, g.maybe("frenet")?.unwrap_or(false))),
+        |g| {
+            let along: Wire = g.get("along")?;
+            let caps = (!along.is_closed()).then_some(["start", "end"]);
+            g.solid(Roles::Swept(caps), |g| {
+                Ok(Shape::sweep(&g.get("profile")?, &along, g.maybe("frenet")?.unwrap_or(false))?)
+            })
+        },
     ),
     Call::new(
         "Shape",
         "loft(profiles, ruled=False)",
         "Through closed plane wires, which may be unlike: smooth, or straight if ruled.",
         "Shape.loft([wire, Wire.circle(4, origin=(0, 0, 15))])",
-        |g| g.give_shape(Shape::loft(&g.list("profiles")?, g.maybe("ruled")?.unwrap_or(false))),
+        |g| {
+            g.solid(Roles::Swept(Some(["start", "end"])), |g| {
+                Ok(Shape::loft(&g.list("profiles")?, g.maybe("ruled")?.unwrap_or(false))?)
+            })
+        },
     ),
     Call::new("Shape", "compound(shapes)", "Several shapes as one, not fused.", "Shape.compound([shape, tool])", |g| {
-        g.give(Thing::Shape(compound(g, &g.list("shapes")?)?))
+        g.step(None, || compound(g, &g.list("shapes")?))
     }),
     Call::new("Shape", "read(path)", "All that is in a STEP, IGES, .brep, STL or OBJ file.", "", |g| {
         let path: String = g.get("path")?;
@@ -156,9 +189,19 @@ pub const CALLS: &[Call] = &[
         g.run.outcome.warnings.extend(contents.warnings);
         match contents.shape.check().into_iter().next() {
             Some(finding) => Err(Failure::from(finding).during(format!("the shape in {path} is invalid"))),
-            None => g.give(Thing::Shape(contents.shape)),
+            None => g.origin("file").and_then(|origin| g.give(Thing::Shape(origin.fill(&contents.shape)))),
         }
     }),
+    Call::new(
+        "shape",
+        "named(name)",
+        "Names its faces by their roles, as plate/+z, boss/side and boss/top. Names last through every operation.",
+        "shape.named(\"plate\")",
+        |g| {
+            let origin = g.get::<String>("name").and_then(|_| g.origin("shape"))?;
+            g.step(Some(&origin), || Ok(renamed(g.shape()?, &origin)))
+        },
+    ),
     Call::new(
         "shape",
         "union(*others)",
@@ -188,7 +231,11 @@ pub const CALLS: &[Call] = &[
         "linear_pattern(direction, spacing, count)",
         "A compound of copies, the original first.",
         "tool.linear_pattern((1, 0, 0), 10, 4)",
-        |g| g.give_shape(g.shape()?.linear_pattern(g.get("direction")?, g.get("spacing")?, copies(g)?)),
+        |g| {
+            copied(g, copies(g)?, |g, shape| {
+                Ok(shape.linear_pattern(g.get("direction")?, g.get("spacing")?, copies(g)?)?)
+            })
+        },
     ),
     Call::new(
         "shape",
@@ -196,12 +243,10 @@ pub const CALLS: &[Call] = &[
         "A compound; copy i is turned by i * angle / count.",
         "tool.circular_pattern((20, 0, 0), (0, 0, 1), 6)",
         |g| {
-            g.give_shape(g.shape()?.circular_pattern(
-                g.get("axis_point")?,
-                g.get("axis_direction")?,
-                copies(g)?,
-                g.maybe("angle")?.unwrap_or(TAU),
-            ))
+            let (count, angle) = (copies(g)?, g.maybe("angle")?.unwrap_or(TAU));
+            copied(g, count, |g, shape| {
+                Ok(shape.circular_pattern(g.get("axis_point")?, g.get("axis_direction")?, count, angle)?)
+            })
         },
     ),
 ];

@@ -2,6 +2,7 @@
 
 use super::reply::{merged, vector};
 use crate::failure::{Result, fail};
+use crate::naming::Names;
 use kernel_adapter::geometry::{Curve, Surface};
 use kernel_adapter::math::*;
 use kernel_adapter::{Convexity, CurveType, Edge, Entity, Face, Shape, SurfaceType};
@@ -81,12 +82,14 @@ fn describe_edge(edge: &Edge) -> Value {
 /// An entity's geometry. `center` is a point on it, with `normal` on a face; `centroid` is its centre of mass.
 pub fn anchor(shape: &Shape, place: Option<(Entity, usize)>) -> Value {
     let point = |point: Vec3| json!({"center": vector(point), "centroid": vector(point)});
-    match place {
+    let name = place.map(|(entity, index)| Names::of(shape).name(entity, index)).filter(|name| !name.is_empty());
+    let geometry = match place {
         None => point(shape.bounds().center()),
         Some((Entity::Face, index)) => describe_face(&shape.faces()[index]),
         Some((Entity::Edge, index)) => describe_edge(&shape.edges()[index]),
         Some((Entity::Vertex, index)) => point(shape.vertices()[index].point()),
-    }
+    };
+    merged(geometry, name.map_or(Value::Null, |name| json!({"name": name})))
 }
 
 pub fn centroid(shape: &Shape, entity: Entity, index: usize) -> Vec3 {
@@ -100,6 +103,8 @@ pub fn centroid(shape: &Shape, entity: Entity, index: usize) -> Vec3 {
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Filter {
+    /// Such as boss/*, or plate/+z|boss/side for edges.
+    name: Option<String>,
     #[schemars(extend("enum" = SURFACE_TYPES))]
     surface_type: Option<String>,
     min_area: Option<f64>,
@@ -152,6 +157,13 @@ impl Filter {
             Entity::Edge => edge(&shape.edges()[index]),
             Entity::Vertex => true,
         };
-        Ok((0..shape.count(entity)).filter(passes).filter(|&index| (0..3).all(|axis| placed(index, axis))).collect())
+        let named =
+            self.name.as_ref().map(|name| Names::of(shape).find(entity, &Vec::from_iter(name.split('|').take(64))));
+        Ok(named
+            .unwrap_or_else(|| (0..shape.count(entity)).collect())
+            .into_iter()
+            .filter(passes)
+            .filter(|&index| (0..3).all(|axis| placed(index, axis)))
+            .collect())
     }
 }

@@ -5,9 +5,10 @@ use super::facts::Facts;
 use super::reply::present;
 use super::{Effect, Reply, Tool, motion};
 use crate::failure::{Failure, Result, fail};
+use crate::naming::{self, Roles};
 use crate::scene::{Access, Body, Loaded, Origin, Scene};
 use kernel_adapter::math::{TAU, unit};
-use kernel_adapter::{Boolean, Vec3};
+use kernel_adapter::{Boolean, Shape, Vec3};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -21,20 +22,30 @@ pub fn tools() -> Vec<Tool> {
             transform_body,
             "Moves, then turns, then scales a body, or a copy of it. Indices are kept.",
         )
-        .core(),
+        .core()
+        .repeated(),
         Tool::new(
             "boolean_op",
             alters,
             boolean_op,
             "Combines two bodies into a new one. subtract is a minus b; split cuts a by b and keeps all of a's pieces.",
         )
-        .core(),
+        .core()
+        .repeated(),
         Tool::new(
             "mirror_or_pattern",
             Effect::Adds(Access::Write),
             mirror_or_pattern,
             "Adds a body: a mirror image, or unfused copies in a row or a ring, the first where the source is.",
-        ),
+        )
+        .repeated(),
+        Tool::new(
+            "create_primitive",
+            Effect::Adds(Access::Create),
+            create_primitive,
+            "Adds a box, cylinder, cone, sphere or torus as a body, with no script.",
+        )
+        .aliases(&[("id", "bodyId"), ("type", "kind"), ("at", "origin")]),
     ]
 }
 
@@ -98,6 +109,7 @@ fn transform_body(scene: &mut Scene, given: Move) -> Result<Reply> {
     }
     let Some(new) = &given.output_body_id else { fail!("With inPlace false, give an outputBodyId for the copy.") };
     scene.require_free(new)?;
+    let moved = Loaded::valid(copy_of(new).copies(&moved.shape, 1));
     let copy = scene.add(body.derived(new, body.name.clone()), &format!("xform-{new}"), true, moved, origins)?;
     scene.set_provenance(new, json!({"sourceBodyId": id, "transform": motion}))?;
     made(scene, format!("Transformed \"{id}\" → new body \"{new}\" → {}", copy.file), &copy, &facts)
@@ -234,12 +246,99 @@ fn mirror_or_pattern(
         }
     };
     nothing_left(&params, kind)?;
-    let loaded = Loaded::valid(
-        result.map_err(|error| Failure::from(error).during(format!("Pattern {kind} on \"{id}\" failed")))?,
-    );
+    let result = result.map_err(|error| Failure::from(error).during(format!("Pattern {kind} on \"{id}\" failed")))?;
+    let loaded = Loaded::valid(copy_of(&new).copies(&result, result.parts().len() / shape.parts().len().max(1)));
     let (facts, name) = (Facts::of(&loaded), body.name.as_ref().map(|name| format!("{kind} {name}")));
     let copy = scene.add(body.derived(&new, name), &format!("{kind}-{new}"), true, loaded, Vec::new())?;
     record["sourceBodyId"] = json!(id);
     scene.set_provenance(&new, record)?;
     made(scene, format!("Pattern {kind} on \"{id}\" → \"{new}\" ({}).", copy.file), &copy, &facts)
+}
+
+/// The step that makes a copy of a body. Its faces have the same names, and are told from the source's if they meet.
+fn copy_of(id: &str) -> naming::Origin {
+    naming::Origin { line: 1, ..naming::Origin::named(id, 0) }
+}
+
+#[derive(Clone, Copy, Deserialize, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+enum Solid {
+    Box,
+    Cylinder,
+    Cone,
+    Sphere,
+    Torus,
+}
+
+#[derive(Deserialize, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct Primitive {
+    /// box: size, or width, height and depth along X, Y and Z. cylinder: radius, height. cone: bottomRadius, topRadius, height. sphere: radius. torus: majorRadius, minorRadius.
+    kind: Solid,
+    /// Default: the kind.
+    body_id: Option<String>,
+    size: Option<[f64; 3]>,
+    width: Option<f64>,
+    height: Option<f64>,
+    depth: Option<f64>,
+    radius: Option<f64>,
+    bottom_radius: Option<f64>,
+    top_radius: Option<f64>,
+    major_radius: Option<f64>,
+    minor_radius: Option<f64>,
+    /// A box's lowest corner, without which it is centred; the middle of a base; or a centre.
+    origin: Option<[f64; 3]>,
+    /// The axis. Default +Z.
+    direction: Option<[f64; 3]>,
+}
+
+fn create_primitive(scene: &mut Scene, mut given: Primitive) -> Result<Reply> {
+    let (kind, origin) = (&name_of(&given.kind), given.origin.take().map(Vec3::from));
+    let (id, at) = (given.body_id.take().unwrap_or(kind.clone()), origin.unwrap_or([0.0; 3].into()));
+    let axis = given.direction.take_if(|_| !matches!(given.kind, Solid::Box)).map_or(Vec3::unit_z(), Vec3::from);
+    scene.require_free(&id)?;
+    let (shape, roles) = match given.kind {
+        Solid::Box => {
+            let size = match given.size.take() {
+                Some(size) => size.into(),
+                None => Vec3::new(
+                    needed(&mut given.width, "width", kind)?,
+                    needed(&mut given.height, "height", kind)?,
+                    needed(&mut given.depth, "depth", kind)?,
+                ),
+            };
+            (Shape::cuboid(origin.unwrap_or(size / -2.0), size), Roles::Box)
+        }
+        Solid::Cylinder => (
+            Shape::cylinder(
+                at,
+                axis,
+                needed(&mut given.radius, "radius", kind)?,
+                needed(&mut given.height, "height", kind)?,
+            ),
+            Roles::Round(axis),
+        ),
+        Solid::Cone => {
+            let radii =
+                (needed(&mut given.bottom_radius, "bottomRadius", kind)?, given.top_radius.take().unwrap_or(0.0));
+            (Shape::cone(at, axis, radii.0, radii.1, needed(&mut given.height, "height", kind)?), Roles::Round(axis))
+        }
+        Solid::Sphere => (Shape::sphere(at, needed(&mut given.radius, "radius", kind)?), Roles::Round(axis)),
+        Solid::Torus => (
+            Shape::torus(
+                at,
+                axis,
+                needed(&mut given.major_radius, "majorRadius", kind)?,
+                needed(&mut given.minor_radius, "minorRadius", kind)?,
+            ),
+            Roles::Round(axis),
+        ),
+    };
+    nothing_left(&given, kind)?;
+    let loaded = Loaded::valid(
+        naming::Origin::named(&id, 0)
+            .solid(&shape.map_err(|error| Failure::from(error).during(format!("Cannot make the {kind}")))?, roles),
+    );
+    let (facts, body) = (Facts::of(&loaded), scene.add(Body::new(&id), &id, false, loaded, Vec::new())?);
+    made(scene, format!("Added the {kind} \"{id}\" ({}).", body.file), &body, &facts)
 }

@@ -95,7 +95,9 @@ fn source_anchor(scene: &mut Scene, mapper: &mut Mapper, id: &SelectionId) -> Re
     Ok(source.map(|source| anchor(&source.shape, place)))
 }
 
-fn find_correspondences(scene: &mut Scene, given: Correspond) -> Result<Reply> {
+fn find_correspondences(scene: &mut Scene, mut given: Correspond) -> Result<Reply> {
+    let spelt = |text: &String| super::selection::ids_of(scene, text).unwrap_or_else(|_| vec![text.clone()]);
+    given.source_selection_ids = given.source_selection_ids.iter().flat_map(spelt).collect();
     let body = scene.body(&given.target_body_id)?;
     let (mut target, mut mapper, mut warnings, mut ids) =
         (Target::new(scene, &body)?, Mapper::default(), Vec::new(), Vec::new());

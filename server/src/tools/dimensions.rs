@@ -5,7 +5,7 @@ use super::annotations::{Annotations, Record};
 use super::arguments::name_of;
 use super::remap::Mapper;
 use super::reply::{page, point, tag, vector};
-use super::selection::{SelectionId, Target, registered};
+use super::selection::{SelectionId, Target, ids_of, registered};
 use super::{Effect, Reply, Tool};
 use crate::failure::{Failure, Result, excerpt, fail};
 use crate::scene::{Access, Scene, Selection, body_of};
@@ -234,6 +234,15 @@ fn add_dimension(scene: &mut Scene, mut dimension: Dimension) -> Result<Reply> {
         if !roles.contains(&role.as_str()) {
             fail!("A {kind} dimension has no anchor \"{}\": it needs {}.", excerpt(role), roles.join(", "));
         }
+        *text = match &ids_of(scene, text)?[..] {
+            [only] => only.clone(),
+            several => fail!(
+                "{} have the name {}. Choose one: {}.",
+                several.len(),
+                excerpt(text),
+                excerpt(&several.join(", "))
+            ),
+        };
         let known = match SelectionId::parse(text) {
             Some(id) => registered(scene, &id)?.map(|(id, selection)| (id.to_string(), selection)),
             None => scene.state()?.selections.get(text).map(|selection| (text.clone(), selection.clone())),

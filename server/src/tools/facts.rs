@@ -14,6 +14,9 @@ pub struct Facts {
     bounds: Bounds,
     /// The faces and the volume of what it was made of.
     before: Option<(usize, f64)>,
+    shape: Shape,
+    /// What became of its faces, by name.
+    named: Value,
     pub warnings: Vec<String>,
 }
 
@@ -29,12 +32,21 @@ impl Facts {
             volume: shape.volume(),
             bounds: shape.bounds(),
             before: None,
+            shape: shape.clone(),
+            named: Value::Null,
             warnings: Vec::new(),
         }
     }
 
     pub fn since(self, before: &Shape) -> Self {
         Self { before: Some((before.faces().len(), before.volume())), ..self }
+    }
+
+    /// The same, with the faces that changed.
+    pub fn edited(self, before: &Shape) -> Self {
+        let mut named = super::versions::face_changes(before, &self.shape);
+        named.as_object_mut().into_iter().for_each(|lists| lists.retain(|_, names| *names != json!([])));
+        Self { named, ..self.since(before) }
     }
 
     /// With a warning if a boolean on `before` may not have done what was meant.
@@ -56,7 +68,7 @@ impl Facts {
             }
             _ => None,
         };
-        Self { warnings: warning.into_iter().collect(), ..self.since(before) }
+        Self { warnings: warning.into_iter().collect(), ..self.edited(before) }
     }
 
     fn change(&self) -> Option<(i64, f64)> {
@@ -66,7 +78,8 @@ impl Facts {
 
     /// The result, with these facts under `facts`, and any warnings.
     pub fn added_to(&self, result: Value) -> Value {
-        let change = self.change().map(|(faces, volume)| json!({"faces": faces, "volume": volume}));
+        let change =
+            self.change().map(|(faces, volume)| merged(json!({"faces": faces, "volume": volume}), self.named.clone()));
         let facts = json!({"valid": self.valid, "solids": self.solids, "faces": self.faces, "triangles": (self.triangles > 0).then_some(self.triangles), "volume": self.volume, "boundingBox": bbox(self.bounds), "change": change});
         merged(result, json!({"facts": present(facts), "warnings": self.warnings}))
     }
@@ -91,6 +104,11 @@ impl Facts {
             corner(self.bounds.min),
             corner(self.bounds.max),
         )];
-        [&lines[..], &self.warnings].concat().join("\n")
+        let list = |(key, names): (&String, &Value)| {
+            let names = Vec::from_iter(names.as_array().into_iter().flatten().filter_map(Value::as_str));
+            format!("Faces {}: {}.", key.trim_start_matches("faces").to_lowercase(), names.join(", "))
+        };
+        let named = Vec::from_iter(self.named.as_object().into_iter().flatten().map(list));
+        [&lines[..], &named, &self.warnings].concat().join("\n")
     }
 }

@@ -6,6 +6,7 @@ use super::remap::Mapper;
 use super::spec::{Chosen, Feature, Kind};
 use super::{Effect, Reply, Tool};
 use crate::failure::{Failure, Result, excerpt, fail};
+use crate::naming::{self, Names};
 use crate::scene::{Access, Body, Loaded, Mark, Note, Origin, Scene};
 use kernel_adapter::geometry::Surface;
 use kernel_adapter::{Boolean, Entity, Face, History, Shape, Thread};
@@ -19,8 +20,9 @@ pub fn tools() -> Vec<Tool> {
     vec![
         Tool::new("apply_feature", Effect::Alters(Access::Write), apply_feature, apply)
             .core()
-            .aliases(&[("spec", "feature")]),
-        Tool::new("heal_shape", Effect::Alters(Access::Write), heal_shape, heal),
+            .aliases(&[("spec", "feature")])
+            .repeated(),
+        Tool::new("heal_shape", Effect::Alters(Access::Write), heal_shape, heal).repeated(),
     ]
 }
 
@@ -38,7 +40,8 @@ struct Edit {
 }
 
 impl Edit {
-    fn of(body: &Body, (shape, history): (Shape, History)) -> Self {
+    fn of(body: &Body, before: &Shape, step: &naming::Origin, made: (Shape, History)) -> Self {
+        let (shape, history) = (step.edit(before, &made), made.1);
         Self { shape, history: Some(history), sources: vec![Some(body.clone())], boolean: None, note: None }
     }
 
@@ -94,7 +97,15 @@ fn chosen(scene: &mut Scene, feature: &mut Feature, body: &Body, shape: &Shape) 
     }
     match faces.iter().find(|&&face| face >= shape.faces().len()) {
         Some(face) => fail!("there is no face {face}: the body has {}", shape.faces().len()),
-        None => Ok(named.then_some((faces, edges))),
+        None => {
+            let (names, there) = (Names::of(shape), |edge: &&usize| **edge < shape.edges().len());
+            let signatures = || {
+                [(Entity::Face, faces.clone()), (Entity::Edge, edges.iter().filter(there).copied().collect())]
+                    .map(|(entity, all)| all.into_iter().map(|index| names.signature(entity, index)).collect())
+            };
+            scene.chosen = (named && scene.state()?.recipe.is_some()).then(signatures);
+            Ok(named.then_some((faces, edges)))
+        }
     }
 }
 
@@ -105,7 +116,7 @@ fn only_faces(chosen: Chosen, kind: &str) -> Result<Vec<usize>> {
     }
 }
 
-fn thread(scene: &mut Scene, feature: &mut Feature, body: &Body, shape: &Shape) -> Result<Edit> {
+fn thread(scene: &mut Scene, feature: &mut Feature, body: &Body, shape: &Shape, step: &naming::Origin) -> Result<Edit> {
     let hole = feature.hole_ref.take_if(|name| !name.starts_with("sel:"));
     feature.selection_ids.get_or_insert_default().extend(feature.hole_ref.take());
     let mut faces = only_faces(chosen(scene, feature, body, shape)?, "thread")?;
@@ -137,7 +148,7 @@ fn thread(scene: &mut Scene, feature: &mut Feature, body: &Body, shape: &Shape) 
     let (result, history) = shape.thread(face, &thread)?;
     Ok(Edit {
         note: Some((note, history.successors(0, Entity::Face).swap_remove(face))),
-        ..Edit::of(body, (result, history))
+        ..Edit::of(body, shape, step, (result, history))
     })
 }
 
@@ -145,7 +156,7 @@ fn combine(
     scene: &mut Scene,
     feature: &mut Feature,
     own: (Shape, Option<Body>),
-    label: Option<&String>,
+    (label, step): (Option<&String>, &naming::Origin),
     kind: &str,
 ) -> Result<Edit> {
     let (operation, [first, second]) = if feature.kind == Kind::Boolean {
@@ -156,7 +167,8 @@ fn combine(
         let inputs = [input(feature.left.take())?, input(Some(needed(&mut feature.right, "right", kind)?))?];
         (needed(&mut feature.op, "op", kind)?.into(), inputs)
     } else {
-        feature.tool(&own.0, kind).map(|(operation, tool)| (operation, [own, (tool, None)]))?
+        let (operation, tool, roles) = feature.tool(&own.0, kind)?;
+        (operation, [own, (step.solid(&tool, roles), None)])
     };
     let (shape, history) = first.0.boolean(operation, std::slice::from_ref(&second.0))?;
     // A hole's bore is the narrowest cylinder of its tool.
@@ -188,18 +200,25 @@ struct Apply {
 fn apply_feature(scene: &mut Scene, Apply { body_id: id, mut feature, output_body_id }: Apply) -> Result<Reply> {
     let ((body, shape), kind, label) = (scene.operand(&id)?, &name_of(&feature.kind), feature.id.take());
     let copy = copy_id(scene, &id, &output_body_id)?;
+    scene.state()?.features += 1;
+    let step = &naming::Origin::named(&label.clone().unwrap_or(format!("{kind}{}", scene.state()?.features)), 0);
+    let step = &naming::Origin {
+        key: naming::hash(format_args!("{} {}", step.key, scene.state()?.features)),
+        line: u32::MAX,
+        ..step.clone()
+    };
     let mut run = || match feature.kind {
         Kind::Hole | Kind::Extrude | Kind::Revolve | Kind::Boolean => {
-            combine(scene, &mut feature, (shape.clone(), Some(body.clone())), label.as_ref(), kind)
+            combine(scene, &mut feature, (shape.clone(), Some(body.clone())), (label.as_ref(), step), kind)
         }
-        Kind::Thread => thread(scene, &mut feature, &body, &shape),
+        Kind::Thread => thread(scene, &mut feature, &body, &shape, step),
         Kind::Fillet | Kind::Chamfer => {
             let chosen = chosen(scene, &mut feature, &body, &shape)?;
-            Ok(Edit::of(&body, feature.blend(&shape, chosen, kind)?))
+            Ok(Edit::of(&body, &shape, step, feature.blend(&shape, chosen, kind)?))
         }
         Kind::Shell | Kind::Draft | Kind::MoveFace | Kind::DeleteFace => {
             let faces = only_faces(chosen(scene, &mut feature, &body, &shape)?, kind)?;
-            Ok(Edit::of(&body, feature.reshape(&shape, &faces, kind)?))
+            Ok(Edit::of(&body, &shape, step, feature.reshape(&shape, &faces, kind)?))
         }
     };
     let edit = run().map_err(|failure| failure.during(format!("The {kind} feature failed on \"{id}\"")))?;
@@ -207,7 +226,7 @@ fn apply_feature(scene: &mut Scene, Apply { body_id: id, mut feature, output_bod
     let (result, facts) = (edit.shape.clone(), Facts::of(&Loaded::valid(edit.shape.clone())));
     let facts = match &edit.boolean {
         Some((operation, first)) => facts.after_boolean(*operation, first),
-        None => facts.since(&shape),
+        None => facts.edited(&shape),
     };
     let annotation = |(note, faces): &(Note, Vec<usize>)| {
         let Note::Thread { spec, length, inside, .. } = note else { return None };
@@ -250,6 +269,7 @@ fn heal_shape(scene: &mut Scene, Heal { body_id: id, output_body_id, tolerance }
     let same = ["faceCount", "edgeCount"].iter().all(|key| old[key] == new[key]);
     let idle = old == new && before.shape.solid_count() == after.shape.solid_count();
     facts.warnings.extend(idle.then(|| "Nothing needed repair.".to_string()));
-    let path = Edit::of(&body, healed).store(scene, body, copy, "heal")?;
+    let path =
+        Edit::of(&body, &before.shape, &naming::Origin::named(&id, 0), healed).store(scene, body, copy, "heal")?;
     Ok(Reply::json(facts.added_to(json!({"outputPath": path, "before": old, "after": new, "topologyPreserved": same}))))
 }

@@ -20,12 +20,14 @@ mod introspection;
 mod manual;
 mod mesh;
 mod motion;
+mod parameters;
 mod primitives;
 mod recognize;
 mod reconstruct;
 mod remap;
 mod render;
 mod reply;
+mod requirements;
 mod scene;
 mod script;
 mod selection;
@@ -33,7 +35,7 @@ mod spec;
 mod thickness;
 mod versions;
 
-pub(crate) use anchor::{convexity, curve_type, surface_type};
+pub(crate) use anchor::{centroid, convexity, curve_type, surface_type};
 pub use reply::Reply;
 
 use crate::failure::{Failure, Result, excerpt, suggest};
@@ -50,7 +52,7 @@ Build with execute_script; get_api_reference with category \"script\" has the wh
 Check with compute_metrics and query_topology, and look with render_preview.
 Edit by running a changed script, or with apply_feature, boolean_op and transform_body. Deliver with export_scene.
 A call that fails changes nothing, and says what to try.";
-    let more = "\nLoad STEP, IGES, .brep, STL or OBJ with import_file. Indices change with edits: pick with select_topology first, and ask remap_selection afterwards.";
+    let more = "\nLoad STEP, IGES, .brep, STL or OBJ with import_file. Indices change with edits; names (plate/+z, or plate/+z|boss/side for an edge) do not, and work wherever a selection id does. set_parameters runs the script again with new param() values and repeats later edits. undo takes back a change.";
     [everyday, if core_only { "" } else { more }].concat()
 }
 
@@ -74,6 +76,8 @@ pub(crate) struct Tool {
     effect: Effect,
     /// Whether it is one of the tools of everyday modelling.
     core: bool,
+    /// Whether it is done again when the script runs with new parameters.
+    repeated: bool,
     /// Other spellings of arguments, each with where it belongs, as `name` or `parent.name`.
     aliases: &'static [(&'static str, &'static str)],
     schema: fn() -> Value,
@@ -99,6 +103,7 @@ impl Tool {
             description,
             effect,
             core: false,
+            repeated: false,
             aliases: &[],
             schema: arguments::schema::<A>,
             bind: Box::new(bind),
@@ -107,6 +112,10 @@ impl Tool {
 
     fn core(self) -> Self {
         Self { core: true, ..self }
+    }
+
+    fn repeated(self) -> Self {
+        Self { repeated: true, ..self }
     }
 
     fn aliases(self, aliases: &'static [(&'static str, &'static str)]) -> Self {
@@ -120,18 +129,23 @@ impl Tool {
         }
     }
 
-    /// Checks a call's arguments. The job that it gives also keeps the annotations in step with the bodies.
+    /// Checks a call's arguments. The job that it gives also keeps annotations, the recipe and requirements in step.
     pub fn bind(&self, arguments: Value) -> Result<Job> {
-        let job = arguments::respell(arguments, self.aliases).and_then(&self.bind);
-        let (job, access) = (job.map_err(|failure| failure.during(self.name))?, self.access());
+        let arguments = arguments::respell(arguments, self.aliases).map_err(|failure| failure.during(self.name))?;
+        let (name, access, repeated) = (self.name, self.access(), self.repeated.then(|| arguments.clone()));
+        let job = (self.bind)(arguments).map_err(|failure| failure.during(self.name))?;
         Ok(Box::new(move |scene: &mut Scene| {
             // Annotations that cannot be read are left alone, and stop only the tools that need them.
             if access != Access::Read {
                 _ = annotations::follow(scene);
             }
-            let mut reply = job(scene)?;
+            let mut reply = match repeated {
+                Some(arguments) => parameters::recorded(scene, name, arguments, job)?,
+                None => job(scene)?,
+            };
             if scene.is_changed() {
                 reply.warn(annotations::follow(scene).unwrap_or_default());
+                requirements::report(scene, &mut reply)?;
             }
             Ok(reply)
         }))
@@ -141,6 +155,8 @@ impl Tool {
 static TOOLS: LazyLock<Vec<Tool>> = LazyLock::new(|| {
     let families = [
         script::tools,
+        parameters::tools,
+        requirements::tools,
         scene::tools,
         versions::tools,
         construction::tools,

@@ -1,9 +1,10 @@
 //! `remap_selection`: carries selections along the history of edits, or else to the nearest centroid.
 
 use super::reply::present;
-use super::selection::{MALFORMED, SelectionId, Target, registered};
+use super::selection::{MALFORMED, SelectionId, Target, named, registered};
 use super::{Effect, Reply, Tool};
-use crate::failure::{Result, excerpt, fail};
+use crate::failure::{Result, fail};
+use crate::naming::Names;
 use crate::scene::{Access, Mark, Scene, Selection, State, Step, Successors};
 use kernel_adapter::{Entity, Transform};
 use schemars::JsonSchema;
@@ -12,8 +13,8 @@ use serde_json::{Value, json};
 use std::collections::{BTreeMap, HashMap};
 
 pub fn tools() -> Vec<Tool> {
-    let description = "Says what became of selections after edits, and registers the new ids: preserved, split or lost by recorded history; \
-        approximate by nearest centroid where there is none, as after a new script. After boolean_op they move onto the result.";
+    let description = "Says what became of selections after edits, and registers the new ids: preserved, split or lost by recorded history, or by name after a new run of the script; \
+        approximate by likeness or nearest centroid where neither holds. After boolean_op they move onto the result.";
     vec![Tool::new("remap_selection", Effect::Adds(Access::Write), remap_selection, description)]
 }
 
@@ -45,7 +46,7 @@ impl Fate {
         let outputs: Vec<String> = self.outputs.iter().map(ToString::to_string).collect();
         let fate = match (outputs.len(), self.method) {
             (0, _) => "lost",
-            (1, Some("history")) => "preserved",
+            (1, Some("history" | "name")) => "preserved",
             (1, _) => "approximate",
             _ => "split",
         };
@@ -156,7 +157,7 @@ impl Mapper {
 
     /// What a selection is on now: on any body, or only on one. An id that was never registered is an index of today.
     pub fn resolve(&mut self, scene: &mut Scene, text: &str, only: Option<String>) -> Result<Vec<SelectionId>> {
-        let Some(id) = SelectionId::parse(text) else { fail!("\"{}\" is not a selection id", excerpt(text)) };
+        let Some(id) = SelectionId::parse(text) else { return named(scene, text, only.as_deref()) };
         let mut outputs = match registered(scene, &id)? {
             Some((id, selection)) => match self.by_history(scene, selection.revision, id.place, only.as_deref())? {
                 Some(fate) => fate.outputs,
@@ -192,7 +193,14 @@ impl Mapper {
     }
 
     fn fate(&mut self, scene: &mut Scene, text: &str, share: f64) -> Result<Fate> {
-        let Some(id) = SelectionId::parse(text) else { return Ok(Fate::lost(MALFORMED)) };
+        let Some(id) = SelectionId::parse(text) else {
+            let found = |outputs| Fate { outputs, method: Some("name"), distance: Some(0.0), note: None };
+            return Ok(if text.contains('/') {
+                named(scene, text, None).map_or_else(|failure| Fate::lost(failure.message), found)
+            } else {
+                Fate::lost(MALFORMED)
+            });
+        };
         let (id, known) = registered(scene, &id)?.map_or((id, None), |known| (known.0, Some(known.1)));
         self.follow(scene, id, known, share)
     }
@@ -218,13 +226,29 @@ impl Mapper {
         let Some((selection, (entity, _))) = known.zip(id.place) else {
             return Ok(Fate::lost("It is not registered. Pick it with select_topology first."));
         };
-        let (index, distance) = match self.target(scene, &id.body) {
-            Ok(target) => target.nearest(entity, &selection.anchor, &Transform::identity(), share),
+        let target = match self.target(scene, &id.body) {
+            Ok(target) => target,
             Err(failure) => return Ok(Fate::lost(failure.message)),
         };
-        let outputs =
-            index.map(|index| SelectionId { body: id.body, place: Some((entity, index)) }).into_iter().collect();
-        Ok(Fate { outputs, method: Some("nearest"), distance, note: None })
+        let (names, at) =
+            (Names::of(&target.shape), |index| SelectionId { body: id.body.clone(), place: Some((entity, index)) });
+        let (found, sure) =
+            selection.signature.as_ref().map(|signature| names.recall(entity, signature)).unwrap_or_default();
+        if !found.is_empty() {
+            return Ok(Fate {
+                outputs: found.into_iter().map(at).collect(),
+                method: Some(if sure { "name" } else { "likeness" }),
+                distance: Some(0.0),
+                note: None,
+            });
+        }
+        // Where names still hold, an entity that has another is another, however near it is.
+        let (index, distance) = target.nearest(entity, &selection.anchor, &Transform::identity(), share);
+        let in_force = selection.signature.as_ref().is_some_and(|signature| names.shares_origin(signature));
+        let note =
+            (in_force || index.is_none()).then(|| format!("Nothing is named {} any more.", selection.anchor["name"]));
+        let outputs = index.filter(|_| !in_force).map(at).into_iter().collect();
+        Ok(Fate { outputs, method: Some(if in_force { "name" } else { "nearest" }), distance, note })
     }
 }
 

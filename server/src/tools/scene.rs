@@ -23,13 +23,15 @@ pub fn tools() -> Vec<Tool> {
         Tool::new("remove_body", alters, remove_body, "Removes a body, with its file, selections and annotations.")
             .core(),
         Tool::new("clear_scene", alters, clear_scene, "Removes every body."),
-        Tool::new("rename_body", alters, rename_body, "Changes a body's id. Its selections and history follow."),
+        Tool::new("rename_body", alters, rename_body, "Changes a body's id. Its selections and history follow.")
+            .repeated(),
         Tool::new(
             "set_appearance",
             alters,
             set_appearance,
             "Changes a body's colour, opacity, finish or display name.",
-        ),
+        )
+        .repeated(),
     ]
 }
 
@@ -98,6 +100,7 @@ fn clear_scene(scene: &mut Scene, Clear { keep_history }: Clear) -> Result<Reply
     scene.edit()?.description = Some("(cleared)".into());
     let state = scene.state()?;
     state.selections.clear();
+    (state.recipe, state.requirements) = (None, Vec::new());
     state.snapshots.retain(|_| keep_history);
     let text =
         format!("Cleared {} bodies from scene.{}", gone.len(), if keep_history { "" } else { " History reset." });

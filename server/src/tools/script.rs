@@ -5,17 +5,22 @@ use super::facts::Facts;
 use super::reply::{merged, present};
 use super::{Effect, Reply, Tool, describe_tools};
 use crate::failure::{Failure, Result};
-use crate::scene::{Access, Body, Loaded, Scene, pretty};
+use crate::scene::{Access, Body, Deed, Loaded, Recipe, Scene, pretty};
 use crate::script::{self, Emitted};
 use kernel_adapter::Shape;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 const STEP_FILE: &str = "output.step";
 /// The text of a result describes at most this many bodies.
 const MOST_BODIES: usize = 50;
+
+macro_rules! examples {
+    ($($name:literal),*) => { [$(($name, include_str!(concat!("../../../examples/", $name, ".star")))),*] };
+}
+const EXAMPLES: [(&str, &str); 5] = examples!("bearing-block", "bracket", "enclosure", "gear", "jar");
 
 const EXECUTE_SCRIPT: &str = r#"Builds the scene from a script in Starlark (a subset of Python), replacing all bodies. Lengths are mm, angles radians.
 plate = Shape.box(60, 40, 6, origin=(0, 0, 0))  # centred if no origin
@@ -42,7 +47,7 @@ pub fn tools() -> Vec<Tool> {
             "get_api_reference",
             Effect::Reads,
             reference,
-            "Gives the script language with every call and an example, or the list of tools.",
+            "Gives the script language, whole example parts, or the tools.",
         )
         .core(),
         Tool::new(
@@ -64,11 +69,15 @@ struct Execute {
     parameters: Option<BTreeMap<String, f64>>,
 }
 
-/// Puts a script's bodies into the scene.
-fn install(scene: &mut Scene, emitted: Emitted) -> Result<Vec<(Body, Facts)>> {
+/// Puts a script's bodies into the scene. It does not replace those that are `spared`, unless it has their ids.
+pub fn install(scene: &mut Scene, emitted: Emitted, spared: &BTreeSet<String>) -> Result<Vec<(Body, Facts)>> {
     let ids: HashSet<String> = emitted.bodies.iter().map(|(body, _)| body.key()).collect();
-    let doomed: Vec<bool> =
-        scene.edit()?.bodies.iter().map(|body| emitted.replace || ids.contains(&body.key())).collect();
+    let doomed: Vec<bool> = scene
+        .edit()?
+        .bodies
+        .iter()
+        .map(|body| (emitted.replace && !spared.contains(&body.key())) || ids.contains(&body.key()))
+        .collect();
     let gone: Vec<String> = scene.remove(|at| doomed[at])?.iter().map(Body::key).collect();
     scene.drop_provenance(&gone)?;
     let (mut made, mut number) = (Vec::new(), 0);
@@ -134,8 +143,21 @@ fn execute(scene: &mut Scene, arguments: Execute) -> Result<Reply> {
     scene.keep_script(&arguments.code)?;
     scene.existing()?;
     let failed = |failure: Failure| Failure { message: format!("Script failed.\n\n{}", failure.message), ..failure };
-    let outcome = script::run(&arguments.code, arguments.parameters.unwrap_or_default(), scene).map_err(failed)?;
-    let made = install(scene, outcome.emitted)?;
+    let values = arguments.parameters.unwrap_or_default();
+    let mut outcome = script::run(&arguments.code, values.clone(), false, scene).map_err(failed)?;
+    let recipe = (!outcome.parameters.is_empty()).then(|| Recipe {
+        source: arguments.code,
+        values,
+        deeds: Vec::new(),
+        outcome: BTreeMap::new(),
+    });
+    let (state, replace) = (scene.state()?, outcome.emitted.replace);
+    (state.recipe, state.features) = (recipe, if replace { 0 } else { state.features });
+    if !replace || outcome.reads_bodies {
+        super::parameters::catch_up(scene)?;
+    }
+    let made = install(scene, std::mem::take(&mut outcome.emitted), &BTreeSet::new())?;
+    super::parameters::note(scene, Deed::Script)?;
     let (folder, manifest) = (scene.settings.scene.display().to_string(), scene.manifest()?);
     let title = arguments.description.map(|description| format!(" ({description})")).unwrap_or_default();
     let listing = match manifest.bodies.len() {
@@ -143,11 +165,8 @@ fn execute(scene: &mut Scene, arguments: Execute) -> Result<Reply> {
         count => format!("({count} bodies: see get_scene)"),
     };
     let sentences = made.iter().take(MOST_BODIES).map(|(body, facts)| facts.sentence(&body.key()));
-    let verdicts = outcome
-        .requirements
-        .iter()
-        .map(|(met, message)| format!("Requirement {}: {message}", if *met { "met" } else { "NOT MET" }));
-    let summary = sentences.chain(outcome.warnings.iter().cloned()).chain(verdicts).collect::<Vec<_>>().join("\n");
+    let summary =
+        sentences.chain(outcome.warnings.iter().cloned()).chain(outcome.verdicts()).collect::<Vec<_>>().join("\n");
     let output = format!("{}Script output: {} bodies written to {folder}", outcome.output, made.len());
     let text =
         format!("Script executed successfully.{title}\n\nOutput:\n{output}\n\nManifest:\n{listing}\n\n{summary}");
@@ -155,11 +174,9 @@ fn execute(scene: &mut Scene, arguments: Execute) -> Result<Reply> {
         .iter()
         .map(|(body, facts)| merged(listed(body), json!({"facts": facts.added_to(json!({}))["facts"]})))
         .collect();
-    let requirements: Vec<Value> =
-        outcome.requirements.iter().map(|(met, message)| json!({"met": met, "message": message})).collect();
     let data = json!({
         "description": manifest.description, "bodies": bodies, "output": outcome.output, "parameters": outcome.parameters,
-        "requirements": requirements, "warnings": outcome.warnings, "summary": summary,
+        "requirements": outcome.listed_requirements(), "warnings": outcome.warnings, "summary": summary,
     });
     Ok(Reply::prose(text, data))
 }
@@ -171,7 +188,7 @@ fn get_script(scene: &mut Scene, _: Nothing) -> Result<Reply> {
 
 #[derive(Deserialize, JsonSchema)]
 struct Reference {
-    /// "script" for the modelling language; "tools" or "mcp_tools" (default) for the tools, as text or as schemas.
+    /// script, examples, tools, or mcp_tools (default).
     category: Option<String>,
 }
 
@@ -180,6 +197,10 @@ fn reference(_: &mut Scene, arguments: Reference) -> Result<Reply> {
         let tools = describe_tools(false);
         return Ok(Reply::json(json!({"count": tools.len(), "tools": tools})));
     }
-    let page = if arguments.category.as_deref() == Some("tools") { super::manual::page() } else { script::reference() };
+    let page = match arguments.category.as_deref() {
+        Some("tools") => super::manual::page(),
+        Some("examples") => EXAMPLES.map(|(name, source)| format!("## {name}\n\n```python\n{source}```\n")).join("\n"),
+        _ => script::reference(),
+    };
     Ok(Reply::prose(page.clone(), json!({"reference": page})))
 }

@@ -4,7 +4,8 @@ use super::anchor::{Filter, anchor, centroid, entity_name};
 use super::arguments::Nothing;
 use super::reply::{merged, page, point, present};
 use super::{Effect, Reply, Tool};
-use crate::failure::Result;
+use crate::failure::{Result, excerpt, fail, suggest};
+use crate::naming::Names;
 use crate::scene::{Access, Body, Scene, Selection};
 use kernel_adapter::math::{InnerSpace, MetricSpace};
 use kernel_adapter::{Entity, Shape, Transform};
@@ -54,7 +55,7 @@ impl SelectionId {
 
     fn summary(&self, anchor: &Value) -> Value {
         let (kind, index) = (self.place.map_or("body", |place| entity_name(place.0)), self.place.map(|place| place.1));
-        json!({"selectionId": self.to_string(), "bodyId": self.body, "kind": kind, "index": index, "centroid": anchor["centroid"]})
+        json!({"selectionId": self.to_string(), "bodyId": self.body, "kind": kind, "index": index, "name": anchor["name"], "centroid": anchor["centroid"]})
     }
 }
 
@@ -89,7 +90,8 @@ impl Target {
 
     /// An entity as it is now.
     pub fn selection(&self, place: Option<(Entity, usize)>) -> Selection {
-        Selection { revision: self.revision, anchor: anchor(&self.shape, place), former_ids: Vec::new() }
+        let signature = place.map(|(entity, index)| Names::of(&self.shape).signature(entity, index));
+        Selection { revision: self.revision, anchor: anchor(&self.shape, place), signature, former_ids: Vec::new() }
     }
 
     /// Registers an entity with its present geometry, over any earlier selection of that id.
@@ -148,6 +150,40 @@ impl Target {
             }
         }
     }
+}
+
+/// What a name or a pattern stands for now: on one body, or on the only one that has it. `<body>#<name>` names the body.
+pub fn named(scene: &mut Scene, text: &str, only: Option<&str>) -> Result<Vec<SelectionId>> {
+    let qualified = text.trim_start_matches("sel:").rsplit_once('#').filter(|(body, _)| scene.body(body).is_ok());
+    let (only, name) = qualified.map_or((only, text), |(body, name)| (Some(body), name));
+    let (mut found, mut known) = (Vec::new(), std::collections::BTreeSet::new());
+    for body in scene.bodies(only.map(|only| vec![only.into()]))? {
+        let names = Names::of(&scene.load(&body)?.shape);
+        let (entity, indices) = names.look_up(name);
+        known.extend(indices.is_empty().then(|| names.all()).into_iter().flatten().take(2000));
+        found.extend(indices.into_iter().map(|index| SelectionId { body: body.key(), place: Some((entity, index)) }));
+    }
+    match (found.first(), found.last()) {
+        (Some(a), Some(b)) if a.body != b.body => {
+            fail!("\"{0}\" and \"{1}\" both have {2}. Write {0}#{2}.", a.body, b.body, excerpt(name))
+        }
+        (None, _) => fail!(
+            "\"{}\" is no selection id, and nothing has that name.{}",
+            excerpt(text),
+            suggest(name, known.iter().map(String::as_str))
+        ),
+        _ => Ok(found),
+    }
+}
+
+/// An id as it is; or for a name, the ids of what has it, which are registered.
+pub fn ids_of(scene: &mut Scene, text: &str) -> Result<Vec<String>> {
+    if SelectionId::parse(text).is_some() || !text.contains('/') || scene.state()?.selections.contains_key(text) {
+        return Ok(vec![text.into()]);
+    }
+    let found = named(scene, text, None)?;
+    let target = scene.body(&found[0].body).and_then(|body| Target::new(scene, &body))?;
+    found.into_iter().map(|id| Ok(target.register(scene, id.place)?.0.to_string())).collect()
 }
 
 /// The registered selection that an id means, also under its body's former name, with its present id.

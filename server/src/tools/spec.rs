@@ -2,6 +2,7 @@
 
 use super::arguments::needed;
 use crate::failure::{Result, fail};
+use crate::naming::Roles;
 use kernel_adapter::math::{InnerSpace, unit};
 use kernel_adapter::{Boolean, History, Hole, Shape, Vec3, Wire};
 use schemars::JsonSchema;
@@ -45,7 +46,7 @@ pub struct Feature {
     /// Indices. A fillet or chamfer takes edges and the edges of faces; all edges if none is chosen.
     pub edges: Option<Vec<usize>>,
     pub faces: Option<Vec<usize>>,
-    /// Edges or faces from select_topology, also from before other edits.
+    /// Names, or ids from select_topology.
     pub selection_ids: Option<Vec<String>>,
     #[serde(rename = "selectionId")]
     pub selection_id: Option<String>,
@@ -130,14 +131,17 @@ impl Feature {
     }
 
     /// The solid of a hole, an extrusion or a revolution, and what is to be done with it.
-    pub fn tool(&mut self, shape: &Shape, kind: &str) -> Result<(Boolean, Shape)> {
+    pub fn tool(&mut self, shape: &Shape, kind: &str) -> Result<(Boolean, Shape, Roles)> {
+        let whole = self.angle_deg.is_none_or(|angle| angle.abs() == 360.0);
+        let caps =
+            if self.kind == Kind::Extrude { Some(["bottom", "top"]) } else { (!whole).then_some(["start", "end"]) };
         let tool = match self.kind {
             Kind::Hole => {
                 let (at, along) = (
                     vector(&mut self.axis_point, "axis_point", kind)?,
                     vector(&mut self.axis_direction, "axis_direction", kind)?,
                 );
-                return Ok((Boolean::Subtract, shape.drill(at, along, &self.hole(kind)?)?));
+                return Ok((Boolean::Subtract, shape.drill(at, along, &self.hole(kind)?)?, Roles::Drill(along)));
             }
             Kind::Extrude => {
                 let origin = vector(&mut self.plane_origin, "plane_origin", kind)?;
@@ -160,7 +164,7 @@ impl Feature {
                 Shape::revolve(&profile, origin, axis, self.angle_deg.take().unwrap_or(360.0).to_radians())?
             }
         };
-        Ok((self.op.take().map_or(Boolean::Union, Boolean::from), tool))
+        Ok((self.op.take().map_or(Boolean::Union, Boolean::from), tool, Roles::Swept(caps)))
     }
 
     /// A fillet or a chamfer.

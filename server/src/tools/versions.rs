@@ -2,22 +2,24 @@
 
 use super::arguments::Nothing;
 use super::facts::Facts;
-use super::reply::present;
+use super::reply::{merged, present};
 use super::{Effect, Reply, Tool};
 use crate::failure::{Result, fail};
-use crate::scene::{Access, Body, Scene};
-use kernel_adapter::{ErrorKind, Shape};
+use crate::naming::Names;
+use crate::scene::{Access, Body, Scene, Version};
+use kernel_adapter::math::{InnerSpace, MetricSpace};
+use kernel_adapter::{Entity, ErrorKind, Shape};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// The geometry of no more bodies than this is described.
 pub const MOST_DESCRIBED: usize = 20;
 
 pub fn tools() -> Vec<Tool> {
     let alters = Effect::Alters(Access::Write);
-    let compare = "Says which bodies were added, removed, recoloured or reshaped since an earlier change, with the volume added and removed.";
+    let compare = "Says which bodies were added, removed, recoloured or reshaped since an earlier change, with the volume added and removed, and the faces by name.";
     vec![
         Tool::new("compare_versions", Effect::Reads, compare_versions, compare),
         Tool::new(
@@ -36,17 +38,43 @@ pub fn tools() -> Vec<Tool> {
     ]
 }
 
-/// Bodies by id, each with the digest of its file. Of bodies with one id, the first counts.
-type Listing = BTreeMap<String, (Body, String)>;
+/// Bodies by id. Of those with one id, the first counts.
+type Listing = BTreeMap<String, Version>;
 
-fn listing(bodies: &[Body], digests: &[String]) -> Listing {
-    bodies.iter().zip(digests).rev().map(|(body, digest)| (body.key(), (body.clone(), digest.clone()))).collect()
+pub fn listing(versions: Vec<Version>) -> Listing {
+    versions.into_iter().rev().map(|version| (version.body.key(), version)).collect()
 }
 
 fn present_listing(scene: &mut Scene) -> Result<Listing> {
-    let bodies = scene.existing()?.map(|manifest| manifest.bodies.clone()).unwrap_or_default();
-    let digests: Vec<String> = bodies.iter().map(|body| scene.digest(body).unwrap_or_default()).collect();
-    Ok(listing(&bodies, &digests))
+    scene.versions().map(listing)
+}
+
+/// The names of the faces that appeared, vanished, moved to another surface, or have another outline on the same one.
+pub fn face_changes(old: &Shape, new: &Shape) -> Value {
+    const MOST_NAMES: usize = 20;
+    let (before, after) = (Names::of(old), Names::of(new));
+    let (mut unmatched, mut lists) = (BTreeSet::from_iter(0..new.faces().len()), <[BTreeSet<String>; 4]>::default());
+    for (index, face) in old.faces().iter().enumerate() {
+        let (heirs, (point, normal)) =
+            (after.recall(Entity::Face, &before.signature(Entity::Face, index)).0, face.middle());
+        let stays = |heir: &usize| {
+            let level = new.faces()[*heir].surface().level(point);
+            level.distance < 1e-6 && level.normal.cross(normal).magnitude() < 1e-6
+        };
+        let same = |heir: &usize| {
+            (new.faces()[*heir].area() / face.area() - 1.0).abs() < 1e-9
+                && new.faces()[*heir].center().distance(face.center()) < 1e-6
+        };
+        let list = [heirs.is_empty(), !heirs.iter().all(stays), !heirs.iter().all(same)].iter().position(|&is| is);
+        list.into_iter().for_each(|list| _ = lists[1 + list].insert(before.name(Entity::Face, index)));
+        heirs.iter().for_each(|heir| _ = unmatched.remove(heir));
+    }
+    lists[0] = unmatched.into_iter().map(|face| after.name(Entity::Face, face)).collect();
+    let cut = |names: BTreeSet<String>| {
+        let more = names.len().checked_sub(MOST_NAMES + 1).map(|more| format!("and {} more", more + 1));
+        Vec::from_iter(names.into_iter().take(MOST_NAMES).chain(more))
+    };
+    ["facesAppeared", "facesVanished", "facesMoved", "facesResized"].into_iter().zip(lists.map(cut)).collect()
 }
 
 /// Two states of the scene.
@@ -67,7 +95,7 @@ impl Comparison {
         let Some(earlier) = snapshots.len().checked_sub(since).map(|at| &snapshots[at]) else {
             fail!("Not enough history: {} snapshots are kept, and since is {since}.", snapshots.len());
         };
-        Ok(Self { old: listing(&earlier.bodies, &earlier.digests), new })
+        Ok(Self { old: listing(earlier.clone()), new })
     }
 
     pub fn added(&self) -> Vec<&String> {
@@ -80,7 +108,9 @@ impl Comparison {
 
     pub fn reshaped(&self) -> Vec<&String> {
         let differs = |id: &&String| {
-            self.old.get(*id).is_some_and(|old| old.1 != self.new[*id].1 || old.0.file != self.new[*id].0.file)
+            self.old
+                .get(*id)
+                .is_some_and(|old| old.digest != self.new[*id].digest || old.body.file != self.new[*id].body.file)
         };
         self.new.keys().filter(differs).collect()
     }
@@ -96,22 +126,23 @@ impl Comparison {
             ];
             differs.into_iter().filter_map(|(field, differs)| differs.then_some(field)).collect::<Vec<_>>()
         };
-        let all = self.new.iter().filter_map(|(id, new)| Some((id, fields(&self.old.get(id)?.0, &new.0))));
+        let all = self.new.iter().filter_map(|(id, new)| Some((id, fields(&self.old.get(id)?.body, &new.body))));
         all.filter(|entry| !entry.1.is_empty()).collect()
     }
 
     pub fn old_shape(&self, scene: &mut Scene, id: &str) -> Result<Shape> {
-        Ok(scene.former_shape(&self.old[id].0.file, &self.old[id].1)?.shape)
+        scene.shape_of(&self.old[id])
     }
 
     /// How the geometry of a reshaped body differs.
     pub fn geometry(&self, scene: &mut Scene, id: &str) -> Result<Value> {
-        let (old, new) = (self.old_shape(scene, id)?, scene.load(&self.new[id].0)?.shape);
+        let (old, new) = (self.old_shape(scene, id)?, scene.load(&self.new[id].body)?.shape);
         let volume = |a: &Shape, b: &Shape| only_in(a, b).ok().map(|only| only.map_or(0.0, |only| only.volume()));
         let (added, change) = (volume(&new, &old), new.volume() - old.volume());
         let removed =
             added.map(|added| Some(added - change).filter(|&removed| removed > 1e-9 * old.volume()).unwrap_or(0.0));
-        Ok(present(json!({"id": id, "volumeChange": change, "volumeAdded": added, "volumeRemoved": removed})))
+        let volumes = json!({"id": id, "volumeChange": change, "volumeAdded": added, "volumeRemoved": removed});
+        Ok(present(merged(volumes, face_changes(&old, &new))))
     }
 
     pub fn geometries(&self, scene: &mut Scene) -> Vec<Value> {
@@ -152,7 +183,7 @@ fn step(scene: &mut Scene, forward: bool) -> Result<Reply> {
         if forward { "Redid" } else { "Undid" }
     )];
     for id in found.added().into_iter().chain(found.reshaped()).take(MOST_DESCRIBED) {
-        lines.extend(scene.load(&found.new[id].0).map(|loaded| Facts::of(&loaded).sentence(id)));
+        lines.extend(scene.load(&found.new[id].body).map(|loaded| Facts::of(&loaded).sentence(id)));
     }
     lines.extend(found.removed().iter().take(MOST_DESCRIBED).map(|id| format!("\"{id}\" is gone.")));
     let data = json!({

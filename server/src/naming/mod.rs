@@ -1,0 +1,9 @@
+//! Names by origin. A face is labelled by the step that made it and its role there; an edge or a vertex goes by its faces.
+
+mod names;
+mod origin;
+mod signature;
+
+pub use names::Names;
+pub use origin::{Origin, Roles, hash, renamed};
+pub use signature::Signature;

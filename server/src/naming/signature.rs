@@ -1,0 +1,154 @@
+//! Finds an entity again in a shape that was built anew.
+
+use super::Names;
+use crate::tools::centroid;
+use kernel_adapter::Entity;
+use kernel_adapter::math::*;
+use serde::{Deserialize, Serialize};
+use std::collections::{BTreeSet, HashMap};
+
+/// No more of its neighbours are kept to tell one piece from another.
+const MOST_NEIGHBOURS: usize = 12;
+
+/// What identifies a face, an edge or a vertex.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Signature {
+    pub name: String,
+    /// The key of each of its faces, and their kin if they were the only ones of it.
+    faces: Vec<(u64, Option<u64>)>,
+    /// The kin of some faces of its shape.
+    witnesses: Vec<u64>,
+    /// If others had the same faces: the keys of the neighbours that not all of those had, and which way it lay from them.
+    piece: Option<(Vec<u64>, [f64; 3])>,
+}
+
+/// The faces that have each key, and the keys of each kin.
+#[derive(Default)]
+pub struct Lookup {
+    faces: HashMap<u64, BTreeSet<usize>>,
+    keys: HashMap<u64, BTreeSet<u64>>,
+}
+
+impl Names {
+    fn lookup(&self) -> &Lookup {
+        self.lookup.get_or_init(|| {
+            let mut lookup = Lookup::default();
+            for (index, label) in self
+                .shape
+                .faces()
+                .iter()
+                .enumerate()
+                .flat_map(|(index, face)| face.labels().iter().map(move |label| (index, label)))
+            {
+                lookup.faces.entry(label.key).or_default().insert(index);
+                lookup.keys.entry(label.kin).or_default().insert(label.key);
+            }
+            lookup
+        })
+    }
+
+    fn corners(&self, edge: usize) -> [usize; 2] {
+        self.shape.edges()[edge].vertices().each_ref().map(|vertex| self.shape.index().vertex_numbers[&vertex.id()])
+    }
+
+    /// The entities that have just the faces with these keys.
+    fn between(&self, entity: Entity, keys: &[u64]) -> Vec<usize> {
+        let groups: Option<Vec<&BTreeSet<usize>>> = keys.iter().map(|key| self.lookup().faces.get(key)).collect();
+        let Some(groups) = groups.filter(|groups| !groups.is_empty()) else { return Vec::new() };
+        let size =
+            |group: &&&BTreeSet<usize>| group.iter().map(|&face| self.shape.faces()[face].loops().len()).sum::<usize>();
+        let faces = groups.iter().min_by_key(size).into_iter().flat_map(|group| group.iter().copied());
+        let near: BTreeSet<usize> = match entity {
+            Entity::Face => faces.collect(),
+            Entity::Edge => faces.flat_map(|face| self.shape.edges_of_face(face)).collect(),
+            Entity::Vertex => {
+                faces.flat_map(|face| self.shape.edges_of_face(face)).flat_map(|edge| self.corners(edge)).collect()
+            }
+        };
+        let has_them = |&index: &usize| {
+            let own = self.faces_at(entity, index);
+            own.len() == groups.len()
+                && groups.iter().all(|group| !group.is_disjoint(&own))
+                && own.iter().all(|face| groups.iter().any(|group| group.contains(face)))
+        };
+        near.into_iter().filter(has_them).collect()
+    }
+
+    /// The keys of the faces next to an entity.
+    fn around(&self, entity: Entity, index: usize) -> BTreeSet<u64> {
+        let faces: Vec<usize> = match entity {
+            Entity::Face => {
+                self.shape.edges_of_face(index).into_iter().flat_map(|edge| self.faces_at(Entity::Edge, edge)).collect()
+            }
+            Entity::Edge => {
+                self.corners(index).into_iter().flat_map(|corner| self.faces_at(Entity::Vertex, corner)).collect()
+            }
+            Entity::Vertex => Vec::new(),
+        };
+        faces.into_iter().flat_map(|face| self.shape.faces()[face].labels()).map(|label| label.key).collect()
+    }
+
+    /// Where each entity lies from the middle of them all, as a share of how far the farthest does.
+    fn bearings(&self, entity: Entity, all: &[usize]) -> Vec<Vec3> {
+        let places: Vec<Vec3> = all.iter().map(|&index| centroid(&self.shape, entity, index)).collect();
+        let hull = Bounds::of(places.iter().copied());
+        places.iter().map(|place| (place - hull.center()) / (hull.diagonal() + 1e-9)).collect()
+    }
+
+    pub fn signature(&self, entity: Entity, index: usize) -> Signature {
+        let labels =
+            self.faces_at(entity, index).into_iter().filter_map(|face| self.shape.faces()[face].labels().first());
+        let faces: Vec<(u64, Option<u64>)> =
+            labels.map(|label| (label.key, (self.lookup().keys[&label.kin].len() == 1).then_some(label.kin))).collect();
+        let peers = self.between(entity, &Vec::from_iter(faces.iter().map(|face| face.0)));
+        let piece = peers.binary_search(&index).ok().filter(|_| peers.len() > 1).map(|at| {
+            let others: Vec<BTreeSet<u64>> = peers.iter().take(64).map(|&peer| self.around(entity, peer)).collect();
+            let mut telling = Vec::from_iter(
+                self.around(entity, index).into_iter().filter(|key| !others.iter().all(|other| other.contains(key))),
+            );
+            telling.sort_by_key(|key| others.iter().filter(|other| other.contains(key)).count());
+            telling.truncate(MOST_NEIGHBOURS);
+            (telling, self.bearings(entity, &peers)[at].into())
+        });
+        let some = self.faces_at(entity, index).into_iter().chain((0..self.shape.faces().len()).take(3));
+        let witnesses =
+            some.filter_map(|face| self.shape.faces()[face].labels().first()).map(|label| label.kin).collect();
+        Signature { name: self.name(entity, index), faces, witnesses, piece }
+    }
+
+    /// Whether this shape was made by some of the steps that an entity's was, so that names can be compared.
+    pub fn shares_origin(&self, signature: &Signature) -> bool {
+        signature.witnesses.iter().any(|kin| self.lookup().keys.contains_key(kin))
+    }
+
+    /// What an entity of an earlier shape is in this one: nothing, one entity, or its pieces. Says too whether that is
+    /// certain: it is not if a step was recognised only by its likeness.
+    pub fn recall(&self, entity: Entity, signature: &Signature) -> (Vec<usize>, bool) {
+        let lookup = self.lookup();
+        let key = |&(key, kin): &(u64, Option<u64>)| {
+            let heir = || lookup.keys.get(&kin?).filter(|keys| keys.len() == 1)?.first().copied();
+            if lookup.faces.contains_key(&key) { key } else { heir().unwrap_or(key) }
+        };
+        let keys: Vec<u64> = signature.faces.iter().map(key).collect();
+        let mut found = self.between(entity, &keys);
+        if let Some((telling, bearing)) = &signature.piece {
+            // Neighbours that are gone, or are new by name, can tell nothing.
+            let telling: Vec<&u64> = telling.iter().filter(|key| lookup.faces.contains_key(key)).collect();
+            let score = |(&index, own): (&usize, Vec3)| {
+                let around = self.around(entity, index);
+                (telling.iter().filter(|key| around.contains(key)).count(), -own.distance((*bearing).into()), index)
+            };
+            let best = found
+                .iter()
+                .zip(self.bearings(entity, &found))
+                .map(score)
+                .max_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+            found = Vec::from_iter(
+                best.filter(|best| best.0 > 0 || (telling.is_empty() && best.1 > -0.4)).map(|best| best.2),
+            );
+        }
+        let sure = keys.iter().eq(signature.faces.iter().map(|face| &face.0))
+            || found.iter().all(|&index| self.name(entity, index) == signature.name);
+        (found, sure)
+    }
+}
