@@ -11,9 +11,9 @@ hollow = Shape.cylinder(neck / 2 - wall - 2, height + 10, at=(0, 0, wall))
 jar = belly + collar - hollow
 jar = jar.threaded(jar.faces(name="collar/side"), thread, length=7.5, name="thread")
 
-crown = Shape.cylinder(neck / 2 + wall + 1, 10 + wall, at=(0, 0, height + 0.2))
+crown = Shape.cylinder(neck / 2 + wall + 1, 6.2 + wall, at=(0, 0, height + 4))
 cap = crown.chamfered(1, edges=crown.edges(between=("crown/top", "crown/side")), name="rim")
-cap = cap.drilled((0, 0, height + 0.2), (0, 0, 1), neck / 2 - 1.5, depth=10, name="socket")
+cap = cap.drilled((0, 0, height + 4), (0, 0, 1), neck / 2 - 1.5, depth=6.2, name="socket")
 cap = cap.threaded(cap.faces(name="socket/side"), thread, name="thread")
 
 ctx = ScriptContext()

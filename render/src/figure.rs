@@ -26,7 +26,8 @@ pub fn way(from: Vec2, to: Vec2) -> Vec2 {
 
 /// A number as a drawing shows it.
 pub fn figures(number: f64) -> String {
-    ((number * 1e3).round() / 1e3 + 0.0).to_string()
+    // Sizes in inches often end in a half, which noise must not round both ways.
+    ((number * 1e3 + 1e-3).round() / 1e3 + 0.0).to_string()
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -226,7 +226,7 @@ impl Builder<'_> {
         levels.sort_by(f64::total_cmp);
         levels.dedup();
         let (tint, mut live) =
-            ([0.35 + 0.6 * color[0], 0.1 + 0.6 * color[1], 0.05 + 0.6 * color[2], color[3]], Vec::<[Vec2; 2]>::new());
+            ([0.65 + 0.35 * color[0], 0.3 + 0.35 * color[1], 0.2 + 0.35 * color[2], color[3]], Vec::<[Vec2; 2]>::new());
         hatch(
             &segments,
             PI / 4.0,

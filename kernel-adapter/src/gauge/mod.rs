@@ -17,15 +17,19 @@ pub use distance::Distance;
 pub use ray::Hit;
 pub use thickness::Wall;
 
+use crate::geometry::Surface;
 use crate::math::*;
 use crate::{Mesh, MeshQuality, Result, Shape};
 use cell::{Cell, Owner};
 use rstar::RTree;
+use std::sync::OnceLock;
 
 /// A shape that is ready to be measured.
 pub struct Gauge {
     shape: Shape,
     tree: RTree<Cell>,
+    /// For each spline face, the plane or quadric that it stands for, which a ray meets far sooner.
+    plain: Vec<OnceLock<Option<Surface>>>,
 }
 
 /// A point of a shape's surface.
@@ -46,7 +50,8 @@ impl Gauge {
 
     /// From a mesh that the shape has already.
     pub fn with_mesh(shape: &Shape, mesh: &Mesh, deflection: f64) -> Self {
-        Self { shape: shape.clone(), tree: RTree::bulk_load(cell::cells(shape, mesh, deflection)) }
+        let plain = vec![OnceLock::new(); shape.faces().len()];
+        Self { shape: shape.clone(), tree: RTree::bulk_load(cell::cells(shape, mesh, deflection)), plain }
     }
 
     fn spot(&self, cell: &Cell, point: Vec3) -> Spot {

@@ -12,6 +12,8 @@ use smallvec::SmallVec;
 
 /// A ray that meets a face at a smaller sine only touches it.
 const GRAZE: f64 = 1e-5;
+/// A spline that is this close to a quadric is that quadric, to a ray.
+const ALIKE: f64 = 1e-6;
 
 /// Where a ray passes through a face.
 #[derive(Clone, Copy, Debug)]
@@ -29,13 +31,22 @@ fn passes(cell: &Cell, frame: &Frame) -> bool {
 impl Gauge {
     fn on_face(&self, index: usize, ray: &Path) -> impl Iterator<Item = Hit> {
         let (face, tolerance) = (&self.shape.faces()[index], fuzz(ray.ends()[0]));
-        surface_contacts(ray, face.surface(), face.hull(), tolerance).into_iter().filter_map(move |contact| {
-            let mut probe = Probe::new(face.surface());
-            let normal = probe.level(contact.point).normal * sign(!face.is_reversed());
-            let through = contact.t > 0.0 && contact.slope.abs() > GRAZE;
-            (through && face.locate(contact.point, 0.0, probe.last) != Place::Outside)
-                .then_some(Hit { spot: Spot { point: contact.point, normal, face: Some(index) }, distance: contact.t })
-        })
+        let plain = self.plain[index].get_or_init(|| {
+            (!face.surface().is_analytic()).then(|| face.surface().recognize(&face.rect(), ALIKE)).flatten()
+        });
+        surface_contacts(ray, plain.as_ref().unwrap_or(face.surface()), face.hull(), tolerance).into_iter().filter_map(
+            move |contact| {
+                let mut probe = Probe::new(face.surface());
+                let level = probe.level(contact.point);
+                let normal = level.normal * sign(!face.is_reversed());
+                let through =
+                    contact.t > 0.0 && contact.slope.abs() > GRAZE && level.distance <= 2.0 * (ALIKE + tolerance);
+                (through && face.locate(contact.point, 0.0, probe.last) != Place::Outside).then_some(Hit {
+                    spot: Spot { point: contact.point, normal, face: Some(index) },
+                    distance: contact.t,
+                })
+            },
+        )
     }
 
     /// The first place that is `wanted`, of those at which a ray passes through a face. `direction` is a unit vector.

@@ -311,8 +311,8 @@ impl Automatic {
 }
 
 /// A point of each part as a view shows it: one that is seen, if it has any.
-pub fn balloon_targets(parts: &[Part], model: &Model, view: &View) -> Vec<Vec2> {
-    let target = |part: &Part| {
+pub fn balloon_targets(parts: &[(&Part, usize)], model: &Model, view: &View) -> Vec<Vec2> {
+    let target = |(part, _): &(&Part, usize)| {
         let mut spots: Vec<(f64, (Vec3, Vec3))> = part
             .shape
             .faces()

@@ -135,6 +135,21 @@ fn views(model: &Model, spec: &Spec, automatic: &Automatic) -> Result<Vec<View>,
     Ok(views)
 }
 
+/// The parts, with those of one name and size counted together.
+fn items(parts: &[Part]) -> Vec<(&Part, usize)> {
+    let mut items: Vec<(&Part, usize)> = Vec::new();
+    for part in parts {
+        match items
+            .iter_mut()
+            .find(|item| item.0.name == part.name && (item.0.shape.area() / part.shape.area() - 1.0).abs() < 1e-7)
+        {
+            Some(item) => item.1 += 1,
+            None => items.push((part, 1)),
+        }
+    }
+    items
+}
+
 /// The scales to try, the largest first.
 fn scales(spec: &Spec, views: &[View], room: Rect) -> Result<Vec<f64>, Error> {
     let Some(given) = spec
@@ -170,8 +185,10 @@ impl Drawing {
         let automatic = Automatic::new(if measured { parts } else { &[] }, shape.bounds());
         let views = views(&model, spec, &automatic)?;
         let pictorial = views.iter().position(View::is_isometric).unwrap_or(0);
+        let items = items(parts);
         let targets =
-            if parts.len() > 1 { automatic::balloon_targets(parts, &model, &views[pictorial]) } else { Vec::new() };
+            if parts.len() > 1 { automatic::balloon_targets(&items, &model, &views[pictorial]) } else { Vec::new() };
+        let rows = if parts.len() > 1 { items.len() } else { 0 };
         let mut drawing =
             Self { size: sheet.size, marks: Vec::new(), scale: String::new(), views: Vec::new(), warnings: Vec::new() };
         for scale in scales(spec, &views, sheet.room())? {
@@ -184,7 +201,7 @@ impl Drawing {
                     .zip(automatic.marks(&views, scale, &mut drawing.warnings))
                     .for_each(|(all, more)| all.extend(more));
             }
-            if drawing.lay_out(&views, written, scale, spec, (&sheet, parts.len())) {
+            if drawing.lay_out(&views, written, scale, spec, (&sheet, rows)) {
                 break;
             }
             drawing.warnings.push(format!(
@@ -194,7 +211,7 @@ impl Drawing {
         }
         drawing.marks.extend(sheet.marks(
             spec.title.as_ref(),
-            &Vec::from_iter(parts.iter().map(|part| part.name.as_str())),
+            &Vec::from_iter(items.iter().map(|(part, count)| (part.name.as_str(), *count))),
             &drawing.scale,
         ));
         Ok(drawing)

@@ -54,8 +54,8 @@ impl Sheet {
     /// How many rows a list of parts has, in two columns if it is long.
     fn list_rows(parts: usize) -> usize {
         match parts {
-            0 | 1 => 0,
-            2..=6 => 1 + parts,
+            0 => 0,
+            1..=6 => 1 + parts,
             _ => 1 + parts.div_ceil(2),
         }
     }
@@ -66,13 +66,13 @@ impl Sheet {
         Rect::of([corner, corner + xy(-BLOCK_WIDTH, 4.0 * ROW + LIST_ROW * Self::list_rows(parts) as f64)])
     }
 
-    pub fn marks(&self, title: Option<&Title>, names: &[&str], scale: &str) -> Marks {
+    pub fn marks(&self, title: Option<&Title>, names: &[(&str, usize)], scale: &str) -> Marks {
         let (corner, field) = (self.block(0).at(0.0, 0.0), |field: fn(&Title) -> &Option<String>| {
             title.and_then(|title| field(title).as_deref()).unwrap_or_default()
         });
         let heading = Some(field(|title| &title.title))
             .filter(|heading| !heading.is_empty())
-            .unwrap_or(if let [only] = names { only } else { "Assembly" });
+            .unwrap_or(if let [(only, 1)] = names { only } else { "Assembly" });
         let rows: [&[(&str, &str, f64)]; 4] = [
             &[
                 ("DRAWING NUMBER", field(|t| &t.drawing_number), 60.0),
@@ -113,6 +113,7 @@ impl Sheet {
         marks.extend(
             self.symbol.then(|| symbols::projection(self.angle, corner + xy(165.0, 3.0 * ROW))).into_iter().flatten(),
         );
+        let names = if let [(_, 1)] = names { &[] } else { names };
         let (count, width) =
             (Self::list_rows(names.len()), if names.len() > 6 { BLOCK_WIDTH / 2.0 } else { BLOCK_WIDTH });
         for (column, row) in
@@ -123,7 +124,7 @@ impl Sheet {
             let Some(words) = (if row == 0 {
                 Some(["ITEM".into(), "PART".into(), "QTY".into()])
             } else {
-                names.get(number - 1).map(|name| [number.to_string(), name.to_string(), "1".into()])
+                names.get(number - 1).map(|(name, count)| [number.to_string(), name.to_string(), count.to_string()])
             }) else {
                 continue;
             };

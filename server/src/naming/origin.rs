@@ -73,6 +73,17 @@ impl Roles {
     }
 }
 
+/// What a face is to the thread that was cut into a cylinder.
+fn thread_role(cylinder: &Face, face: &Face) -> &'static str {
+    let Surface::Cylinder { frame, .. } = cylinder.surface() else { return "" };
+    match face.middle().1.dot(frame.z) {
+        _ if face.normal().is_some() => "end",
+        0.3.. => "upper",
+        ..-0.3 => "lower",
+        _ => "root",
+    }
+}
+
 /// A name with the number of a copy after its stem. The first copy has none.
 fn numbered(name: &str, turn: usize) -> String {
     let (stem, rest) = name.split_at(name.find('/').unwrap_or(name.len()));
@@ -142,7 +153,10 @@ impl Origin {
                     .filter_map(|face| before.faces()[face].labels().first())
                     .collect();
                 sources.sort_by_key(|source| (&source.name, source.key));
-                made.into_iter().for_each(|face| labels[face].push(self.label("", &sources)));
+                let several = entity == Entity::Face && made.len() > 1;
+                let role =
+                    |face: usize| if several { thread_role(&before.faces()[old], &after.faces()[face]) } else { "" };
+                made.into_iter().for_each(|face| labels[face].push(self.label(role(face), &sources)));
             }
         }
         for (old, kept) in history.successors(0, Entity::Face).into_iter().enumerate().rev() {
