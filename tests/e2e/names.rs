@@ -165,6 +165,16 @@ fn profiles_are_combined_and_offset_and_text_is_engraved() {
     close(&Client::with_part(script).volume("part"), 3200.0);
 }
 
+#[test]
+fn the_cap_screws_onto_the_jar() {
+    let (mut client, code) = (Client::new(&[]), std::fs::read_to_string(in_checkout("examples/jar.star")).unwrap());
+    client.call("execute_script", json!({"code": code}));
+    has(
+        &client.call("measure_distance", json!({"fromBodyId": "jar", "toBodyId": "cap"})),
+        json!({"relation": "clear"}),
+    );
+}
+
 /// Two runs of a script have one face in the same role if a walk of small steps between their parameters keeps it the
 /// nearest of its kind. That is geometry alone.
 #[test]

@@ -17,6 +17,8 @@ pub struct Facts {
     shape: Shape,
     /// What became of its faces, by name.
     named: Value,
+    /// Whether the edit can only have added material, or only have removed some.
+    one_way: bool,
     pub warnings: Vec<String>,
 }
 
@@ -34,6 +36,7 @@ impl Facts {
             before: None,
             shape: shape.clone(),
             named: Value::Null,
+            one_way: false,
             warnings: Vec::new(),
         }
     }
@@ -44,7 +47,7 @@ impl Facts {
 
     /// The same, with the faces that changed.
     pub fn edited(self, before: &Shape) -> Self {
-        let mut named = super::versions::face_changes(before, &self.shape);
+        let mut named = crate::naming::face_changes(before, &self.shape);
         named.as_object_mut().into_iter().for_each(|lists| lists.retain(|_, names| *names != json!([])));
         Self { named, ..self.since(before) }
     }
@@ -68,7 +71,7 @@ impl Facts {
             }
             _ => None,
         };
-        Self { warnings: warning.into_iter().collect(), ..self.edited(before) }
+        Self { warnings: warning.into_iter().collect(), one_way: true, ..self.edited(before) }
     }
 
     fn change(&self) -> Option<(i64, f64)> {
@@ -78,8 +81,13 @@ impl Facts {
 
     /// The result, with these facts under `facts`, and any warnings.
     pub fn added_to(&self, result: Value) -> Value {
-        let change =
-            self.change().map(|(faces, volume)| merged(json!({"faces": faces, "volume": volume}), self.named.clone()));
+        let change = self.change().map(|(faces, volume)| {
+            let [added, removed] = [volume, -volume].map(|change| self.one_way.then_some(change.max(0.0)));
+            present(merged(
+                json!({"faces": faces, "volume": volume, "volumeAdded": added, "volumeRemoved": removed}),
+                self.named.clone(),
+            ))
+        });
         let facts = json!({"valid": self.valid, "solids": self.solids, "faces": self.faces, "triangles": (self.triangles > 0).then_some(self.triangles), "volume": self.volume, "boundingBox": bbox(self.bounds), "change": change});
         merged(result, json!({"facts": present(facts), "warnings": self.warnings}))
     }
