@@ -181,15 +181,20 @@ fn named(shape: &Shape, entity: Entity, patterns: Vec<String>) -> Result<Vec<usi
     if patterns.is_empty() {
         return Ok((0..shape.count(entity)).collect());
     }
-    let (names, patterns) = (Names::of(shape), Vec::from_iter(patterns.iter().map(String::as_str)));
-    match patterns.iter().find(|pattern| !pattern.contains('*') && names.find(Entity::Face, &[pattern]).is_empty()) {
-        Some(unknown) => fail!(
-            "no face is named \"{}\".{}",
-            excerpt(unknown),
-            suggest(unknown, names.all().iter().map(String::as_str))
-        ),
-        None => Ok(names.find(entity, &patterns)),
-    }
+    let patterns = Vec::from_iter(patterns.iter().map(String::as_str));
+    let describe = |step: &mut super::memo::Step| {
+        step.text((entity, &patterns));
+        step.thing(&Thing::Shape(shape.clone()));
+    };
+    super::memo::remembered(describe, || {
+        let names = Names::of(shape);
+        let is_unknown = |pattern: &&&str| !pattern.contains('*') && names.find(Entity::Face, &[pattern]).is_empty();
+        if let Some(unknown) = patterns.iter().find(is_unknown) {
+            let hint = suggest(unknown, names.all().iter().map(String::as_str));
+            fail!("no face is named \"{}\".{hint}", excerpt(unknown));
+        }
+        Ok(names.find(entity, &patterns))
+    })
 }
 
 fn edges<'v>(given: &mut Given<'v, '_, '_>) -> Result<Value<'v>> {

@@ -1,4 +1,4 @@
-//! The shapes of a script's last run, by the steps that made them, so that new parameters cost only what they change.
+//! The results of a script's last run, by the steps that made them, so that new parameters cost only what they change.
 //!
 //! A step is known by its arguments, and a shape among those by its address. A result that is reused has the address that
 //! it had, so the steps after it are recognised in turn. Operators cannot reach the run, which is why this is the thread's.
@@ -9,16 +9,18 @@ use kernel_adapter::{Shape, Wire};
 use starlark::values::Value;
 use starlark::values::list::ListRef;
 use starlark::values::tuple::TupleRef;
+use std::any::Any;
 use std::cell::RefCell;
 use std::collections::HashMap;
+use std::rc::Rc;
 
 #[derive(Default)]
 struct Memo {
     /// Only a script with parameters can be run again.
     enabled: bool,
     /// Each result, with the shapes that it was made of, which must keep their addresses.
-    last: HashMap<blake3::Hash, (Shape, Vec<Shape>)>,
-    present: HashMap<blake3::Hash, (Shape, Vec<Shape>)>,
+    last: HashMap<blake3::Hash, (Rc<dyn Any>, Vec<Shape>)>,
+    present: HashMap<blake3::Hash, (Rc<dyn Any>, Vec<Shape>)>,
 }
 
 thread_local! {
@@ -103,15 +105,15 @@ impl Step {
 }
 
 /// The result of a step, which `describe` describes: from the last run, if that took the same one.
-pub fn remembered(describe: impl FnOnce(&mut Step), make: impl FnOnce() -> Result<Shape>) -> Result<Shape> {
+pub fn remembered<T: Clone + 'static>(describe: impl FnOnce(&mut Step), make: impl FnOnce() -> Result<T>) -> Result<T> {
     if !MEMO.with_borrow(|memo| memo.enabled) {
         return make();
     }
     let mut step = Step::default();
     describe(&mut step);
     let key = step.hasher.finalize();
-    let known = MEMO.with_borrow(|memo| memo.last.get(&key).filter(|_| !step.unknown).map(|known| known.0.clone()));
-    let shape = known.map_or_else(make, Ok)?;
-    MEMO.with_borrow_mut(|memo| memo.present.insert(key, (shape.clone(), step.shapes)));
-    Ok(shape)
+    let known = MEMO.with_borrow(|memo| memo.last.get(&key).filter(|_| !step.unknown)?.0.downcast_ref::<T>().cloned());
+    let result = known.map_or_else(make, Ok)?;
+    MEMO.with_borrow_mut(|memo| memo.present.insert(key, (Rc::new(result.clone()), step.shapes)));
+    Ok(result)
 }
