@@ -59,7 +59,7 @@ def lengths(compounds, size):
                 for middle in (a + half * (2 * i + 1) for i in range(count)):
                     x, y = round(middle.real / step), round(middle.imag / step)
                     near = (((middle - at) / way, way) for i in (-1, 0, 1) for j in (-1, 0, 1) for at, way in drawn.get((x + i, y + j), ()))
-                    if not any(abs(off.real) < 1.001 and abs(off.imag * way) < size * 2e-4 for off, way in near):
+                    if not any(abs(off.real) < 1.001 and abs(off.imag * way) < size * 1e-5 for off, way in near):
                         totals[kind] += 2 * abs(half)
                         drawn[x, y].append((middle, half))
     return totals
