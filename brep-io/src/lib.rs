@@ -1,14 +1,43 @@
 //! CAD files, from and to bytes: OpenCASCADE `.brep` text, STEP, IGES, STL and OBJ in and out, and 3MF and glTF out.
 //!
+//! Nothing here touches a disk. Whatever a file's units are, its shapes are in millimetres.
+//!
+//! # One shape
+//!
+//! `.brep` text keeps the index of every face, edge and vertex.
+//!
 //! ```
-//! use brep_io::{Component, read_step, write_step};
 //! use kernel_adapter::{Shape, Vec3};
 //!
 //! let ball = Shape::sphere(Vec3::new(0.0, 0.0, 0.0), 5.0)?;
-//! let copy = read_step(&write_step(&[Component::new(ball.clone(), "Ball")])?)?;
-//! assert_eq!(copy.components[0].about.name, "Ball");
-//! assert!((copy.shape.volume() - ball.volume()).abs() < 1e-9);
+//! let copy = brep_io::read_brep(&brep_io::write_brep(&ball))?.shape;
+//! assert!((copy.volume() - ball.volume()).abs() < 1e-9);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! # Parts with names and colours
+//!
+//! The other writers take [`Component`]s. Every reader gives [`Contents`]: the components, and all of them as one shape.
+//!
+//! ```
+//! use brep_io::{Component, MeshFormat, read_step, read_stl, write_mesh, write_step};
+//! use kernel_adapter::{MeshQuality, Shape, Vec3};
+//!
+//! let parts = [Component::new(Shape::cuboid(Vec3::new(0.0, 0.0, 0.0), Vec3::new(1.0, 2.0, 3.0))?, "Brick")];
+//! assert_eq!(read_step(&write_step(&parts)?)?.components[0].about.name, "Brick");
+//!
+//! let stl = write_mesh(&parts, MeshFormat::Stl, MeshQuality::new(0.01, 0.5))?;
+//! assert_eq!(read_stl(&stl)?.shape.triangle_count(), 12);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! # Files that are at fault
+//!
+//! A file that cannot be read gives a [`ReadError`] with its line. One that can may still hold an invalid solid, so ask
+//! [`Shape::check`](kernel_adapter::Shape::check) before you build on it.
+//!
+//! ```
+//! assert_eq!(brep_io::read_obj(b"v 0 0 0\nv 1 zero 0\n").unwrap_err().line, 2);
 //! ```
 
 mod brep;

@@ -22,6 +22,10 @@ pub const FIT: f64 = 5e-9;
 /// The same on freeform surfaces, whose knots make a curve less smooth and so dearer to follow.
 pub const FREEFORM_FIT: f64 = 4e-8;
 
+/// The distance in a face's parameters below which two splines cannot be told apart. OpenCASCADE finds that they meet
+/// at half of it.
+pub const CONFUSED: f64 = 2e-10;
+
 /// The sine of the angle below which two surfaces count as touching rather than crossing.
 pub const GRAZING: f64 = 1e-4;
 
@@ -48,3 +52,8 @@ pub fn fuzz(point: Vec3) -> f64 {
 /// The angle, in radians, below which an edit takes two faces to be tangent at their edge. Imported ones are seldom
 /// exactly so.
 pub const SMOOTH: f64 = 2e-3;
+
+/// How far a spline whose edges have this gap may be from the plane, cylinder or circle that it is reported as.
+pub fn recognition(gap: f64) -> f64 {
+    gap.clamp(1e-4, 1e-2)
+}

@@ -6,7 +6,7 @@ use kernel_adapter::math::*;
 /// The angle that a perspective camera takes in, across the shorter side of the picture.
 const FIELD_OF_VIEW: f64 = PI / 4.0;
 /// How much of the picture a fitted model spans.
-const FILL: f64 = 0.84;
+pub(crate) const FILL: f64 = 0.84;
 
 /// The side that a parallel view is from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -130,6 +130,24 @@ impl View {
         let (near, far) = ((depth - 0.7 * diagonal).max(1e-3 * diagonal), depth.max(0.0) + 0.7 * diagonal);
         let distance = if perspective { position.distance(model.center()).max(0.3 * diagonal) } else { 1.0 };
         Ok(Self { title: None, corner: [0, 0], size, frame, perspective, zoom, near, far, distance })
+    }
+
+    /// A parallel view that has `aim`'s origin in its middle, and all of the model within its depth.
+    pub fn parallel(aim: Frame, pixel: f64, model: Bounds, size: [usize; 2]) -> Self {
+        let diagonal = model.diagonal().max(20.0 * pixel);
+        let frame = Frame { origin: aim.origin + aim.z * (aim.local(model.center()).z + 1.5 * diagonal), ..aim };
+        let (near, far) = (0.8 * diagonal, 2.2 * diagonal);
+        Self {
+            title: None,
+            corner: [0, 0],
+            size,
+            frame,
+            perspective: false,
+            zoom: 1.0 / pixel,
+            near,
+            far,
+            distance: 1.0,
+        }
     }
 
     /// The size of a pixel at the model, in millimetres.

@@ -87,6 +87,11 @@ impl Canvas {
         }
     }
 
+    /// Its pixels, with their colours times their opacity.
+    pub fn bytes(&self) -> &[u8] {
+        self.pixmap.data()
+    }
+
     pub fn finish(self) -> Picture {
         let plain = |pixel: &tiny_skia::PremultipliedColorU8| {
             let color = pixel.demultiply();

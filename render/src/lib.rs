@@ -22,12 +22,13 @@ pub mod drawing;
 mod figure;
 #[doc(hidden)]
 pub mod font;
-#[cfg(not(target_family = "wasm"))]
 mod gpu;
 mod overlay;
 mod pick;
 mod raster;
 mod stage;
+#[doc(hidden)]
+pub mod viewport;
 
 pub use aids::{Aid, Color};
 pub use camera::{Camera, Side};
@@ -35,6 +36,7 @@ pub use pick::{Picked, pick};
 
 use camera::View;
 use kernel_adapter::{Bounds, Entity, MeshQuality, Shape, Vec3};
+use std::sync::Arc;
 
 /// A shape and its colour.
 #[derive(Clone, Debug)]
@@ -208,8 +210,8 @@ impl Picture {
 fn paint(stage: &stage::Stage, painter: Painter) -> Result<Vec<[u8; 4]>, Error> {
     #[cfg(not(target_family = "wasm"))]
     match painter {
-        Painter::Gpu => return gpu::paint(stage, true).map_err(Error::Gpu),
-        Painter::Best => return Ok(gpu::paint(stage, false).unwrap_or_else(|_| raster::paint(stage))),
+        Painter::Gpu => return gpu::offscreen::paint(stage, true).map_err(Error::Gpu),
+        Painter::Best => return Ok(gpu::offscreen::paint(stage, false).unwrap_or_else(|_| raster::paint(stage))),
         Painter::Processor => {}
     }
     Ok(raster::paint(stage))
@@ -218,7 +220,7 @@ fn paint(stage: &stage::Stage, painter: Painter) -> Result<Vec<[u8; 4]>, Error> 
 /// Draws bodies. On the processor, the same input gives the same pixels whatever the number of threads.
 pub fn draw(bodies: &[Body], options: &Options) -> Result<Picture, Error> {
     let (views, quality) = options.frame(bodies)?;
-    let meshes = kernel_adapter::math::map_all(bodies, 2, |body| body.shape.mesh(quality))
+    let meshes = kernel_adapter::math::map_all(bodies, 2, |body| body.shape.mesh(quality).map(Arc::new))
         .into_iter()
         .collect::<Result<Vec<_>, _>>()?;
     let mut pixels = vec![[0; 4]; options.size[0] * options.size[1]];
@@ -229,7 +231,7 @@ pub fn draw(bodies: &[Body], options: &Options) -> Result<Picture, Error> {
         }
     }
     let mut canvas = canvas::Canvas::new(options.size, pixels, 1.0);
-    let sight = options.labels.map(|_| pick::Sight::new(bodies, &meshes, quality, options));
+    let sight = options.labels.map(|_| pick::Sight::new(bodies, &meshes, |_| quality.deflection, options));
     let unlabelled =
         views.iter().map(|view| overlay::write(&mut canvas, view, sight.as_ref(), options)).min().unwrap_or(0);
     Ok(Picture { unlabelled, ..canvas.finish() })

@@ -195,11 +195,11 @@ impl Page<'_> {
                 );
                 shown
                     && (through
-                        || match sight.under(view, pixel) {
-                            Some(first) if entity == Entity::Face => (first.body, first.face) == (body, Some(index)),
-                            first => {
-                                first.is_none_or(|first| view.depth(first.point) > view.depth(spot) - view.pixel())
-                            }
+                        || match entity {
+                            Entity::Face => sight
+                                .under(view, pixel)
+                                .is_none_or(|first| (first.body, first.face) == (body, Some(index))),
+                            _ => sight.sees(view, spot),
                         })
             });
             (size, index, spots.into_iter().map(|spot| self.at(spot)).collect::<Vec<Vec2>>())

@@ -2,9 +2,10 @@
 
 use crate::camera::View;
 use crate::{Body, Error, Options};
+use kernel_adapter::Mesh;
 use kernel_adapter::gauge::{Gauge, Hit};
 use kernel_adapter::math::*;
-use kernel_adapter::{Mesh, MeshQuality};
+use std::sync::Arc;
 
 /// A point that is seen.
 #[derive(Clone, Copy, Debug)]
@@ -25,16 +26,27 @@ pub struct Picked {
 /// The bodies of a picture, ready for rays.
 pub(crate) struct Sight<'a> {
     pub bodies: &'a [Body],
-    pub meshes: &'a [Mesh],
+    pub meshes: &'a [Arc<Mesh>],
     gauges: Vec<Gauge>,
     options: &'a Options,
 }
 
 impl<'a> Sight<'a> {
-    pub fn new(bodies: &'a [Body], meshes: &'a [Mesh], quality: MeshQuality, options: &'a Options) -> Self {
+    pub fn new(
+        bodies: &'a [Body],
+        meshes: &'a [Arc<Mesh>],
+        deflection: impl Fn(&Body) -> f64,
+        options: &'a Options,
+    ) -> Self {
         let gauges =
-            bodies.iter().zip(meshes).map(|(body, mesh)| Gauge::with_mesh(&body.shape, mesh, quality.deflection));
+            bodies.iter().zip(meshes).map(|(body, mesh)| Gauge::with_mesh(&body.shape, mesh, deflection(body)));
         Self { bodies, meshes, gauges: gauges.collect(), options }
+    }
+
+    /// Whether a point of an edge is drawn, and not behind a face.
+    pub fn sees(&self, view: &View, point: Vec3) -> bool {
+        let in_front = |first: Picked| view.depth(first.point) > view.depth(point) - view.pixel();
+        self.options.cut_depth(point) <= 0.0 && self.under(view, view.project(point).truncate()).is_none_or(in_front)
     }
 
     /// What is under a pixel of a panel.
@@ -69,7 +81,7 @@ pub fn pick(bodies: &[Body], options: &Options, place: [f64; 2]) -> Result<Optio
         (0..2).all(|axis| (0.0..=view.size[axis] as f64).contains(&(place[axis] - view.corner[axis] as f64)))
     };
     let Some(view) = views.iter().rfind(within) else { return Ok(None) };
-    let meshes = bodies.iter().map(|body| body.shape.mesh(quality)).collect::<Result<Vec<_>, _>>()?;
+    let meshes = bodies.iter().map(|body| body.shape.mesh(quality).map(Arc::new)).collect::<Result<Vec<_>, _>>()?;
     let pixel = Vec2::from(place) - Vec2::from(view.corner.map(|each| each as f64));
-    Ok(Sight::new(bodies, &meshes, quality, options).under(view, pixel))
+    Ok(Sight::new(bodies, &meshes, |_| quality.deflection, options).under(view, pixel))
 }

@@ -7,12 +7,13 @@ use crate::{Aid, Body, Color, Mode, Options};
 use kernel_adapter::math::*;
 use kernel_adapter::topology::Part;
 use kernel_adapter::{Entity, Mesh};
+use std::sync::Arc;
 
 /// Lines are drawn this many pixels nearer than they are, so that their own faces' chords do not hide them.
 const LIFT: f64 = 1.2;
 /// In pixels.
 const LINE_WIDTH: f64 = 1.25;
-const HIGHLIGHT: Color = [1.0, 0.45, 0.05, 1.0];
+pub const HIGHLIGHT: Color = [1.0, 0.45, 0.05, 1.0];
 /// The cosine of the angle from which the sides of a mesh are drawn as edges.
 pub const CREASE: f64 = 0.8;
 
@@ -322,7 +323,7 @@ impl Builder<'_> {
 }
 
 impl Stage {
-    pub fn new(view: &View, bodies: &[Body], meshes: &[Mesh], options: &Options) -> Self {
+    pub fn new(view: &View, bodies: &[Body], meshes: &[Arc<Mesh>], options: &Options) -> Self {
         let ink = if options.is_dark() && options.mode != Mode::ShadedWithEdges {
             [0.85, 0.87, 0.9, 1.0]
         } else {

@@ -1,8 +1,8 @@
 //! The files that a caller names: which may be touched, and how they are read and written.
 
+use crate::disk;
 use crate::failure::{Failure, Result, fail};
 use crate::settings::Settings;
-use std::io::Write;
 use std::path::{Component, Path, PathBuf};
 
 pub fn io_failure(verb: &str, path: &Path, error: std::io::Error) -> Failure {
@@ -12,7 +12,7 @@ pub fn io_failure(verb: &str, path: &Path, error: std::io::Error) -> Failure {
 /// Where a path really leads: links are followed as far as it exists.
 fn resolve(path: &Path) -> std::io::Result<PathBuf> {
     let mut real = PathBuf::new();
-    for part in std::path::absolute(path)?.components() {
+    for part in disk::absolute(path)?.components() {
         if part == Component::ParentDir {
             real.pop();
         } else {
@@ -27,23 +27,14 @@ fn resolve(path: &Path) -> std::io::Result<PathBuf> {
 
 /// Reads a regular file of a size within the limit.
 pub fn read(path: &Path, most: u64) -> Result<Vec<u8>> {
-    match path.metadata() {
+    match disk::entry(path) {
         Err(error) if error.kind() == std::io::ErrorKind::NotFound => fail!("File not found: {}", path.display()),
-        Ok(found) if !found.is_file() => fail!("{} is not a regular file.", path.display()),
-        Ok(found) if found.len() > most => {
-            fail!("{} has {} bytes; the limit is {most} (--max-file-mb).", path.display(), found.len())
+        Ok(found) if !found.is_file => fail!("{} is not a regular file.", path.display()),
+        Ok(found) if found.size > most => {
+            fail!("{} has {} bytes; the limit is {most} (--max-file-mb).", path.display(), found.size)
         }
-        _ => std::fs::read(path).map_err(|error| io_failure("read", path, error)),
+        _ => disk::read(path).map_err(|error| io_failure("read", path, error)),
     }
-}
-
-/// Replaces a file in one step, so that a failure leaves the old one.
-pub fn replace(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
-    let folder = path.parent().unwrap_or(Path::new("."));
-    std::fs::create_dir_all(folder)?;
-    let mut file = tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
-    file.write_all(bytes)?;
-    file.persist(path).map(drop).map_err(|failure| failure.error)
 }
 
 impl Settings {

@@ -16,6 +16,11 @@
 //! A call runs on the caller's thread, with no limit on time or memory. The `occtmcp` program adds those, by making its
 //! calls in a child process.
 
+#[cfg(not(target_family = "wasm"))]
+mod disk;
+#[cfg(target_family = "wasm")]
+#[doc(hidden)]
+pub mod disk;
 mod failure;
 mod files;
 mod formats;
@@ -26,6 +31,8 @@ mod scene;
 mod script;
 mod settings;
 mod tools;
+#[doc(hidden)]
+pub mod viewer;
 
 pub use failure::Failure;
 pub use settings::{Limits, Settings};

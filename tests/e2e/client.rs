@@ -4,12 +4,32 @@ pub use serde_json::{Value, json};
 use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdout, Command, Stdio};
+use std::sync::Arc;
+use std::time::Duration;
+use tempfile::TempDir;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_occtmcp");
 pub const EPILOGUE: &str = "\nctx = ScriptContext(export_step=False)\nctx.add(part, id='part')\nctx.emit()\n";
 
 pub fn in_checkout(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path)
+}
+
+/// How many times a stress test goes round: few, unless `STRESS` is set.
+pub fn rounds(few: usize, all: usize) -> usize {
+    if std::env::var_os("STRESS").is_some() { all } else { few }
+}
+
+/// What `look` finds, as soon as it does.
+#[track_caller]
+pub fn eventually<T>(mut look: impl FnMut() -> Option<T>) -> T {
+    for _ in 0..6000 {
+        match look() {
+            Some(found) => return found,
+            None => std::thread::sleep(Duration::from_millis(10)),
+        }
+    }
+    panic!("it never happened");
 }
 
 #[track_caller]
@@ -32,25 +52,29 @@ pub fn has(found: &Value, wanted: Value) {
 }
 
 pub struct Client {
-    pub folder: tempfile::TempDir,
+    pub folder: Arc<TempDir>,
     server: (Child, BufReader<ChildStdout>),
     last_id: u64,
 }
 
-fn spawn(folder: &Path, flags: &[&str]) -> (Child, BufReader<ChildStdout>) {
-    let mut command = Command::new(BINARY);
-    command.arg("--scene").arg(folder.join("scene")).args(flags).stdin(Stdio::piped()).stdout(Stdio::piped());
-    let mut child = command.spawn().unwrap();
-    let answers = BufReader::new(child.stdout.take().unwrap());
-    (child, answers)
-}
-
 impl Client {
     pub fn new(flags: &[&str]) -> Self {
-        let folder = tempfile::tempdir().unwrap();
-        let mut client = Self { server: spawn(folder.path(), flags), folder, last_id: 0 };
+        Self::start(Arc::new(tempfile::tempdir().unwrap()), |command| command.args(flags))
+    }
+
+    /// A client of the scene in `folder`, which others may share.
+    pub fn start(folder: Arc<TempDir>, prepare: impl FnOnce(&mut Command) -> &mut Command) -> Self {
+        let mut command = Command::new(BINARY);
+        command.arg("--scene").arg(folder.path().join("scene")).stdin(Stdio::piped()).stdout(Stdio::piped());
+        let mut child = prepare(&mut command).spawn().unwrap();
+        let answers = BufReader::new(child.stdout.take().unwrap());
+        let mut client = Self { server: (child, answers), folder, last_id: 0 };
         client.greet();
         client
+    }
+
+    pub fn process_id(&self) -> u32 {
+        self.server.0.id()
     }
 
     /// A client whose scene holds the script's `part`.
@@ -103,8 +127,7 @@ impl Client {
 
     pub fn restart(&mut self) {
         self.stop();
-        self.server = spawn(self.folder.path(), &[]);
-        self.greet();
+        *self = Self::start(self.folder.clone(), |command| command);
     }
 
     pub fn path(&self, name: &str) -> String {
@@ -113,6 +136,16 @@ impl Client {
 
     pub fn send(&mut self, message: Value) {
         writeln!(self.server.0.stdin.as_ref().unwrap(), "{message}").unwrap();
+    }
+
+    /// Starts a call, with the id "started", and does not wait for it.
+    pub fn begin(&mut self, tool: &str, arguments: Value) {
+        let params = json!({"name": tool, "arguments": arguments});
+        self.send(json!({"jsonrpc": "2.0", "id": "started", "method": "tools/call", "params": params}));
+    }
+
+    pub fn cancel(&mut self) {
+        self.send(json!({"jsonrpc": "2.0", "method": "notifications/cancelled", "params": {"requestId": "started"}}));
     }
 
     pub fn request(&mut self, method: &str, params: Value) -> Value {

@@ -6,7 +6,7 @@ use std::process::Command;
 #[test]
 fn every_example_builds_and_gives_the_same_bytes_on_any_number_of_threads() {
     let folder = tempfile::tempdir().unwrap();
-    for script in std::fs::read_dir(in_checkout("examples")).unwrap().map(|entry| entry.unwrap().path()) {
+    for script in std::fs::read_dir(in_checkout("server/examples")).unwrap().map(|entry| entry.unwrap().path()) {
         let [one, many] = ["1", "4"].map(|threads| {
             let mut command = Command::new(BINARY);
             command.env("RAYON_NUM_THREADS", threads).current_dir(folder.path());

@@ -3,7 +3,7 @@
 use crate::client::*;
 
 /// The plainest arguments that a schema allows, on the body `part`.
-fn arguments(client: &Client, tool: &Value) -> Value {
+pub fn arguments(client: &Client, tool: &Value) -> Value {
     let name = tool["name"].as_str().unwrap();
     let value = |key: &str, schema: &Value| match key {
         "bodyId" | "fromBodyId" | "toBodyId" | "aBodyId" | "bBodyId" | "targetBodyId" | "sessionId" => json!("part"),

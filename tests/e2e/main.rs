@@ -10,10 +10,15 @@ mod every_tool;
 mod features;
 mod files;
 mod graphs;
+mod hostile;
 mod measuring;
 mod names;
 mod protocol;
 mod recognition;
+mod releases;
 mod scene;
 mod selections;
+#[cfg(target_os = "linux")]
+mod stress;
+mod viewer;
 mod walk;

@@ -167,7 +167,8 @@ fn profiles_are_combined_and_offset_and_text_is_engraved() {
 
 #[test]
 fn the_cap_screws_onto_the_jar() {
-    let (mut client, code) = (Client::new(&[]), std::fs::read_to_string(in_checkout("examples/jar.star")).unwrap());
+    let (mut client, code) =
+        (Client::new(&[]), std::fs::read_to_string(in_checkout("server/examples/jar.star")).unwrap());
     client.call("execute_script", json!({"code": code}));
     has(
         &client.call("measure_distance", json!({"fromBodyId": "jar", "toBodyId": "cap"})),

@@ -31,10 +31,9 @@ fn values_that_arrive_as_strings_are_taken_for_what_they_spell() {
 fn a_long_call_leaves_ping_answered_and_can_be_cancelled() {
     let mut client = Client::new(&["--max-script-steps", "1000000000000"]);
     let code = "for i in range(1000000000):\n    for j in range(1000000000):\n        pass";
-    let call = json!({"name": "execute_script", "arguments": {"code": code}});
-    client.send(json!({"jsonrpc": "2.0", "id": "long", "method": "tools/call", "params": call}));
+    client.begin("execute_script", json!({"code": code}));
     assert_eq!(client.request("ping", json!({})), json!({}));
-    client.send(json!({"jsonrpc": "2.0", "method": "notifications/cancelled", "params": {"requestId": "long"}}));
+    client.cancel();
     client.build("part = Shape.box(1, 2, 3)").unwrap();
     close(&client.volume("part"), 6.0);
 }

@@ -3,7 +3,7 @@
 use super::{Graph, Half, Ring, Side};
 use crate::geometry::{Surface, Trace};
 use crate::math::*;
-use crate::tolerance::{LINEAR, MOST_GROWTH, SAMPLING_MARGIN, noise};
+use crate::tolerance::{CONFUSED, LINEAR, MOST_GROWTH, SAMPLING_MARGIN, noise};
 use crate::{Error, Result};
 
 /// The widest gap that tolerance may cover. More means that something was joined that should not be.
@@ -24,8 +24,9 @@ struct Tip<'a> {
 /// The parameters up to which two traces that leave one vertex still cross, or are apart only by rounding.
 ///
 /// Curves that are off by `e` cross at about `e` over the angle between them, and tangent ones at about its square root,
-/// so their vertex cannot be placed more sharply than that.
-fn blur(surface: &Surface, tips: [Tip; 2], tolerance: f64) -> Option<[f64; 2]> {
+/// so their vertex cannot be placed more sharply than that. Splines within [`CONFUSED`] of each other count as one
+/// curve too, unless they are a `lone` pair that is straight that far, and so plainly just the tip of a spike.
+fn blur(surface: &Surface, tips: [Tip; 2], tolerance: f64, lone: bool) -> Option<[f64; 2]> {
     let ends = tips.map(|tip| tip.trace.range()[tip.end]);
     let [(start, slope), (other, other_slope)] = [0, 1].map(|i| tips[i].trace.at(ends[i]));
     let [point, du, dv] = surface.at(start);
@@ -51,12 +52,18 @@ fn blur(surface: &Surface, tips: [Tip; 2], tolerance: f64) -> Option<[f64; 2]> {
         }
         ((t - ends[i]).abs() < 0.02 * (range[1] - range[0])).then(|| (t, found.dot(sideways)))
     };
-    let distances = (0..40).filter(|_| along.dot(beside) > 0.0).map(|i| tolerance * 0.3 * 1.4f64.powi(i));
+    let distances = (0..48).filter(|_| along.dot(beside) > 0.0).map(|i| tolerance * 0.3 * 1.4f64.powi(i));
     let pairs = distances.map_while(|distance| aside(0, distance).zip(aside(1, distance)));
     let apart: Vec<([f64; 2], f64)> = pairs.map(|(a, b)| ([a.0, b.0], a.1 - b.1)).collect();
     let side = apart.last()?.1.signum();
-    let unclear = apart.iter().rposition(|found| found.1 * side <= rounding)?;
-    apart.get(unclear + 1).map(|clear| clear.0)
+    let parted = |by: f64| Some(apart.get(apart.iter().rposition(|found| found.1 * side <= by)? + 1)?.0);
+    let bowed = |&[t, _]: &[f64; 2]| {
+        let [middle, far] = [(ends[0] + t) / 2.0, t].map(|t| surface.point(tips[0].trace.at(t).0) - point);
+        middle.cross(unit(far)).magnitude() > LINEAR
+    };
+    let width = CONFUSED * du.cross(dv).magnitude() * slope.magnitude() / in_space(slope).magnitude();
+    let confused = tips.iter().any(|tip| !tip.trace.curve().is_analytic()).then(|| parted(width + rounding));
+    confused.flatten().filter(|found| !lone || bowed(found)).or_else(|| parted(rounding))
 }
 
 /// The tolerances that one face needs.
@@ -100,8 +107,8 @@ impl Needs {
                     .max(graph.nodes[node].point.distance(surface.point(tip.trace.ends()[tip.end])))
             };
             let tolerance = at_node.iter().map(reach).fold(graph.nodes[node].tolerance, f64::max);
-            for (tip, t) in new.filter_map(|pair| Some(pair.into_iter().zip(blur(surface, pair, tolerance)?))).flatten()
-            {
+            let blurred = |pair| blur(surface, pair, tolerance, at_node.len() == 2);
+            for (tip, t) in new.filter_map(|pair| Some(pair.into_iter().zip(blurred(pair)?))).flatten() {
                 let points = [graph.links[tip.link].path.curve().point(t), surface.point(tip.trace.at(t).0)];
                 needs.nodes.extend(points.map(|point| (node, 1.05 * point.distance(graph.nodes[node].point))));
             }

@@ -19,6 +19,6 @@ pub use graph::{Draft, Graph, Half, Link};
 pub use orient::{orient, right_side_out};
 pub use regions::{inner_points, regions};
 pub use rings::{Ring, Side, open_period};
-pub use seams::turns;
+pub use seams::{halved, turns};
 pub use solids::{connected, contains, shells, solids};
 pub use walk::loops;

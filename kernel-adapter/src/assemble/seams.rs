@@ -279,3 +279,40 @@ pub fn turns(graph: &mut Graph, mut draft: Draft) -> Result<Vec<Draft>> {
     let rings = draft.rings(graph)?;
     Ok(regions(graph, &draft.surface, &rings)?.iter().map(|group| draft.part(&rings, group)).collect())
 }
+
+/// A draft as faces that go about half way round their surface at most, so that none has a seam. It covers `rect`.
+pub fn halved(graph: &mut Graph, mut draft: Draft, rect: Rect) -> Result<Vec<Draft>> {
+    let wide = |axis: &usize| draft.surface.period(*axis).is_some_and(|period| rect.width(*axis) > 0.9 * period);
+    let (axes, mut pinned): (Vec<usize>, _) = ((0..2).filter(wide).collect(), FxHashSet::default());
+    if !axes.is_empty() {
+        draft.halves = graph.current(&draft.halves);
+        open_up(graph, &mut draft, &mut pinned)?;
+    }
+    let mut drafts = vec![draft];
+    for axis in axes {
+        for mut draft in std::mem::take(&mut drafts) {
+            draft.halves = graph.current(&draft.halves);
+            let (rings, surface) = (draft.rings(graph)?, draft.surface.clone());
+            let outer = rings.iter().max_by(|a, b| a.area.total_cmp(&b.area)).map_or(rect, |ring| ring.outline.rect);
+            let period = surface.period(axis).unwrap_or(TAU);
+            let planner = Planner {
+                graph,
+                surface: &surface,
+                rings: rings.iter().collect(),
+                axis,
+                period,
+                pinned: &pinned,
+                everywhere: true,
+            };
+            let plan = [0.5, 0.463, 0.541, 0.419, 0.593]
+                .into_iter()
+                .find_map(|share| planner.plan(lerp(outer.0[axis], share)));
+            let uncut =
+                || Error::unresolved("a closed face could not be cut in two", surface.point(outer.at(0.5, 0.5)));
+            plan.and_then(|plan| sew(graph, &mut draft, axis, plan, &mut pinned)).ok_or_else(uncut)?;
+            let rings = draft.rings(graph)?;
+            drafts.extend(regions(graph, &surface, &rings)?.iter().map(|group| draft.part(&rings, group)));
+        }
+    }
+    Ok(drafts)
+}

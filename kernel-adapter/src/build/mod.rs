@@ -20,6 +20,7 @@ pub use hole::Hole;
 pub(crate) use interpolate::through;
 pub(crate) use motion::Motion;
 pub use region::Region;
+pub(crate) use splines::as_spline;
 pub(crate) use sweep::swept;
 pub use thread::Thread;
 pub use wire::Wire;

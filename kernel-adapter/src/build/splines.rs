@@ -2,7 +2,7 @@
 
 use super::wire::Leg;
 use crate::geometry::fit::Net;
-use crate::geometry::{Curve, Knots};
+use crate::geometry::{Curve, Knots, Path};
 use crate::math::*;
 use crate::tolerance::FIT;
 
@@ -46,4 +46,9 @@ pub fn together(legs: &[Leg], closed: bool) -> Option<Net> {
     breaks.sort_by(f64::total_cmp);
     breaks.dedup_by(|a, b| *a - *b < 1e-6);
     conics(legs, closed).or_else(|| Net::fit(&breaks, closed, 2.0 * FIT, |share| Some(row(share))))
+}
+
+/// One path, from 0 at its start to 1 at its end.
+pub fn as_spline(path: &Path) -> Option<Net> {
+    together(&[Leg { path: path.clone(), forward: true }], false)
 }

@@ -34,7 +34,7 @@ pub struct Survey<'a> {
 }
 
 fn plain_surface(face: &Face) -> Surface {
-    let tolerance = || face.coedges().map(|used| used.edge.reach()).fold(1e-4, f64::max).min(1e-2);
+    let tolerance = || crate::tolerance::recognition(face.coedges().map(|used| used.edge.reach()).fold(0.0, f64::max));
     let found = (!face.surface().is_analytic()).then(|| face.surface().recognize(&face.rect(), tolerance()));
     found.flatten().unwrap_or_else(|| face.surface().clone())
 }

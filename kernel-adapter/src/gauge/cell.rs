@@ -39,7 +39,7 @@ pub fn cells(shape: &Shape, mesh: &Mesh, deflection: f64) -> Vec<Cell> {
         .iter()
         .filter_map(|part| if let Part::Vertex(vertex) = part { Some([vertex.point(); 3]) } else { None });
     let facets = mesh.triangles[cells.len()..].iter().map(corners).chain(vertices);
-    cells.extend(facets.enumerate().map(|(number, corners)| Cell { corners, slack: 0.0, owner: Owner::Facet(number) }));
+    cells.extend(facets.enumerate().map(Cell::facet));
     for (index, points) in mesh.edges.iter().enumerate().filter(|(edge, _)| shape.index().faces_at[*edge].is_empty()) {
         let chord = |pair: &[Vec3]| Cell {
             corners: [pair[0], pair[1], pair[1]],
@@ -52,6 +52,11 @@ pub fn cells(shape: &Shape, mesh: &Mesh, deflection: f64) -> Vec<Cell> {
 }
 
 impl Cell {
+    /// A numbered triangle that stands for itself.
+    pub fn facet((number, corners): (usize, Triangle)) -> Self {
+        Self { corners, slack: 0.0, owner: Owner::Facet(number) }
+    }
+
     pub fn bounds(&self) -> Bounds {
         Bounds::of(self.corners).grown(self.slack)
     }

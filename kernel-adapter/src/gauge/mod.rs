@@ -11,6 +11,7 @@ mod queue;
 mod ray;
 mod thickness;
 
+pub(crate) use cell::Cell;
 pub use clearance::Relation;
 pub use deviation::Departure;
 pub use distance::Distance;
@@ -20,7 +21,7 @@ pub use thickness::Wall;
 use crate::geometry::Surface;
 use crate::math::*;
 use crate::{Mesh, MeshQuality, Result, Shape};
-use cell::{Cell, Owner};
+use cell::Owner;
 use rstar::RTree;
 use std::sync::OnceLock;
 

@@ -15,6 +15,8 @@ pub use std::f64::consts::{FRAC_PI_2, PI, TAU};
 pub use transform::Transform;
 pub use truck_base::cgmath64::{InnerSpace, MetricSpace, Zero};
 
+use std::sync::Mutex;
+
 /// A point or a vector in space: truck's `Vector3`.
 pub type Vec3 = truck_base::cgmath64::Vector3;
 /// A point or a vector in a surface's parameter plane.
@@ -79,8 +81,19 @@ pub fn spread_direction(index: usize, count: usize) -> Vec3 {
     Vec3::new(radius * cos, radius * sin, z)
 }
 
-/// Maps `items` in order, on all threads once there are `worthwhile` of them.
-pub fn map_all<T: Sync, U: Send>(items: &[T], worthwhile: usize, f: impl Fn(&T) -> U + Sync + Send) -> Vec<U> {
+/// Not generic, so that rayon's machinery is compiled once.
+fn on_all_threads(count: usize, job: &(dyn Fn(usize) + Sync)) {
     use rayon::prelude::*;
-    if items.len() < worthwhile { items.iter().map(f).collect() } else { items.par_iter().map(f).collect() }
+    (0..count).into_par_iter().for_each(job);
+}
+
+/// Maps `items` in order, on all threads once there are `worthwhile` of them.
+pub fn map_all<T: Sync, U: Send>(items: &[T], worthwhile: usize, f: impl Fn(&T) -> U + Sync) -> Vec<U> {
+    let f: &(dyn Fn(&T) -> U + Sync) = &f;
+    if items.len() < worthwhile {
+        return items.iter().map(f).collect();
+    }
+    let slots: Vec<Mutex<Option<U>>> = items.iter().map(|_| Mutex::new(None)).collect();
+    on_all_threads(items.len(), &|i| _ = slots[i].lock().map(|mut slot| *slot = Some(f(&items[i]))));
+    slots.into_iter().filter_map(|slot| slot.into_inner().ok()?).collect()
 }

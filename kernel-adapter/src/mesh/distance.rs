@@ -1,30 +1,14 @@
 //! How far one mesh is from another.
 
 use super::Facets;
+use crate::gauge::Cell;
 use crate::math::*;
 use rayon::prelude::*;
-use rstar::{AABB, PointDistance, RTree, RTreeObject};
-
-struct Triangle([Vec3; 3]);
-
-impl RTreeObject for Triangle {
-    type Envelope = AABB<[f64; 3]>;
-
-    fn envelope(&self) -> Self::Envelope {
-        let bounds = Bounds::of(self.0);
-        AABB::from_corners(bounds.min.into(), bounds.max.into())
-    }
-}
-
-impl PointDistance for Triangle {
-    fn distance_2(&self, point: &[f64; 3]) -> f64 {
-        triangle::nearest(self.0, (*point).into()).distance2((*point).into())
-    }
-}
+use rstar::RTree;
 
 impl Facets {
     fn farthest_from(&self, other: &Self) -> f64 {
-        let tree = RTree::bulk_load(other.corners().map(Triangle).collect());
+        let tree = RTree::bulk_load(other.corners().enumerate().map(Cell::facet).collect());
         let apart =
             |point: Vec3| tree.nearest_neighbor_iter_with_distance_2(&point.into()).next().map_or(0.0, |found| found.1);
         // Few large triangles get as many samples as many small ones.

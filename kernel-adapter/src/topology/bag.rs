@@ -1,9 +1,12 @@
 //! An ordered list of things in space that is cheap to search by place and to copy with a few changes.
 
 use crate::math::Bounds;
+use smallvec::SmallVec;
+use std::iter::Peekable;
 use std::sync::Arc;
 
-const CHUNK: usize = 32;
+/// The most items, or smaller bags, that a bag holds itself.
+const WIDTH: usize = 16;
 
 /// Something with a box round it.
 pub trait Bounded: Clone {
@@ -11,26 +14,88 @@ pub trait Bounded: Clone {
     fn hull(&self) -> Bounds;
 }
 
-/// Items in chunks, each chunk with its box. An edited copy shares the chunks that did not change.
+/// A tree of runs of items, each run with its box. An edited copy shares the branches that did not change.
 #[derive(Clone, Debug)]
 pub struct Bag<T> {
-    chunks: Arc<[(Bounds, Arc<[T]>)]>,
     hull: Bounds,
+    len: usize,
+    held: Held<T>,
 }
 
-fn chunked<T: Bounded>(items: &[T]) -> impl Iterator<Item = (Bounds, Arc<[T]>)> {
-    items.chunks(CHUNK).map(|chunk| (Bounds::around(chunk.iter().map(T::hull)), chunk.into()))
+#[derive(Clone, Debug)]
+enum Held<T> {
+    Items(Arc<[T]>),
+    /// All of one depth.
+    Bags(Arc<[Bag<T>]>),
 }
 
 impl<T: Bounded> FromIterator<T> for Bag<T> {
     fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
-        Self::of_chunks(chunked(&items.into_iter().collect::<Vec<T>>()).collect())
+        Self::over(Self::leaves(items.into_iter().collect()))
+    }
+}
+
+/// Runs of at most [`WIDTH`].
+fn runs<T>(all: Vec<T>) -> impl Iterator<Item = Arc<[T]>> {
+    let mut rest = all.into_iter();
+    std::iter::from_fn(move || (rest.len() > 0).then(|| rest.by_ref().take(WIDTH).collect()))
+}
+
+/// The items of a bag whose boxes pass a test, or all of them if there is none.
+#[derive(Clone)]
+struct Walk<'a, T, F> {
+    test: Option<F>,
+    above: SmallVec<[std::slice::Iter<'a, Bag<T>>; 4]>,
+    items: std::slice::Iter<'a, T>,
+    position: usize,
+}
+
+impl<'a, T: Bounded, F: Fn(&Bounds) -> bool> Iterator for Walk<'a, T, F> {
+    type Item = (usize, &'a T);
+
+    fn next(&mut self) -> Option<Self::Item> {
+        loop {
+            for item in self.items.by_ref() {
+                self.position += 1;
+                if self.test.as_ref().is_none_or(|test| test(&item.hull())) {
+                    return Some((self.position - 1, item));
+                }
+            }
+            match self.above.last_mut()?.next() {
+                None => _ = self.above.pop(),
+                Some(bag) if self.test.as_ref().is_some_and(|test| !test(&bag.hull)) => self.position += bag.len,
+                Some(Bag { held: Held::Items(items), .. }) => self.items = items.iter(),
+                Some(Bag { held: Held::Bags(bags), .. }) => self.above.push(bags.iter()),
+            }
+        }
     }
 }
 
 impl<T: Bounded> Bag<T> {
-    fn of_chunks(chunks: Vec<(Bounds, Arc<[T]>)>) -> Self {
-        Self { hull: Bounds::around(chunks.iter().map(|chunk| chunk.0)), chunks: chunks.into() }
+    fn leaves(items: Vec<T>) -> Vec<Self> {
+        let leaf = |run: Arc<[T]>| Self {
+            hull: Bounds::around(run.iter().map(T::hull)),
+            len: run.len(),
+            held: Held::Items(run),
+        };
+        runs(items).map(leaf).collect()
+    }
+
+    fn branches(bags: Vec<Self>) -> Vec<Self> {
+        let branch = |run: Arc<[Self]>| Self {
+            hull: Bounds::around(run.iter().map(Self::hull)),
+            len: run.iter().map(Self::len).sum(),
+            held: Held::Bags(run),
+        };
+        runs(bags).map(branch).collect()
+    }
+
+    /// One bag of several that have one depth.
+    fn over(mut bags: Vec<Self>) -> Self {
+        while bags.len() > 1 {
+            bags = Self::branches(bags);
+        }
+        bags.pop().unwrap_or_else(|| Self { hull: Bounds::EMPTY, len: 0, held: Held::Items(Arc::new([])) })
     }
 
     pub fn hull(&self) -> Bounds {
@@ -38,50 +103,67 @@ impl<T: Bounded> Bag<T> {
     }
 
     pub fn len(&self) -> usize {
-        self.chunks.iter().map(|chunk| chunk.1.len()).sum()
+        self.len
     }
 
     pub fn is_empty(&self) -> bool {
-        self.chunks.is_empty()
+        self.len == 0
+    }
+
+    fn walk<F>(&self, test: Option<F>) -> Walk<'_, T, F> {
+        let mut walk = Walk { test, above: SmallVec::new(), items: [].iter(), position: 0 };
+        match &self.held {
+            Held::Items(items) => walk.items = items.iter(),
+            Held::Bags(bags) => walk.above.push(bags.iter()),
+        }
+        walk
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &T> + Clone {
-        self.chunks.iter().flat_map(|chunk| chunk.1.iter())
+        self.walk(None::<fn(&Bounds) -> bool>).map(|found| found.1)
     }
 
     /// The items whose boxes pass `test`, with their positions. A box must pass if a box inside it does.
     pub fn matching(&self, test: impl Fn(&Bounds) -> bool + Copy) -> impl Iterator<Item = (usize, &T)> {
-        let starts = self.chunks.iter().scan(0, |next, chunk| Some(std::mem::replace(next, *next + chunk.1.len())));
-        let near = starts.zip(self.chunks.iter()).filter(move |(_, chunk)| test(&chunk.0));
-        near.flat_map(|(start, chunk)| (start..).zip(chunk.1.iter())).filter(move |(_, item)| test(&item.hull()))
+        self.walk(Some(test))
     }
 
     pub fn overlapping(&self, bounds: Bounds) -> impl Iterator<Item = (usize, &T)> {
         self.matching(move |other| other.overlaps(&bounds))
     }
 
-    /// A copy in which the items at some rising positions are replaced or dropped, and `added` follow the rest.
-    pub fn edited(&self, changes: impl IntoIterator<Item = (usize, Option<T>)>, mut added: Vec<T>) -> Self {
-        let mut changes = changes.into_iter().peekable();
-        let (mut chunks, mut start) = (Vec::with_capacity(self.chunks.len() + 1), 0);
-        for (i, chunk) in self.chunks.iter().enumerate() {
-            let end = start + chunk.1.len();
-            let grows = i + 1 == self.chunks.len() && chunk.1.len() < CHUNK && !added.is_empty();
-            if grows || changes.peek().is_some_and(|change| change.0 < end) {
+    /// The bags of its depth that take its place. Its first item is at `start`.
+    fn edit(
+        &self,
+        start: usize,
+        changes: &mut Peekable<impl Iterator<Item = (usize, Option<T>)>>,
+        mut added: Vec<T>,
+    ) -> Vec<Self> {
+        match &self.held {
+            Held::Items(items) => {
                 let edit = |(at, item): (usize, &T)| {
-                    changes.next_if(|c| c.0 == at).map_or_else(|| Some(item.clone()), |c| c.1)
+                    changes.next_if(|change| change.0 == at).map_or_else(|| Some(item.clone()), |change| change.1)
                 };
-                let mut items: Vec<T> = (start..).zip(chunk.1.iter()).filter_map(edit).collect();
-                if grows {
-                    items.append(&mut added);
-                }
-                chunks.extend(chunked(&items));
-            } else {
-                chunks.push(chunk.clone());
+                Self::leaves((start..).zip(items.iter()).filter_map(edit).chain(added).collect())
             }
-            start = end;
+            Held::Bags(bags) => {
+                let (mut edited, mut end) = (Vec::with_capacity(bags.len() + 1), start);
+                for bag in bags.iter() {
+                    end += bag.len;
+                    let more = if end == start + self.len { std::mem::take(&mut added) } else { Vec::new() };
+                    if !more.is_empty() || changes.peek().is_some_and(|change| change.0 < end) {
+                        edited.extend(bag.edit(end - bag.len, changes, more));
+                    } else {
+                        edited.push(bag.clone());
+                    }
+                }
+                Self::branches(edited)
+            }
         }
-        chunks.extend(chunked(&added));
-        Self::of_chunks(chunks)
+    }
+
+    /// A copy in which the items at some rising positions are replaced or dropped, and `added` follow the rest.
+    pub fn edited(&self, changes: impl IntoIterator<Item = (usize, Option<T>)>, added: Vec<T>) -> Self {
+        Self::over(self.edit(0, &mut changes.into_iter().peekable(), added))
     }
 }

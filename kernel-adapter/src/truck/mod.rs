@@ -1,5 +1,6 @@
-//! The bridge to truck: our geometry under its traits, a shape as its topology, and its users' solids as shapes.
+//! The bridge to truck: our geometry under its traits, a shape as its topology, and its users' solids from and to shapes.
 
+mod export;
 mod import;
 mod traits;
 

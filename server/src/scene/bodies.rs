@@ -1,7 +1,8 @@
 //! Finding, loading, adding, replacing and removing bodies.
 
-use super::store::{digest, stays_inside};
+use super::store::{Contents, stays_inside};
 use super::{Body, Loaded, Scene, Step, Successors, Version};
+use crate::disk;
 use crate::failure::{Failure, Result, excerpt, fail, suggest};
 use crate::files::name_part;
 use kernel_adapter::{Entity, History, Shape};
@@ -81,11 +82,11 @@ impl Scene<'_> {
 
     pub fn digest(&mut self, body: &Body) -> Result<String> {
         let path = self.settings.scene.join(&body.file);
-        if let Some(Some(bytes)) = self.pending.get(&body.file) {
-            return Ok(digest(bytes));
+        if let Some(Some(new)) = self.pending.get(&body.file) {
+            return Ok(new.digest.clone());
         } else if !self.owns(&body.file) {
             fail!("The file of body \"{}\" is outside the scene directory: {}", body.key(), body.file);
-        } else if !path.exists() {
+        } else if !disk::exists(&path) {
             fail!("BREP file missing: {}", path.display());
         } else if path.is_symlink() {
             self.settings.permit(&path.to_string_lossy())?;
@@ -98,7 +99,7 @@ impl Scene<'_> {
         if let Some(known) = self.store.known(&version) {
             return Ok(known);
         }
-        let loaded = Loaded::unchecked(self.shape_of(&version)?);
+        let loaded = Loaded::unchecked(self.labelled(&version, &self.bytes(&body.file)?.unwrap_or_default())?);
         self.store.keep(&version, loaded.clone());
         Ok(loaded)
     }
@@ -131,25 +132,25 @@ impl Scene<'_> {
 
     /// A name for a new file that is no other body's, and no file's that the scene does not list.
     fn free_name(&mut self, stem: &str) -> Result<String> {
-        for name in (1..).map(|n| if n == 1 { format!("{stem}.brep") } else { format!("{stem}-{n}.brep") }) {
-            let taken = match self.pending.get(&name) {
-                Some(contents) => contents.is_some(),
-                None => self.settings.scene.join(&name).symlink_metadata().is_ok() || self.edit()?.lists(&name),
-            };
-            if !taken {
-                return Ok(name);
-            }
-        }
-        unreachable!("there is always another number")
+        let mut listed = self.listed.take().map_or_else(|| self.edit().map(|manifest| manifest.files()), Ok)?;
+        let is_free = |name: &String| {
+            let path = self.settings.scene.join(name);
+            let unused = || !(listed.contains(&name.to_lowercase()) || disk::exists(&path) || path.is_symlink());
+            self.pending.get(name).map_or_else(unused, Option::is_none)
+        };
+        let mut names = (1..).map(|n| if n == 1 { format!("{stem}.brep") } else { format!("{stem}-{n}.brep") });
+        let name = names.find(is_free).unwrap_or_default();
+        listed.insert(name.to_lowercase());
+        self.listed = Some(listed);
+        Ok(name)
     }
 
-    fn store_shape(&mut self, body: &Body, bytes: Vec<u8>, mut loaded: Loaded, origins: Vec<Origin>) -> Result<()> {
-        let (digest, to) = (digest(&bytes), self.state()?.new_number());
+    fn store_shape(&mut self, body: &Body, contents: Contents, mut loaded: Loaded, origins: Vec<Origin>) -> Result<()> {
+        let (digest, to) = (contents.digest.clone(), self.state()?.new_number());
         loaded.shape = super::labels::filled(&loaded.shape, body, &digest);
-        self.keep_labels(body, &digest, &loaded.shape)?;
-        let labels = self.state()?.labels.get(&body.file).map(|known| known.1.clone());
+        let labels = Some(self.keep_labels(body, &digest, &loaded.shape)?);
         self.store.keep(&Version { body: body.clone(), digest: digest.clone(), labels }, loaded);
-        self.write(&body.file, Some(bytes));
+        self.pending.insert(body.file.clone(), Some(contents));
         self.state()?.revisions.insert(body.key(), (to, digest));
         for Origin { revision, successors, copy } in origins {
             let file = successors.is_some().then_some(self.state()?.new_number());
@@ -170,10 +171,10 @@ impl Scene<'_> {
         origins: Vec<Origin>,
     ) -> Result<Body> {
         self.edit()?;
-        let bytes = brep_io::write_brep(&loaded.shape);
-        let tag = if tagged { format!("-{}", digest(&bytes)[..8].to_uppercase()) } else { String::new() };
+        let contents = Contents::from(brep_io::write_brep(&loaded.shape));
+        let tag = if tagged { format!("-{}", contents.digest[..8].to_uppercase()) } else { String::new() };
         body.file = self.free_name(&format!("{}{tag}", name_part(stem)))?;
-        self.store_shape(&body, bytes, loaded, origins)?;
+        self.store_shape(&body, contents, loaded, origins)?;
         self.edit()?.bodies.push(body.clone());
         Ok(body)
     }
@@ -185,7 +186,7 @@ impl Scene<'_> {
             let manifest = self.edit()?;
             manifest.position(&body.key()).into_iter().for_each(|at| manifest.bodies[at].file.clone_from(&body.file));
         }
-        self.store_shape(&body, brep_io::write_brep(&loaded.shape), loaded, origins).map(|()| body)
+        self.store_shape(&body, brep_io::write_brep(&loaded.shape).into(), loaded, origins).map(|()| body)
     }
 
     /// Adds a body that was in the scene before.
@@ -201,8 +202,10 @@ impl Scene<'_> {
         let (gone, kept): (Vec<_>, Vec<_>) =
             std::mem::take(&mut manifest.bodies).into_iter().enumerate().partition(|body| doomed(body.0));
         manifest.bodies = kept.into_iter().map(|body| body.1).collect();
+        let shared = manifest.files();
+        self.listed = None;
         for (_, body) in &gone {
-            if self.owns(&body.file) && !self.edit()?.lists(&body.file) {
+            if self.owns(&body.file) && !shared.contains(&body.file.to_lowercase()) {
                 self.write(&body.file, None);
             }
             body.makeup_file().into_iter().for_each(|file| self.write(&file, None));

@@ -5,7 +5,7 @@
 use super::store::{MANIFEST, OWN_FOLDER, digest};
 use super::{ANNOTATIONS, Scene};
 use crate::failure::{Failure, Result, fail};
-use crate::files;
+use crate::{disk, files};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -31,22 +31,19 @@ struct Journal {
 
 impl Scene<'_> {
     fn on_disk(&mut self, name: &str) -> Result<Option<String>> {
-        self.settings.scene.join(name).is_file().then(|| self.store.digest(name, u64::MAX)).transpose()
+        disk::is_file(&self.settings.scene.join(name)).then(|| self.store.digest(name, u64::MAX)).transpose()
     }
 
     /// Keeps the present contents of the files that are about to change.
     fn archive(&mut self, tool: &str) -> Result<Change> {
         let (mut files, past) = (BTreeMap::new(), self.settings.scene.join(PAST));
-        std::fs::create_dir_all(&past).map_err(|error| files::io_failure("write", &past, error))?;
+        disk::create_dir_all(&past).map_err(|error| files::io_failure("write", &past, error))?;
         for name in Vec::from_iter(self.pending.keys().cloned()) {
-            let (before, after) = (self.on_disk(&name)?, self.pending[&name].as_deref().map(digest));
+            let (before, after) = (self.on_disk(&name)?, self.pending[&name].as_ref().map(|new| new.digest.clone()));
             if let Some(kept) =
-                before.as_ref().map(|before| past.join(before)).filter(|kept| before != after && !kept.exists())
+                before.as_ref().map(|before| past.join(before)).filter(|kept| before != after && !disk::exists(kept))
             {
-                // A link costs nothing, but some disks have none.
-                let file = self.settings.scene.join(&name);
-                let stored =
-                    std::fs::hard_link(&file, &kept).or_else(|_| files::replace(&kept, &std::fs::read(&file)?));
+                let stored = disk::duplicate(&self.settings.scene.join(&name), &kept);
                 stored.map_err(|error| files::io_failure("write", &kept, error))?;
             }
             files.extend((before != after).then_some((name, [before, after])));
@@ -67,8 +64,7 @@ impl Scene<'_> {
         if let Some(mut needed) = needed {
             needed
                 .extend(done.iter().flat_map(|change| change.files.values()).filter_map(|digests| digests[0].clone()));
-            for entry in std::fs::read_dir(self.settings.scene.join(PAST)).into_iter().flatten().flatten() {
-                let name = entry.file_name().to_string_lossy().into_owned();
+            for name in disk::names(&self.settings.scene.join(PAST)) {
                 self.pending.extend((!needed.contains(&name)).then(|| (format!("{PAST}/{name}"), None)));
             }
         }
@@ -77,13 +73,13 @@ impl Scene<'_> {
     }
 
     /// What a file once held, or still holds.
-    pub fn former(&mut self, name: &str, wanted: &str) -> Result<Vec<u8>> {
+    pub fn former(&self, name: &str, wanted: &str) -> Result<Vec<u8>> {
         let places =
             [name.into(), format!("{PAST}/{wanted}")].into_iter().filter(|place| super::store::stays_inside(place));
-        let on_disk = places
+        let mut on_disk = places
             .filter_map(|place| files::read(&self.settings.scene.join(place), self.settings.limits.file_bytes).ok());
-        let found =
-            self.pending.get(name).cloned().flatten().into_iter().chain(on_disk).find(|bytes| digest(bytes) == wanted);
+        let new = self.pending.get(name).and_then(Option::as_ref).filter(|new| new.digest == wanted);
+        let found = new.map(|new| new.bytes.clone()).or_else(|| on_disk.find(|bytes| digest(bytes) == wanted));
         found.ok_or_else(|| {
             Failure::new(format!("The earlier contents of {name} are no longer in the scene directory."))
         })

@@ -1,7 +1,7 @@
 //! Keeps the labels of a body's faces beside its file, which has no place for them.
 
-use super::store::{OWN_FOLDER, digest};
-use super::{Body, Scene};
+use super::store::{Contents, OWN_FOLDER};
+use super::{Body, Listing, Scene};
 use crate::failure::Result;
 use crate::naming::{Origin, hash};
 use kernel_adapter::Shape;
@@ -36,32 +36,33 @@ impl Scene<'_> {
         Ok(Version { body: body.clone(), labels: known.map(|known| known.1.clone()), digest })
     }
 
-    /// Every body; one whose file cannot be read has an empty digest.
-    pub fn versions(&mut self) -> Result<Vec<Version>> {
+    /// Every body. Of those with one id the first counts, and one whose file cannot be read has an empty digest.
+    pub fn listing(&mut self) -> Result<Listing> {
         let bodies = self.existing()?.map(|manifest| manifest.bodies.clone()).unwrap_or_default();
-        Ok(bodies
-            .into_iter()
-            .map(|body| self.version(&body).unwrap_or(Version { body, digest: String::new(), labels: None }))
-            .collect())
+        let version = |body| self.version(&body).unwrap_or(Version { body, digest: String::new(), labels: None });
+        Ok(bodies.into_iter().rev().map(version).map(|version| (version.body.key(), version)).collect())
     }
 
-    pub(super) fn keep_labels(&mut self, body: &Body, contents: &str, shape: &Shape) -> Result<()> {
+    /// Gives the digest of their file.
+    pub(super) fn keep_labels(&mut self, body: &Body, contents: &str, shape: &Shape) -> Result<String> {
         let of_face = |face: &kernel_adapter::Face| {
             Vec::from_iter(face.labels().iter().map(|label| (label.name.to_string(), label.key, label.kin, label.rank)))
         };
         let bytes = serde_json::to_vec::<Stored>(&shape.faces().iter().map(of_face).collect()).unwrap_or_default();
-        let own = digest(&bytes);
-        self.write(&file_of(&own), Some(bytes));
-        self.state()?.labels.insert(body.file.clone(), (contents.into(), own));
-        Ok(())
+        let file = Contents::from(bytes);
+        let own = file.digest.clone();
+        self.pending.insert(file_of(&own), Some(file));
+        self.state()?.labels.insert(body.file.clone(), (contents.into(), own.clone()));
+        Ok(own)
     }
 
     /// The shape that a body has or had, with its labels.
-    pub fn shape_of(&mut self, version: &Version) -> Result<Shape> {
-        let Version { body, digest, labels } = version;
-        let shape = brep_io::read_brep(&self.former(&body.file, digest)?)
-            .map_err(crate::formats::unreadable(&body.file))?
-            .shape;
+    pub fn shape_of(&self, version: &Version) -> Result<Shape> {
+        self.labelled(version, &self.former(&version.body.file, &version.digest)?)
+    }
+
+    pub(super) fn labelled(&self, Version { body, digest, labels }: &Version, bytes: &[u8]) -> Result<Shape> {
+        let shape = brep_io::read_brep(bytes).map_err(crate::formats::unreadable(&body.file))?.shape;
         let stored = labels
             .as_ref()
             .and_then(|own| serde_json::from_slice::<Stored>(&self.former(&file_of(own), own).ok()?).ok());

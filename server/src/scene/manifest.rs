@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
+use std::collections::HashSet;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Manifest {
@@ -47,9 +48,9 @@ impl Manifest {
         self.bodies.iter().position(|body| body.id.as_deref() == Some(id))
     }
 
-    /// Whether a body has this file. Some systems do not tell upper case from lower.
-    pub fn lists(&self, file: &str) -> bool {
-        self.bodies.iter().any(|body| body.file.eq_ignore_ascii_case(file))
+    /// The bodies' files in lower case, which some systems do not tell from upper.
+    pub fn files(&self) -> HashSet<String> {
+        self.bodies.iter().map(|body| body.file.to_lowercase()).collect()
     }
 }
 
@@ -67,6 +68,11 @@ impl Body {
     /// Its id, or what stands for one.
     pub fn key(&self) -> String {
         self.id.clone().unwrap_or_else(|| format!("__noid_{}", self.file))
+    }
+
+    /// Its colour, or else that of steel.
+    pub fn shown_color(&self) -> [f64; 4] {
+        self.rgba().unwrap_or([0.7, 0.7, 0.75, 1.0])
     }
 
     pub fn rgba(&self) -> Option<[f64; 4]> {

@@ -13,16 +13,16 @@ pub use bodies::{Origin, check_id};
 pub use labels::Version;
 pub use manifest::{Body, Manifest};
 pub use sidecars::{ANNOTATIONS, body_of};
-pub use state::{Deed, Mark, Note, Recipe, Selection, State, Step, Successors};
-pub use store::{Access, Loaded, OWN_FOLDER, Store, digest};
+pub use state::{Deed, Listing, Mark, Note, Recipe, Selection, State, Step, Successors};
+pub use store::{Access, Loaded, MANIFEST, OWN_FOLDER, Store, digest};
 
 use crate::failure::{Failure, Result, fail};
-use crate::files;
 use crate::settings::Settings;
+use crate::{disk, files};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use std::collections::{BTreeMap, BTreeSet};
-use store::MANIFEST;
+use std::collections::{BTreeSet, HashSet};
+use store::Pending;
 
 const STATE: &str = ".occtmcp/state.json";
 const SCRIPT: &str = ".occtmcp/script.star";
@@ -37,9 +37,10 @@ pub struct Scene<'a> {
     access: Access,
     /// The faces and the edges that this call's feature is on.
     pub chosen: Option<[Vec<crate::naming::Signature>; 2]>,
-    /// The new contents of files, or none to delete them.
-    pending: BTreeMap<String, Option<Vec<u8>>>,
-    lock: Option<std::fs::File>,
+    pending: Pending,
+    /// The files that the manifest has listed during this call, in lower case, once a new one needs a name.
+    listed: Option<HashSet<String>>,
+    lock: Option<disk::Lock>,
 }
 
 /// As the scene's files are written: indented, with sorted keys.
@@ -47,6 +48,11 @@ pub fn pretty(value: &impl Serialize) -> String {
     let mut value = serde_json::to_value(value).unwrap_or_default();
     value.sort_all_objects();
     format!("{value:#}")
+}
+
+/// The time, as the scene's files give it.
+pub fn now() -> String {
+    chrono::Utc::now().to_rfc3339_opts(chrono::SecondsFormat::Secs, true)
 }
 
 impl<'a> Scene<'a> {
@@ -60,17 +66,24 @@ impl<'a> Scene<'a> {
             changed: false,
             access,
             chosen: None,
-            pending: BTreeMap::new(),
+            pending: Pending::new(),
+            listed: None,
             lock,
         })
+    }
+
+    /// Lets others change the scene while a call that only reads it waits for something.
+    #[cfg(not(target_family = "wasm"))]
+    pub fn unlock(&mut self) {
+        self.lock.take_if(|_| self.access == Access::Read);
     }
 
     /// A file of the scene, as this call has left it.
     pub fn bytes(&self, name: &str) -> Result<Option<Vec<u8>>> {
         let path = self.settings.scene.join(name);
         match self.pending.get(name) {
-            Some(contents) => Ok(contents.clone()),
-            None => path.exists().then(|| files::read(&path, self.settings.limits.file_bytes)).transpose(),
+            Some(contents) => Ok(contents.as_ref().map(|new| new.bytes.clone())),
+            None => disk::exists(&path).then(|| files::read(&path, self.settings.limits.file_bytes)).transpose(),
         }
     }
 
@@ -85,7 +98,7 @@ impl<'a> Scene<'a> {
     }
 
     pub fn write(&mut self, name: &str, contents: Option<Vec<u8>>) {
-        self.pending.insert(name.into(), contents);
+        self.pending.insert(name.into(), contents.map(Into::into));
     }
 
     /// The manifest, if there is one.
@@ -107,12 +120,12 @@ impl<'a> Scene<'a> {
     /// The manifest, to be changed; a new one if there is none. The first call takes the snapshot for `compare_versions`.
     pub fn edit(&mut self) -> Result<&mut Manifest> {
         if !self.changed && self.existing()?.is_some() {
-            let snapshot = self.versions()?;
+            let snapshot = self.listing()?;
             self.state()?.remember(snapshot);
         }
         self.changed = true;
         let manifest = self.manifest.get_or_insert_default().get_or_insert_with(Manifest::new);
-        manifest.timestamp = chrono::Utc::now().to_rfc3339_opts(chrono::SecondsFormat::Secs, true);
+        manifest.timestamp = now();
         Ok(manifest)
     }
 
@@ -124,15 +137,18 @@ impl<'a> Scene<'a> {
     /// What OCCTMCP keeps in memory. Changes to it are saved with the rest.
     pub fn state(&mut self) -> Result<&mut State> {
         if self.state.is_none() {
-            if let Some(version) =
-                self.read_json::<state::Versioned>(STATE)?.map(|state| state.version).filter(|&v| v != state::VERSION)
-            {
+            let parsed = self.read_json::<State>(STATE);
+            let version = match &parsed {
+                Ok(state) => state.as_ref().map(|state| state.version),
+                Err(_) => self.read_json::<state::Versioned>(STATE)?.map(|state| state.version),
+            };
+            if let Some(version) = version.filter(|&version| version != state::VERSION) {
                 fail!(
                     "{STATE} has format version {version}, and this release knows only {}. Use a later release.",
                     state::VERSION
                 );
             }
-            let state: State = self.read_json(STATE)?.unwrap_or_default();
+            let state = parsed?.unwrap_or_default();
             self.state = Some((state.clone(), state));
         }
         Ok(&mut self.state.get_or_insert_default().1)
@@ -145,14 +161,14 @@ impl<'a> Scene<'a> {
     /// Stores a script's text at once, so that it is kept even if the run fails.
     pub fn keep_script(&self, source: &str) -> Result<()> {
         let path = self.settings.scene.join(SCRIPT);
-        files::replace(&path, source.as_bytes()).map_err(|error| files::io_failure("write", &path, error))
+        disk::replace(&path, source.as_bytes()).map_err(|error| files::io_failure("write", &path, error))
     }
 
     /// Writes a file that a caller names, unless it is one of the scene's own.
     pub fn export(&mut self, path: &str, bytes: &[u8]) -> Result<()> {
         let real = self.settings.permit(path)?;
         if let Some(inside) = self.settings.in_scene(&real).map(|inside| inside.to_string_lossy().to_lowercase()) {
-            let listed = self.existing()?.is_some_and(|manifest| manifest.lists(&inside));
+            let listed = self.existing()?.is_some_and(|manifest| manifest.files().contains(&inside));
             if listed
                 || inside.starts_with(OWN_FOLDER)
                 || inside == MANIFEST
@@ -161,10 +177,10 @@ impl<'a> Scene<'a> {
                 fail!("{path} is one of the scene's own files. Choose another path.");
             }
         }
-        if real.exists() && !real.is_file() {
+        if disk::entry(&real).is_ok_and(|found| !found.is_file) {
             fail!("{path} is not a regular file. Give the path of a file to write.");
         }
-        files::replace(&real, bytes).map_err(|error| files::io_failure("write", &real, error))
+        disk::replace(&real, bytes).map_err(|error| files::io_failure("write", &real, error))
     }
 
     /// Puts what `tool` changed on the disk.

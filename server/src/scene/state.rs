@@ -21,7 +21,7 @@ pub struct Versioned {
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct State {
-    version: u32,
+    pub(super) version: u32,
     last_number: u64,
     /// For each body id, its revision and the digest of its file. If the file differs, another program changed it.
     pub revisions: BTreeMap<String, (u64, String)>,
@@ -35,7 +35,7 @@ pub struct State {
     /// For each body file, its digest and that of the file of its labels.
     pub labels: BTreeMap<String, (String, String)>,
     /// The bodies before each of the last changes, the oldest first.
-    pub snapshots: Vec<Vec<Version>>,
+    snapshots: Vec<Snapshot>,
     /// How many features tools have applied since the last script, which gives the next its name.
     pub features: usize,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -46,6 +46,12 @@ pub struct State {
     /// Whether a script wrote `output.step`, so that a later one may remove it.
     pub wrote_step: bool,
 }
+
+/// Bodies by id.
+pub type Listing = BTreeMap<String, Version>;
+
+/// The bodies that differ from those of the next snapshot, with none for one that was not there yet. The last has all.
+type Snapshot = BTreeMap<String, Option<Version>>;
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Step {
@@ -150,9 +156,29 @@ impl State {
         self.last_number
     }
 
-    pub fn remember(&mut self, snapshot: Vec<Version>) {
-        self.snapshots.push(snapshot);
+    pub fn remember(&mut self, bodies: Listing) {
+        let next: Snapshot = bodies.into_iter().map(|(id, version)| (id, Some(version))).collect();
+        if let Some(last) = self.snapshots.last_mut() {
+            last.extend(Vec::from_iter(next.keys().filter(|id| !last.contains_key(*id)).map(|id| (id.clone(), None))));
+            last.retain(|id, version| next.get(id) != Some(version));
+        }
+        self.snapshots.push(next);
         self.snapshots.drain(..self.snapshots.len().saturating_sub(MOST_SNAPSHOTS));
+    }
+
+    pub fn forget_snapshots(&mut self) {
+        self.snapshots.clear();
+    }
+
+    pub fn snapshot_count(&self) -> usize {
+        self.snapshots.len()
+    }
+
+    /// The bodies as they were some changes ago, if that is remembered.
+    pub fn snapshot(&self, ago: usize) -> Option<Listing> {
+        let mut bodies = Snapshot::new();
+        bodies.extend(self.snapshots[self.snapshots.len().checked_sub(ago)?..].iter().rev().cloned().flatten());
+        Some(bodies.into_iter().filter_map(|(id, version)| Some((id, version?))).collect())
     }
 
     /// The digests of the body files that it refers to, which must outlast their bodies.
@@ -164,7 +190,7 @@ impl State {
             .filter_map(|deed| if let Deed::Put(version) = deed { Some(&**version) } else { None });
         self.snapshots
             .iter()
-            .flatten()
+            .flat_map(|snapshot| snapshot.values().flatten())
             .chain(put)
             .flat_map(|version| version.labels.iter().chain([&version.digest]))
             .cloned()

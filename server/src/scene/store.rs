@@ -6,16 +6,14 @@
 
 use super::{Manifest, Version};
 use crate::failure::Result;
-use crate::files;
+use crate::{disk, files};
 use kernel_adapter::Shape;
 use kernel_adapter::gauge::Gauge;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::fs::{self, File};
 use std::io::{self, ErrorKind};
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, OnceLock};
-use std::time::SystemTime;
 
 pub const MANIFEST: &str = "manifest.json";
 pub const OWN_FOLDER: &str = ".occtmcp";
@@ -56,6 +54,21 @@ impl Loaded {
     }
 }
 
+/// The new contents of a file.
+pub struct Contents {
+    pub bytes: Vec<u8>,
+    pub digest: String,
+}
+
+impl From<Vec<u8>> for Contents {
+    fn from(bytes: Vec<u8>) -> Self {
+        Self { digest: digest(&bytes), bytes }
+    }
+}
+
+/// For each file of a change, its new contents, or none to delete it.
+pub type Pending = BTreeMap<String, Option<Contents>>;
+
 #[derive(Serialize, Deserialize)]
 struct Plan {
     /// Where each pending file goes, by its number.
@@ -65,8 +78,8 @@ struct Plan {
 
 pub struct Store {
     folder: PathBuf,
-    /// For each body file: its size and time when it was last read, and the digest of its contents.
-    digests: HashMap<String, ((u64, Option<SystemTime>), String)>,
+    /// For each body file: what was there when it was last read, and the digest of its contents.
+    digests: HashMap<String, (disk::Entry, String)>,
     /// For each body file, the last shape that it was seen to hold.
     shapes: HashMap<String, (Version, Loaded)>,
 }
@@ -95,22 +108,18 @@ impl Store {
     }
 
     /// Waits for other servers, and finishes what a dead one left half done.
-    pub fn lock(&self, access: Access) -> Result<Option<File>> {
+    pub fn lock(&self, access: Access) -> Result<Option<disk::Lock>> {
         let own = self.folder.join(OWN_FOLDER);
         let take = || {
-            if access == Access::Create || (access == Access::Write && self.folder.is_dir()) {
-                fs::create_dir_all(&own)?;
+            if access == Access::Create || (access == Access::Write && disk::is_folder(&self.folder)) {
+                disk::create_dir_all(&own)?;
             }
-            let file = File::options().read(true).append(true).create(true).open(own.join("lock"))?;
-            if access == Access::Read {
-                file.lock_shared()?
-            } else {
-                file.lock()?
-            }
-            if self.pending("plan").exists() {
-                file.unlock().and_then(|()| file.lock())?;
+            let mut file = disk::lock(&own.join("lock"), access == Access::Read)?;
+            if disk::exists(&self.pending("plan")) {
+                drop(file);
+                file = disk::lock(&own.join("lock"), false)?;
                 unless_missing(
-                    fs::read(self.pending("plan")).and_then(|bytes| self.carry_out(&serde_json::from_slice(&bytes)?)),
+                    disk::read(self.pending("plan")).and_then(|bytes| self.carry_out(&serde_json::from_slice(&bytes)?)),
                 )?;
             }
             Ok(file)
@@ -119,8 +128,8 @@ impl Store {
             Ok(file) => Ok(Some(file)),
             // A scene that cannot be written to, or that no server has changed, can still be read.
             Err(_)
-                if (access == Access::Read && !self.pending("plan").exists())
-                    || (access == Access::Write && !self.folder.is_dir()) =>
+                if (access == Access::Read && !disk::exists(&self.pending("plan")))
+                    || (access == Access::Write && !disk::is_folder(&self.folder)) =>
             {
                 Ok(None)
             }
@@ -130,47 +139,46 @@ impl Store {
 
     fn carry_out(&self, plan: &Plan) -> io::Result<()> {
         for (number, name) in plan.moves.iter().enumerate().filter(|(_, name)| stays_inside(name)) {
-            unless_missing(fs::rename(self.pending(number), self.folder.join(name)))?;
+            unless_missing(disk::rename(self.pending(number), self.folder.join(name)))?;
         }
         // A file that will not go is only clutter: nothing lists it any more.
         plan.deletions
             .iter()
             .filter(|name| stays_inside(name))
-            .for_each(|name| _ = fs::remove_file(self.folder.join(name)));
-        fs::remove_file(self.pending("plan"))
+            .for_each(|name| _ = disk::remove_file(self.folder.join(name)));
+        disk::remove_file(self.pending("plan"))
     }
 
-    fn stage(&self, plan: &Plan, contents: &BTreeMap<String, Option<Vec<u8>>>) -> io::Result<()> {
-        fs::create_dir_all(self.pending(""))?;
+    fn stage(&self, plan: &Plan, contents: &Pending) -> io::Result<()> {
+        disk::create_dir_all(self.pending(""))?;
         // Whatever would stop a move must show before the plan is there.
-        tempfile::tempfile_in(&self.folder)?;
+        disk::try_writing_in(&self.folder)?;
         for (number, name) in plan.moves.iter().enumerate() {
             let target = self.folder.join(name);
-            if target.is_dir() {
+            if disk::is_folder(&target) {
                 return Err(io::Error::other(format!("{name} is a folder")));
             }
-            target.parent().filter(|parent| !parent.is_dir()).map_or(Ok(()), fs::create_dir_all)?;
-            fs::write(self.pending(number), contents[name].as_deref().unwrap_or_default())?;
+            target.parent().filter(|parent| !disk::is_folder(parent)).map_or(Ok(()), disk::create_dir_all)?;
+            disk::write(self.pending(number), contents[name].as_ref().map_or(&[][..], |new| &new.bytes))?;
         }
-        fs::write(self.pending("draft"), serde_json::to_vec(plan)?)?;
-        fs::rename(self.pending("draft"), self.pending("plan"))
+        disk::write(self.pending("draft"), serde_json::to_vec(plan)?)?;
+        disk::rename(self.pending("draft"), self.pending("plan"))
     }
 
-    pub fn commit(&mut self, contents: &BTreeMap<String, Option<Vec<u8>>>) -> io::Result<()> {
+    pub fn commit(&mut self, contents: &Pending) -> io::Result<()> {
         let (mut moves, deletions): (Vec<String>, Vec<String>) =
             contents.keys().cloned().partition(|name| contents[name].is_some());
         moves.sort_by_key(|name| name == MANIFEST);
         let plan = Plan { moves, deletions };
         contents.keys().for_each(|name| _ = self.digests.remove(name));
-        self.stage(&plan, contents).inspect_err(|_| _ = fs::remove_dir_all(self.pending("")))?;
+        self.stage(&plan, contents).inspect_err(|_| _ = disk::remove_dir_all(self.pending("")))?;
         self.carry_out(&plan)
     }
 
     /// The digest of a body file's contents.
     pub fn digest(&mut self, file: &str, most: u64) -> Result<String> {
         let path = self.folder.join(file);
-        let found = path.metadata().map_err(|error| files::io_failure("read", &path, error))?;
-        let stamp = (found.len(), found.modified().ok());
+        let stamp = disk::entry(&path).map_err(|error| files::io_failure("read", &path, error))?;
         if self.digests.get(file).is_none_or(|known| known.0 != stamp) {
             self.digests.insert(file.into(), (stamp, digest(&files::read(&path, most)?)));
         }

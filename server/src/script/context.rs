@@ -8,6 +8,7 @@ use kernel_adapter::Shape;
 use kernel_adapter::topology::Part;
 use serde_json::json;
 use starlark::values::Value;
+use std::collections::HashSet;
 
 pub const COLORS: [(&str, [f64; 3]); 12] = [
     ("red", [0.9, 0.2, 0.2]),
@@ -41,6 +42,7 @@ pub enum Progress {
 #[derive(Default)]
 pub struct Emitted {
     pub bodies: Vec<(Body, Shape)>,
+    pub ids: HashSet<String>,
     /// Each with its id, and the id of its body.
     pub graphs: Vec<(String, Option<String>, Shape)>,
     pub description: Option<String>,
@@ -90,7 +92,7 @@ fn add<'v>(given: &mut Given<'v, '_, '_>, shape: Shape) -> Result<Value<'v>> {
         (given.maybe("color")?.map(rgba).transpose()?, given.maybe("name")?, share("roughness")?, share("metallic")?);
     let id: Option<String> = given.maybe("id")?;
     let (emitted, host) = (&mut given.run.outcome.emitted, &mut given.run.host);
-    let taken = |id: &str| emitted.bodies.iter().any(|(body, _)| body.id.as_deref() == Some(id));
+    let taken = |id: &str| emitted.ids.contains(id);
     let mut numbered = (emitted.bodies.len()..).map(|n| format!("body-{n}"));
     let id =
         id.or_else(|| numbered.find(|id| !taken(id) && (emitted.replace || !host.has_body(id)))).unwrap_or_default();
@@ -103,6 +105,7 @@ fn add<'v>(given: &mut Given<'v, '_, '_>, shape: Shape) -> Result<Value<'v>> {
         );
     }
     emitted.bodies.push((Body { color, name, roughness, metallic, ..Body::new(&id) }, shape));
+    emitted.ids.insert(id);
     Ok(Value::new_none())
 }
 

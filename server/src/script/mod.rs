@@ -103,6 +103,11 @@ static GLOBALS: LazyLock<Globals> = LazyLock::new(|| {
 /// Builds what every script needs, ahead of the first.
 pub fn prepare() {
     LazyLock::force(&GLOBALS);
+    // Each built-in type builds its table of methods when that is first asked for.
+    Module::with_temp_heap(|module| {
+        let program = AstModule::parse("", "[dir(each) for each in ('', [], {}, set())]".into(), &Dialect::Extended);
+        _ = program.map(|program| Evaluator::new(&module).eval_module(program, &GLOBALS).map(drop));
+    });
 }
 
 /// An error with its place, its source line and, for a habit from Python, what to write instead.

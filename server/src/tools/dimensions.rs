@@ -66,8 +66,9 @@ struct Dimension {
 /// The circle that an edge lies on, also if it is stored as a spline.
 fn circle(shape: &Shape, edge: usize) -> Option<(Frame, f64)> {
     let edge = &shape.edges()[edge];
-    let plain =
-        (!edge.path().curve().is_analytic()).then(|| edge.path().recognize(edge.reach().clamp(1e-4, 1e-2))).flatten();
+    let plain = (!edge.path().curve().is_analytic())
+        .then(|| edge.path().recognize(kernel_adapter::tolerance::recognition(edge.reach())))
+        .flatten();
     if let Curve::Circle { frame, radius } = plain.as_ref().unwrap_or(edge.path()).curve() {
         Some((*frame, *radius))
     } else {

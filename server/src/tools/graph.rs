@@ -61,7 +61,7 @@ impl Source {
         if self.body_id.is_some() {
             let body = scene.body(name)?;
             return scene.digest(&body).and_then(|_| Ok(scene.bytes(&body.file)?.unwrap_or_default()));
-        } else if !scene.settings.permit(name)?.exists() {
+        } else if !crate::disk::exists(&scene.settings.permit(name)?) {
             fail!("BREP file not found: {name}");
         }
         scene.settings.bytes(name)

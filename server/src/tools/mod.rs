@@ -34,9 +34,13 @@ mod selection;
 mod spec;
 mod thickness;
 mod versions;
+#[cfg(not(target_family = "wasm"))]
+mod viewer;
 
-pub(crate) use anchor::{centroid, convexity, curve_type, surface_type};
+pub(crate) use anchor::{anchor, centroid, convexity, curve_type, entity_name, surface_type};
+pub(crate) use render::shown_aids;
 pub use reply::Reply;
+pub(crate) use reply::rounded;
 
 use crate::failure::{Failure, Result, excerpt, suggest};
 use crate::scene::{Access, Scene};
@@ -171,6 +175,8 @@ static TOOLS: LazyLock<Vec<Tool>> = LazyLock::new(|| {
         mesh::tools,
         assembly::tools,
         selection::tools,
+        #[cfg(not(target_family = "wasm"))]
+        viewer::tools,
         remap::tools,
         correspond::tools,
         dimensions::tools,

@@ -2,7 +2,7 @@
 
 use super::arguments::unquoted;
 use super::facts::Facts;
-use super::versions::{Comparison, MOST_DESCRIBED, listing};
+use super::versions::{Comparison, MOST_DESCRIBED};
 use super::{Effect, Job, Reply, Tool, find};
 use crate::failure::{Failure, Result, fail};
 use crate::naming::{Names, Signature};
@@ -28,7 +28,7 @@ pub fn tools() -> Vec<Tool> {
 /// Notes what has happened to the bodies that no deed accounts for: imports, removals and other programs' work.
 pub fn catch_up(scene: &mut Scene) -> Result<()> {
     if scene.state()?.recipe.is_some() {
-        let now = listing(scene.versions()?);
+        let now = scene.listing()?;
         let Some(recipe) = &mut scene.state()?.recipe else { return Ok(()) };
         recipe
             .deeds
@@ -42,7 +42,7 @@ pub fn catch_up(scene: &mut Scene) -> Result<()> {
 /// Adds a deed that has just been done to the recipe, if there is one.
 pub fn note(scene: &mut Scene, deed: Deed) -> Result<()> {
     if let Some(mut recipe) = scene.state()?.recipe.take().filter(|recipe| recipe.deeds.len() < MOST_DEEDS) {
-        recipe.outcome = listing(scene.versions()?).into_iter().map(|(id, version)| (id, version.digest)).collect();
+        recipe.outcome = scene.listing()?.into_iter().map(|(id, version)| (id, version.digest)).collect();
         recipe.deeds.push(deed);
         scene.state()?.recipe = Some(recipe);
     }
@@ -106,7 +106,7 @@ fn set_parameters(scene: &mut Scene, Set { values }: Set) -> Result<Reply> {
     recipe.values.extend(values);
     // A body that came from elsewhere, and that nothing refers to, stays as it is.
     let (old, mentions) = (
-        listing(scene.versions()?),
+        scene.listing()?,
         format!(
             "{}{}",
             recipe.source,
@@ -161,7 +161,7 @@ fn set_parameters(scene: &mut Scene, Set { values }: Set) -> Result<Reply> {
             }
         }
     }
-    let found = Comparison { old, new: listing(scene.versions()?) };
+    let found = Comparison { old, new: scene.listing()? };
     recipe.outcome = found.new.iter().map(|(id, version)| (id.clone(), version.digest.clone())).collect();
     scene.state()?.recipe = Some(recipe);
     let (mut lines, mut changed) = (vec![format!("Ran the script again, and repeated {repeated} edits.")], Vec::new());

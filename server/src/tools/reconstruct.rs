@@ -225,11 +225,8 @@ struct Get {
 
 fn get_graph(scene: &mut Scene, given: Get) -> Result<Reply> {
     if given.list == Some(true) {
-        let files =
-            std::fs::read_dir(scene.settings.scene.join(OWN_FOLDER).join("sessions")).into_iter().flatten().flatten();
-        let read = |file: std::fs::DirEntry| {
-            scene.read_json::<Session>(&format!("{OWN_FOLDER}/sessions/{}", file.file_name().display())).ok()?
-        };
+        let files = crate::disk::names(&scene.settings.scene.join(OWN_FOLDER).join("sessions")).into_iter();
+        let read = |file: String| scene.read_json::<Session>(&format!("{OWN_FOLDER}/sessions/{file}")).ok()?;
         let ids: std::collections::BTreeSet<String> = files.filter_map(read).map(|session| session.id).collect();
         return Ok(Reply::json(json!({"sessions": ids})));
     }

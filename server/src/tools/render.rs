@@ -155,6 +155,12 @@ fn highlight(scene: &mut Scene, ids: &[String], listed: &[Body], drawn: &mut [re
     Ok(())
 }
 
+/// The annotations of the bodies that are `shown`, as they are drawn.
+pub fn shown_aids(scene: &mut Scene, shown: impl Fn(&str) -> bool, warnings: &mut Vec<String>) -> Vec<render::Aid> {
+    let found = Annotations::current(scene).map(|all| super::primitives::all_aids(&all, shown, warnings));
+    found.map_err(|failure| warnings.push(failure.message)).unwrap_or_default()
+}
+
 /// What is to be drawn, and how.
 struct Setting {
     listed: Vec<Body>,
@@ -164,7 +170,6 @@ struct Setting {
 }
 
 fn setting(scene: &mut Scene, ids: Option<Vec<String>>, given: Options) -> Result<Setting> {
-    const STEEL: [f64; 4] = [0.7, 0.7, 0.75, 1.0];
     let (limits, all, listed) = (scene.settings.limits, scene.manifest()?.bodies.len(), scene.bodies(ids)?);
     let (mut options, mut warnings) = (render::Options::default(), Vec::new());
     options.size = [given.width.unwrap_or(options.size[0]), given.height.unwrap_or(options.size[1])];
@@ -191,10 +196,9 @@ fn setting(scene: &mut Scene, ids: Option<Vec<String>>, given: Options) -> Resul
     }
     if given.render_annotations != Some(false) {
         let shown = |id: &str| listed.len() == all || listed.iter().any(|body| body.key() == id);
-        let found = Annotations::current(scene).map(|all| super::primitives::all_aids(&all, shown, &mut warnings));
-        options.aids = found.map_err(|failure| warnings.push(failure.message)).unwrap_or_default();
+        options.aids = shown_aids(scene, shown, &mut warnings);
     }
-    let drawn = listed.iter().map(|body| Ok(render::Body::new(scene.load(body)?.shape, body.rgba().unwrap_or(STEEL))));
+    let drawn = listed.iter().map(|body| Ok(render::Body::new(scene.load(body)?.shape, body.shown_color())));
     let mut drawn = drawn.collect::<Result<Vec<_>>>()?;
     highlight(scene, &given.highlight.unwrap_or_default(), &listed, &mut drawn)?;
     Ok(Setting { listed, drawn, options, warnings })

@@ -35,15 +35,8 @@ pub fn tools() -> Vec<Tool> {
     ]
 }
 
-fn entries(scene: &Scene) -> Vec<String> {
-    let found = std::fs::read_dir(&scene.settings.scene).into_iter().flatten().flatten();
-    let mut names: Vec<String> = found.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect();
-    names.sort();
-    names
-}
-
 fn get_scene(scene: &mut Scene, _: Nothing) -> Result<Reply> {
-    let (files, manifest) = (entries(scene), scene.manifest()?);
+    let (files, manifest) = (crate::disk::names(&scene.settings.scene), scene.manifest()?);
     let text = format!("Current scene:\n{}\n\nOutput files: {}", pretty(manifest), files.join(", "));
     Ok(Reply::prose(
         text,
@@ -56,7 +49,7 @@ fn export_model(scene: &mut Scene, _: Nothing) -> Result<Reply> {
     let is_model = |name: &String| {
         name.rsplit_once('.').is_some_and(|(_, extension)| MODELS.contains(&extension.to_lowercase().as_str()))
     };
-    let files: Vec<String> = entries(scene)
+    let files: Vec<String> = crate::disk::names(&scene.settings.scene)
         .into_iter()
         .filter(is_model)
         .map(|name| scene.settings.scene.join(name).display().to_string())
@@ -101,7 +94,9 @@ fn clear_scene(scene: &mut Scene, Clear { keep_history }: Clear) -> Result<Reply
     let state = scene.state()?;
     state.selections.clear();
     (state.recipe, state.requirements) = (None, Vec::new());
-    state.snapshots.retain(|_| keep_history);
+    if !keep_history {
+        state.forget_snapshots();
+    }
     let text =
         format!("Cleared {} bodies from scene.{}", gone.len(), if keep_history { "" } else { " History reset." });
     Ok(Reply::prose(text, json!({"cleared": gone.len()})))

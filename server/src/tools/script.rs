@@ -11,14 +11,14 @@ use kernel_adapter::Shape;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 
 const STEP_FILE: &str = "output.step";
 /// The text of a result describes at most this many bodies.
 const MOST_BODIES: usize = 50;
 
 macro_rules! examples {
-    ($($name:literal),*) => { [$(($name, include_str!(concat!("../../../examples/", $name, ".star")))),*] };
+    ($($name:literal),*) => { [$(($name, include_str!(concat!("../../examples/", $name, ".star")))),*] };
 }
 const EXAMPLES: [(&str, &str); 5] = examples!("bearing-block", "bracket", "enclosure", "gear", "jar");
 
@@ -71,18 +71,17 @@ struct Execute {
 
 /// Puts a script's bodies into the scene. It does not replace those that are `spared`, unless it has their ids.
 pub fn install(scene: &mut Scene, emitted: Emitted, spared: &BTreeSet<String>) -> Result<Vec<(Body, Facts)>> {
-    let ids: HashSet<String> = emitted.bodies.iter().map(|(body, _)| body.key()).collect();
     let doomed: Vec<bool> = scene
         .edit()?
         .bodies
         .iter()
-        .map(|body| (emitted.replace && !spared.contains(&body.key())) || ids.contains(&body.key()))
+        .map(|body| (emitted.replace && !spared.contains(&body.key())) || emitted.ids.contains(&body.key()))
         .collect();
     let gone: Vec<String> = scene.remove(|at| doomed[at])?.iter().map(Body::key).collect();
     scene.drop_provenance(&gone)?;
-    let (mut made, mut number) = (Vec::new(), 0);
+    let (mut made, mut number, taken) = (Vec::new(), 0, scene.edit()?.files());
     for (body, shape) in emitted.bodies {
-        while !emitted.replace && scene.edit()?.lists(&format!("body-{number}.brep")) {
+        while !emitted.replace && taken.contains(&format!("body-{number}.brep")) {
             number += 1;
         }
         let loaded = Loaded::valid(shape);

@@ -6,12 +6,11 @@ use super::reply::{merged, present};
 use super::{Effect, Reply, Tool};
 use crate::failure::{Result, fail};
 use crate::naming::face_changes;
-use crate::scene::{Access, Body, Scene, Version};
+use crate::scene::{Access, Body, Listing, Scene};
 use kernel_adapter::{ErrorKind, Shape};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
-use std::collections::BTreeMap;
 
 /// The geometry of no more bodies than this is described.
 pub const MOST_DESCRIBED: usize = 20;
@@ -37,17 +36,6 @@ pub fn tools() -> Vec<Tool> {
     ]
 }
 
-/// Bodies by id. Of those with one id, the first counts.
-type Listing = BTreeMap<String, Version>;
-
-pub fn listing(versions: Vec<Version>) -> Listing {
-    versions.into_iter().rev().map(|version| (version.body.key(), version)).collect()
-}
-
-fn present_listing(scene: &mut Scene) -> Result<Listing> {
-    scene.versions().map(listing)
-}
-
 /// Two states of the scene.
 pub struct Comparison {
     pub old: Listing,
@@ -62,11 +50,10 @@ pub fn only_in(shape: &Shape, other: &Shape) -> std::result::Result<Option<Shape
 impl Comparison {
     pub fn since(scene: &mut Scene, since: usize) -> Result<Self> {
         scene.manifest()?;
-        let (new, snapshots) = (present_listing(scene)?, &scene.state()?.snapshots);
-        let Some(earlier) = snapshots.len().checked_sub(since).map(|at| &snapshots[at]) else {
-            fail!("Not enough history: {} snapshots are kept, and since is {since}.", snapshots.len());
+        let Some(old) = scene.state()?.snapshot(since) else {
+            fail!("Not enough history: {} snapshots are kept, and since is {since}.", scene.state()?.snapshot_count());
         };
-        Ok(Self { old: listing(earlier.clone()), new })
+        Ok(Self { old, new: scene.listing()? })
     }
 
     pub fn added(&self) -> Vec<&String> {
@@ -139,16 +126,16 @@ fn compare_versions(scene: &mut Scene, Since { since }: Since) -> Result<Reply> 
             && restyled.binary_search_by_key(id, |each| each.0).is_err()
     };
     Ok(Reply::json(json!({
-        "since": since, "available": scene.state()?.snapshots.len(), "added": found.added(), "removed": found.removed(),
+        "since": since, "available": scene.state()?.snapshot_count(), "added": found.added(), "removed": found.removed(),
         "appearanceChanged": restyled.iter().map(|(id, fields)| json!({"id": id, "fields": fields})).collect::<Value>(),
         "fileChanged": reshaped, "unchanged": found.new.keys().filter(same).collect::<Vec<_>>(), "geometry": found.geometries(scene),
     })))
 }
 
 fn step(scene: &mut Scene, forward: bool) -> Result<Reply> {
-    let old = present_listing(scene)?;
+    let old = scene.listing()?;
     let (tool, [undoable, redoable]) = scene.step(forward)?;
-    let found = Comparison { old, new: present_listing(scene)? };
+    let found = Comparison { old, new: scene.listing()? };
     let mut lines = vec![format!(
         "{} {tool}. {undoable} more can be undone, and {redoable} redone.",
         if forward { "Redid" } else { "Undid" }

@@ -21,7 +21,7 @@ fn print(text: &str) {
 
 pub async fn call(options: &Options, tool: &str, arguments: Option<&str>) -> Result<()> {
     let arguments = serde_json::from_str(arguments.unwrap_or("{}")).context("The arguments are not JSON")?;
-    succeed(&mut Supervisor::new(options.clone()), tool, arguments).await.map(|(text, _)| print(&text))
+    succeed(&mut Supervisor::new(options.clone()).await, tool, arguments).await.map(|(text, _)| print(&text))
 }
 
 /// The call that writes a file.
@@ -51,7 +51,8 @@ pub async fn run(options: &Options, script: &Path, values: &[(String, f64)], out
     let mut supervisor = Supervisor::new(Options {
         scene: Some(options.scene.clone().unwrap_or(scratch.path().into())),
         ..options.clone()
-    });
+    })
+    .await;
     let parameters: Value = values.iter().cloned().collect();
     let (_, built) =
         succeed(&mut supervisor, "execute_script", json!({"code": code, "parameters": parameters})).await?;

@@ -4,6 +4,7 @@ mod commands;
 mod mcp;
 mod options;
 mod supervisor;
+mod window;
 mod worker;
 
 use clap::Parser;
@@ -14,6 +15,7 @@ fn main() -> ExitCode {
     let options = Options::parse();
     let ended = match &options.command {
         Some(Command::Worker) => worker::serve(&options),
+        Some(Command::View) => window::show(options.settings()),
         command => {
             tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(anyhow::Error::from).and_then(
                 |runtime| {

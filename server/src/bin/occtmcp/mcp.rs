@@ -77,7 +77,7 @@ impl ServerHandler for Handler {
 }
 
 pub async fn serve(options: &Options) -> anyhow::Result<()> {
-    let (supervisor, core_only) = (Mutex::new(Supervisor::new(options.clone())), options.tools == Tools::Core);
+    let (supervisor, core_only) = (Mutex::new(Supervisor::new(options.clone()).await), options.tools == Tools::Core);
     let tools = serde_json::from_value(occtmcp::describe_tools(core_only).into())?;
     Handler { supervisor, tools, core_only }.serve(rmcp::transport::stdio()).await?.waiting().await?;
     Ok(())

@@ -62,7 +62,7 @@ pub enum Command {
         /// A value for one of the script's param() calls
         #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
         set: Vec<(String, f64)>,
-        /// A file to write, by its extension: .step, .iges, .brep, .stl, .obj, .3mf, .gltf, .glb or .png
+        /// A file to write, by its extension: .step, .iges, .brep, .stl, .obj, .3mf, .gltf, .glb, .png, .dxf, .svg or .pdf
         #[arg(short, long, value_name = "FILE")]
         output: Vec<PathBuf>,
     },
@@ -74,6 +74,8 @@ pub enum Command {
         #[arg(value_name = "JSON")]
         arguments: Option<String>,
     },
+    /// Open a window that follows the scene, and in which a person can select things
+    View,
     /// Run the calls of a parent process
     #[command(hide = true)]
     Worker,

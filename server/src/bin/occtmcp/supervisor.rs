@@ -17,7 +17,7 @@ struct Worker {
 }
 
 impl Worker {
-    fn start(options: &Options) -> io::Result<Self> {
+    async fn start(options: &Options) -> io::Result<Self> {
         let mut command = Command::new(std::env::current_exe()?);
         let mut child = command
             .args(options.for_worker())
@@ -27,7 +27,9 @@ impl Worker {
             .kill_on_drop(true)
             .spawn()?;
         let (input, output) = child.stdin.take().zip(child.stdout.take()).ok_or(io::ErrorKind::BrokenPipe)?;
-        Ok(Self { child, input, output: BufReader::with_capacity(1 << 16, output).lines() })
+        let mut output = BufReader::with_capacity(1 << 16, output).lines();
+        output.next_line().await?;
+        Ok(Self { child, input, output })
     }
 
     async fn exchange(&mut self, line: &str) -> io::Result<String> {
@@ -58,16 +60,19 @@ pub struct Supervisor {
 
 impl Supervisor {
     /// Starts the worker at once, so that it is ready by the first call.
-    pub fn new(options: Options) -> Self {
-        Self { worker: Worker::start(&options).ok(), options }
+    pub async fn new(options: Options) -> Self {
+        Self { worker: Worker::start(&options).await.ok(), options }
     }
 
     async fn attempt(&mut self, request: &str, cancelled: impl Future<Output = ()>) -> Result<String, String> {
         let alive =
             self.worker.take().and_then(|mut worker| matches!(worker.child.try_wait(), Ok(None)).then_some(worker));
-        let mut worker = alive
-            .map_or_else(|| Worker::start(&self.options), Ok)
-            .map_err(|error| format!("Cannot start a process for the call: {error}."))?;
+        let mut worker = match alive {
+            Some(worker) => worker,
+            None => Worker::start(&self.options)
+                .await
+                .map_err(|error| format!("Cannot start a process for the call: {error}."))?,
+        };
         let seconds = self.options.timeout;
         let mut answer = tokio::select! {
             answer = worker.exchange(request) => answer,

@@ -1,6 +1,6 @@
 //! The child process that tools run in. All state is on disk, so nothing is lost when it is killed.
 //!
-//! It reads one call to a line, and answers with one line: an MCP tool result. Before it changes the scene it writes
+//! It writes an empty line once it is ready. Then it reads one call to a line, and answers with one line: an MCP tool result. Before it changes the scene it writes
 //! [`ASK`] and waits for a line back, after which its parent will not kill it.
 
 use crate::options::Options;
@@ -37,7 +37,10 @@ fn say(line: &str) -> std::io::Result<()> {
 }
 
 fn work(options: &Options, lines: &mpsc::Receiver<String>) -> anyhow::Result<()> {
+    // As one of the pool, this thread starts on parallel work at once, and does not sleep until others have done it.
+    _ = rayon::ThreadPoolBuilder::new().use_current_thread().build_global();
     let mut server = Server::new(options.settings());
+    say("")?;
     for line in lines {
         let call = || {
             let (tool, arguments): (String, Value) = serde_json::from_str(&line)

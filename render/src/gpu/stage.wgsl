@@ -2,11 +2,13 @@
 
 // The panel's width and height, and the gloss.
 @group(0) @binding(0) var<uniform> panel: vec4f;
+// What is laid over the stage, pixel for pixel.
+@group(0) @binding(1) var writing: texture_2d<f32>;
 
 struct Corner {
     @builtin(position) place: vec4f,
     @location(0) normal: vec3f,
-    @location(1) @interpolate(flat) color: vec4f,
+    @location(1) @interpolate(flat, either) color: vec4f,
 }
 
 @vertex
@@ -31,4 +33,15 @@ fn face(at: Corner) -> @location(0) vec4f {
 @fragment
 fn edge(at: Corner) -> @location(0) vec4f {
     return vec4f(at.color.rgb, 1.0) * at.color.a * clamp(at.normal.y - abs(at.normal.x), 0.0, 1.0);
+}
+
+// One triangle over the whole panel.
+@vertex
+fn cover(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
+    return vec4f(f32(index & 1u) * 4.0 - 1.0, f32(index & 2u) * 2.0 - 1.0, 1.0, 1.0);
+}
+
+@fragment
+fn overlay(@builtin(position) place: vec4f) -> @location(0) vec4f {
+    return textureLoad(writing, vec2i(place.xy), 0);
 }

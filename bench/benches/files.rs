@@ -7,7 +7,7 @@ use std::error::Error;
 use std::time::Instant;
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    let arguments: Vec<String> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
     let (angle, jobs) = arguments.split_first().ok_or("usage: files ANGLE [FILE DEFLECTION]...")?;
     for [path, deflection] in jobs.as_chunks().0 {
         let (quality, mut best) = (MeshQuality::new(deflection.parse()?, angle.parse()?), (f64::MAX, f64::MAX, 0));

@@ -1,0 +1,62 @@
+//! The operating system's files.
+
+use super::Entry;
+use std::fs::{self, File};
+use std::io::{Result, Write};
+use std::path::Path;
+use std::time::SystemTime;
+
+pub use std::fs::{create_dir_all, read, remove_dir_all, remove_file, rename, write};
+pub use std::path::absolute;
+
+/// The time of the last write and, where it is known, the number of the file: clocks tick too slowly to tell a file from
+/// the one that it replaced.
+pub(super) type Stamp = (Option<SystemTime>, u64);
+
+pub fn entry(path: &Path) -> Result<Entry> {
+    let found = path.metadata()?;
+    #[cfg(unix)]
+    let number = std::os::unix::fs::MetadataExt::ino(&found);
+    #[cfg(not(unix))]
+    let number = 0;
+    let stamp = (found.modified().ok(), number);
+    Ok(Entry { is_file: found.is_file(), is_folder: found.is_dir(), size: found.len(), stamp })
+}
+
+/// The names in a folder, in order. One that cannot be read has none.
+pub fn names(folder: &Path) -> Vec<String> {
+    let found = fs::read_dir(folder).into_iter().flatten().flatten();
+    let mut names: Vec<String> = found.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect();
+    names.sort();
+    names
+}
+
+/// Replaces a file in one step, so that a failure leaves the old one.
+pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
+    let folder = path.parent().unwrap_or(Path::new("."));
+    create_dir_all(folder)?;
+    let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+    file.write_all(bytes)?;
+    file.persist(path).map(drop).map_err(|failure| failure.error)
+}
+
+/// Gives a file's contents a second name. A link costs nothing, but some disks have none.
+pub fn duplicate(from: &Path, to: &Path) -> Result<()> {
+    fs::hard_link(from, to).or_else(|_| replace(to, &read(from)?))
+}
+
+/// Fails if no file can be made in a folder.
+pub fn try_writing_in(folder: &Path) -> Result<()> {
+    tempfile::tempfile_in(folder).map(drop)
+}
+
+/// Held against other processes until it is dropped.
+pub struct Lock {
+    _file: File,
+}
+
+/// Waits for the lock of a file, which is made if it is missing.
+pub fn lock(path: &Path, shared: bool) -> Result<Lock> {
+    let file = File::options().read(true).append(true).create(true).open(path)?;
+    if shared { file.lock_shared() } else { file.lock() }.map(|()| Lock { _file: file })
+}

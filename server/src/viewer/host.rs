@@ -1,0 +1,205 @@
+//! The files through which a live viewer and a server speak, and the viewer's side of them.
+
+use super::{Choice, Model, Viewport};
+use crate::failure::{Failure, Result, excerpt, fail};
+use crate::scene::{ANNOTATIONS, MANIFEST, now, pretty};
+use crate::{Server, Settings, disk, files};
+use kernel_adapter::Entity;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use std::fs::{File, TryLockError};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+const LOCK: &str = "host.lock";
+pub(crate) const HOST: &str = "host.json";
+pub(crate) const SELECTION: &str = "selection.json";
+pub(crate) const REQUESTS: &str = "highlight_requests";
+pub(crate) const ANSWERS: &str = "highlight_requests/handled";
+/// How often each side looks at the other's files.
+pub const GLANCE: Duration = Duration::from_millis(30);
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub(crate) enum Kind {
+    Face,
+    Edge,
+    Vertex,
+    Body,
+}
+
+impl Kind {
+    pub fn place(self, index: usize) -> Option<(Entity, usize)> {
+        [Entity::Face, Entity::Edge, Entity::Vertex].get(self as usize).map(|&entity| (entity, index))
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub(crate) enum Scheme {
+    Replace,
+    Add,
+    Remove,
+    Xor,
+}
+
+/// What a server asks a viewer to select.
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Highlight {
+    body_id: String,
+    kind: Kind,
+    index: usize,
+    scheme: Scheme,
+    /// Text for the viewer to show.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    question: Option<String>,
+}
+
+/// Whether a viewer has the scene open.
+pub(crate) fn is_live(scene: &Path) -> bool {
+    File::open(scene.join(LOCK)).is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
+}
+
+pub(crate) fn write_json(path: &Path, value: &Value) -> Result<()> {
+    disk::replace(path, pretty(value).as_bytes()).map_err(|error| files::io_failure("write", path, error))
+}
+
+/// A request, under the name of its file.
+pub struct Request(String, Result<Highlight>);
+
+/// What has happened in the scene directory.
+pub enum News {
+    /// The scene has changed.
+    Model(Model),
+    /// A server waits for an answer.
+    Request(Request),
+}
+
+/// Looks at the scene directory for a viewer. It may wait for a server or mesh for long, so it needs a thread of its own.
+pub struct Watcher {
+    server: Server,
+    model: Model,
+    seen: Option<[Option<disk::Entry>; 2]>,
+}
+
+impl Watcher {
+    /// Its first news is the scene as it is.
+    pub fn new(settings: Settings) -> Self {
+        Self { server: Server::new(settings), model: Model::default(), seen: None }
+    }
+
+    /// What is new since the last look, in the order to act on it.
+    pub fn look(&mut self) -> Vec<News> {
+        let Settings { scene, limits, .. } = self.server.settings.clone();
+        // Requests are listed first, so that the model is no older than the one that they are about.
+        let mut names = disk::names(&scene.join(REQUESTS));
+        names.retain(|name| name.ends_with(".json") && !name.starts_with('.'));
+        names.sort_by_cached_key(|name| {
+            scene.join(REQUESTS).join(name).metadata().and_then(|file| file.modified()).ok()
+        });
+        let now = Some([MANIFEST, ANNOTATIONS].map(|name| disk::entry(&scene.join(name)).ok()));
+        let changed = std::mem::replace(&mut self.seen, now) != now;
+        if changed {
+            self.model = self.server.model(&self.model);
+        }
+        let take = |name: String| {
+            let path = scene.join(REQUESTS).join(&name);
+            let parse = |bytes: Vec<u8>| {
+                files::json(&bytes).map_err(|error| Failure::new(format!("The request cannot be parsed: {error}.")))
+            };
+            let wanted = files::read(&path, limits.file_bytes).and_then(parse);
+            // If it has gone, its server has stopped waiting.
+            disk::remove_file(&path).ok().map(|()| News::Request(Request(name, wanted)))
+        };
+        changed.then(|| News::Model(self.model.clone())).into_iter().chain(names.into_iter().filter_map(take)).collect()
+    }
+}
+
+/// The one live viewer of a scene. Servers know of it for as long as it lives.
+pub struct Host {
+    scene: PathBuf,
+    _lock: File,
+    /// The selection that was last written, and its number.
+    published: Option<(Vec<Choice>, u64)>,
+    question: Option<String>,
+    /// What the person sees.
+    pub viewport: Viewport,
+}
+
+impl Host {
+    /// Fails if the scene has a viewer already.
+    pub fn claim(scene: &Path) -> Result<Self> {
+        let open = disk::create_dir_all(scene)
+            .and_then(|()| File::options().read(true).append(true).create(true).open(scene.join(LOCK)));
+        let lock = open.map_err(|error| files::io_failure("write in", scene, error))?;
+        // A server holds the lock for a moment when it asks whether there is a viewer.
+        if !(0..10).any(|_| lock.try_lock().inspect_err(|_| std::thread::sleep(GLANCE)).is_ok()) {
+            fail!("Another viewer has {} open.", scene.display());
+        }
+        _ = disk::remove_dir_all(scene.join(REQUESTS));
+        let about = json!({"pid": std::process::id(), "startedAt": now(), "hostName": "occtmcp view", "hostVersion": env!("CARGO_PKG_VERSION"), "schemaVersion": 1});
+        write_json(&scene.join(HOST), &about)?;
+        let mut host =
+            Self { scene: scene.into(), _lock: lock, published: None, question: None, viewport: Viewport::default() };
+        host.publish().map(|()| host)
+    }
+
+    /// Tells servers and the person what is selected, if that has changed.
+    pub fn publish(&mut self) -> Result<()> {
+        let chosen = &self.viewport.chosen;
+        if self.published.as_ref().is_some_and(|last| last.0 == *chosen) {
+            return Ok(());
+        }
+        let entry = |choice: &Choice| {
+            let (kind, index) =
+                choice.place.map_or(("body", 0), |(entity, index)| (crate::tools::entity_name(entity), index));
+            json!({"bodyId": choice.body, "kind": kind, "index": index})
+        };
+        let (revision, selections) =
+            (self.published.as_ref().map_or(0, |last| last.1 + 1), Vec::from_iter(chosen.iter().map(entry)));
+        self.published = Some((chosen.clone(), revision));
+        // A question stands until the selection that it is about changes.
+        super::caption(&mut self.viewport, self.question.take().as_deref());
+        write_json(
+            &self.scene.join(SELECTION),
+            &json!({"revision": revision, "updatedAt": now(), "selections": selections}),
+        )
+    }
+
+    fn highlight(&mut self, Highlight { body_id, kind, index, scheme, question }: Highlight) -> Result<()> {
+        let (viewport, place) = (&mut self.viewport, kind.place(index));
+        let Some(shape) = viewport.shape(&body_id) else { fail!("There is no body \"{}\".", excerpt(&body_id)) };
+        if let Some((entity, _)) = place.filter(|&(entity, index)| index >= shape.count(entity)) {
+            fail!("There is no {} {index}: the body has {}.", crate::tools::entity_name(entity), shape.count(entity));
+        } else if viewport.hides(&body_id) {
+            fail!("The body is hidden.");
+        }
+        let choice = Choice { body: body_id, place };
+        let wanted = scheme != Scheme::Remove && (scheme != Scheme::Xor || !viewport.chosen.contains(&choice));
+        viewport.chosen.retain(|old| scheme != Scheme::Replace && *old != choice);
+        viewport.chosen.extend(wanted.then_some(choice));
+        super::caption(viewport, question.as_deref());
+        self.question = question.filter(|_| self.published.as_ref().is_none_or(|last| last.0 != viewport.chosen));
+        self.publish()
+    }
+
+    /// Acts on news. The viewport must then be painted again.
+    pub fn hear(&mut self, news: News) -> Result<()> {
+        match news {
+            News::Model(model) => {
+                self.viewport.set_model(model);
+                super::caption(&mut self.viewport, None);
+                self.publish()
+            }
+            News::Request(Request(name, wanted)) => {
+                let answer = match wanted.and_then(|wanted| self.highlight(wanted)) {
+                    Ok(()) => json!({"outcome": "applied"}),
+                    Err(failure) => json!({"outcome": "rejected", "reason": failure.message}),
+                };
+                write_json(&self.scene.join(ANSWERS).join(name), &answer)
+            }
+        }
+    }
+}

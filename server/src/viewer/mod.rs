@@ -1,0 +1,76 @@
+//! The scene as a person sees it, in a window or in a page. It serves the project's own programs, and may change.
+
+#[cfg(not(target_family = "wasm"))]
+pub mod host;
+
+pub use render::viewport::{Choice, Input, Model, Screen, SurfaceTarget, Viewport};
+
+use crate::Server;
+use crate::failure::Result;
+use crate::scene::{Access, Scene};
+use crate::tools::{anchor, entity_name, rounded, shown_aids};
+use kernel_adapter::{Entity, Shape};
+use serde_json::Value;
+
+/// The caption describes at most this many of the things that are selected.
+const MOST_DESCRIBED: usize = 3;
+
+impl Server {
+    fn read_model(&mut self, earlier: &Model) -> Result<Model> {
+        let mut scene = Scene::open(&mut self.store, &self.settings, Access::Read)?;
+        let (mut bodies, mut faults) = (Vec::new(), Vec::new());
+        let manifest = scene.existing()?.cloned().unwrap_or_default();
+        for body in &manifest.bodies {
+            let title = body.name.as_ref().map_or(body.key(), |name| format!("{name} ({})", body.key()));
+            match scene.load(body) {
+                Ok(loaded) => bodies.push((body.key(), title, render::Body::new(loaded.shape, body.shown_color()))),
+                Err(failure) => faults.push(failure.message),
+            }
+        }
+        let aids = shown_aids(&mut scene, |_| true, &mut faults);
+        // Meshing need not keep a server waiting for the lock.
+        drop(scene);
+        self.store.forget_all_but(&manifest);
+        let mut model = Model::new(&bodies, earlier, self.settings.limits.triangles);
+        model.aids = aids;
+        model.faults.append(&mut faults);
+        Ok(model)
+    }
+
+    /// The scene, ready to be shown. If it cannot be read, that is the `earlier` model with the reason.
+    #[doc(hidden)]
+    pub fn model(&mut self, earlier: &Model) -> Model {
+        self.read_model(earlier).unwrap_or_else(|failure| {
+            let mut model = earlier.clone();
+            model.faults = vec![failure.message];
+            model
+        })
+    }
+}
+
+/// A body or an entity in one line: its name and its size.
+fn describe(choice: &Choice, shape: &Shape) -> String {
+    let figure = |number: f64| rounded((number * 1e6).round() / 1e6, 6).to_string();
+    let Some((entity, index)) = choice.place else {
+        let sides = [0, 1, 2].map(|axis| figure(shape.bounds().size()[axis])).join(" × ");
+        return format!("{}: {sides} mm, volume {} mm³", choice.body, figure(shape.volume()));
+    };
+    let facts = anchor(shape, choice.place);
+    let (text, number) = (|key: &str| facts[key].as_str(), |value: &Value| value.as_f64().map(figure));
+    let size = |key: &str, unit: &str| Some(format!("{key} {} {unit}", number(&facts[key])?));
+    let place = facts["center"].as_array().filter(|_| entity == Entity::Vertex);
+    let place = place.map(|point| format!("at ({})", Vec::from_iter(point.iter().filter_map(number)).join(", ")));
+    let kind = text("surfaceType").or(text("curveType")).map(str::to_string);
+    let sizes = [kind, size("radius", "mm"), size("length", "mm"), size("area", "mm²"), place].into_iter().flatten();
+    let name = text("name").map(|name| format!(" ({name})")).unwrap_or_default();
+    format!("{}, {} {index}{name}: {}", choice.body, entity_name(entity), Vec::from_iter(sizes).join(", "))
+}
+
+/// Writes under the model what is selected, after any question for the person.
+pub fn caption(viewport: &mut Viewport, question: Option<&str>) {
+    let left_out = viewport.chosen.len().saturating_sub(MOST_DESCRIBED);
+    let lines =
+        viewport.chosen[left_out..].iter().filter_map(|choice| Some(describe(choice, viewport.shape(&choice.body)?)));
+    let count = (left_out > 0).then(|| format!("{} selected. The last:", viewport.chosen.len()));
+    viewport.caption = question.map(str::to_string).into_iter().chain(count).chain(lines).collect();
+}

@@ -1,0 +1,1 @@
+//! Scenes that releases have stored.

@@ -1,0 +1,62 @@
+// What the page and its workers say to each other.
+
+/** A scene's files, by their paths. */
+export type Scene = Map<string, Uint8Array>;
+
+/** The first message to a worker. The module is compiled once, so a new worker starts at once and fetches nothing. */
+export interface Start {
+  module: WebAssembly.Module;
+}
+
+/** Tool calls that succeed together or change nothing. */
+export interface Job {
+  calls: [tool: string, arguments_: object][];
+  /** A file that the calls read. */
+  input?: { path: string; bytes: Uint8Array };
+  /** The path of a file that they write. */
+  output?: string;
+}
+
+export interface Parameter {
+  name: string;
+  value: number;
+  default: number;
+  min?: number;
+  max?: number;
+}
+
+/** The result of a job's last call, or of the one that failed. */
+export interface Answer {
+  ok: boolean;
+  text: string;
+  /** The keys that the page reads. */
+  data: {
+    line?: number;
+    column?: number;
+    output?: string;
+    summary?: string;
+    parameters?: Parameter[];
+    facts?: { solids: number; faces: number; volume: number };
+    warnings?: string[];
+  };
+  file?: Uint8Array;
+  /** The scene, if the job may have changed it. */
+  scene?: Scene;
+  /** Whether the worker can take no more jobs. */
+  fatal?: boolean;
+}
+
+export type ToModeller = (Start & { scene: Scene }) | Job;
+
+/** The viewport's `Input`. */
+export type Input =
+  | { kind: "resize"; size: [number, number]; scale: number }
+  | { kind: "press"; at: [number, number]; pans: boolean }
+  | { kind: "move"; at: [number, number] }
+  | { kind: "release"; adds: boolean }
+  | { kind: "wheel"; at: [number, number]; notches: number }
+  | { kind: "key"; key: string };
+
+export type ToView = (Start & { canvas: OffscreenCanvas }) | { scene: Scene } | { input: Input };
+
+export type FromView = { backend: string; caption: string } | { failure: string };
