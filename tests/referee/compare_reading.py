@@ -39,7 +39,7 @@ def main(paths):
     rows = []
     for path in paths:
         deflection, theirs = occt(path)
-        answer = subprocess.check_output(["target/release/files", str(ANGLE), path, str(deflection)])
+        answer = subprocess.check_output(["cargo", "bench", "--quiet", "-p", "bench", "--bench", "files", "--", str(ANGLE), path, str(deflection)])
         rows.append(list(zip(map(float, answer.split()), theirs)))
         (read, mesh, count), name = rows[-1], path.split("/")[-1]
         times = ", ".join(f"{what} {1e3 * a:.1f} ms to {1e3 * b:.1f}" for what, (a, b) in [("read", read), ("mesh", mesh)])

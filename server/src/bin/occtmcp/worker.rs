@@ -1,7 +1,7 @@
 //! The child process that tools run in. All state is on disk, so nothing is lost when it is killed.
 //!
-//! It writes an empty line once it is ready. Then it reads one call to a line, and answers with one line: an MCP tool result. Before it changes the scene it writes
-//! [`ASK`] and waits for a line back, after which its parent will not kill it.
+//! It writes an empty line once it is ready. Then it reads one call to a line, and answers with one line: an MCP tool
+//! result. Before it changes the scene it writes [`ASK`] and waits for a line back, after which its parent will not kill it.
 
 use crate::options::Options;
 use base64::Engine;
