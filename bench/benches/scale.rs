@@ -19,7 +19,9 @@ fn script(bodies: &str) -> Value {
 /// A plate with about `500 * times` faces, through a STEP file.
 fn import(times: usize, folder: &Path) -> Calls {
     let (file, rows) = (folder.join("plate.step"), 10 * times);
-    let pockets = format!("Shape.box(4, 4, 4, origin=(3, 3, 3)).linear_pattern((1, 0, 0), 10, 10).linear_pattern((0, 1, 0), 10, {rows})");
+    let pockets = format!(
+        "Shape.box(4, 4, 4, origin=(3, 3, 3)).linear_pattern((1, 0, 0), 10, 10).linear_pattern((0, 1, 0), 10, {rows})"
+    );
     vec![
         (None, "execute_script", script(&format!("ctx.add(Shape.box(100, {rows}0, 5, origin=(0, 0, 0)) - {pockets})"))),
         (Some("export 5,000 faces"), "export_scene", json!({"format": "step", "outputPath": file})),
@@ -31,7 +33,11 @@ fn scene(times: usize, _: &Path) -> Calls {
     let washer = "Shape.cylinder(5, 2, at=(12 * i, 0, 0)) - Shape.cylinder(2, 2, at=(12 * i, 0, 0))";
     let nudge = json!({"bodyId": "w7", "translate": [0, 1, 0]});
     vec![
-        (Some("build 1,000 bodies"), "execute_script", script(&format!("for i in range({times}00):\n ctx.add({washer}, id='w%d' % i)"))),
+        (
+            Some("build 1,000 bodies"),
+            "execute_script",
+            script(&format!("for i in range({times}00):\n ctx.add({washer}, id='w%d' % i)")),
+        ),
         (None, "transform_body", nudge.clone()),
         (Some("move one of them"), "transform_body", nudge),
         (Some("measure it"), "compute_metrics", json!({"bodyId": "w7"})),
@@ -59,7 +65,11 @@ fn cost(job: fn(usize, &Path) -> Calls, times: usize) -> Result<Vec<(&'static st
             HEAP.reset_peak_usage();
             let (held, start) = (HEAP.current_usage_as_mb(), Instant::now());
             server.call(tool, arguments)?;
-            costs.extend(what.map(|what| (what, [start.elapsed().as_secs_f64() * 1e3, f64::from(HEAP.peak_usage_as_mb() - held)])));
+            costs.extend(
+                what.map(|what| {
+                    (what, [start.elapsed().as_secs_f64() * 1e3, f64::from(HEAP.peak_usage_as_mb() - held)])
+                }),
+            );
         }
         costs.iter_mut().zip(&best).for_each(|(new, old): (_, &(_, [f64; 2]))| new.1[0] = new.1[0].min(old.1[0]));
         best = costs;

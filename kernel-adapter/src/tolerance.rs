@@ -26,6 +26,9 @@ pub const FREEFORM_FIT: f64 = 4e-8;
 /// at half of it.
 pub const CONFUSED: f64 = 2e-10;
 
+/// The angle, seen from their vertex, below which the same holds. It decides only for curves that also bend alike there.
+pub const CONFUSED_ANGLE: f64 = 1e-6;
+
 /// The sine of the angle below which two surfaces count as touching rather than crossing.
 pub const GRAZING: f64 = 1e-4;
 

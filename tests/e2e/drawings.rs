@@ -63,6 +63,18 @@ fn visible_and_hidden_lines_have_their_true_lengths_and_kinds() {
 }
 
 #[test]
+fn a_curve_that_is_seen_edge_on_is_drawn_once() {
+    let mut client =
+        Client::with_part("part = Shape.cylinder(10, 20) - Shape.cylinder(4, 20, at=(0, 0, 10), direction=(1, 0, 0))");
+    let (_, entities) = draw(&mut client, json!({"sheet": {"scale": "1:1"}, "views": ["front"]}));
+    let heights = Vec::from_iter(
+        entities.iter().filter(|each| each[&0] == "VERTEX").map(|each| each[&20].parse::<f64>().unwrap()),
+    );
+    let travelled: f64 = heights.windows(2).map(|pair| (pair[1] - pair[0]).abs()).filter(|step| *step < 2.0).sum();
+    assert!((travelled - 8.0).abs() < 0.5, "{travelled}");
+}
+
+#[test]
 fn with_no_spec_it_has_sizes_positions_and_callouts() {
     let (reply, entities) = draw(&mut Client::with_part(PLATE), Value::Null);
     has(

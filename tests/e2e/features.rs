@@ -66,3 +66,18 @@ fn healing_a_sound_body_says_so() {
     let healed = Client::with_part(BLOCK).call("heal_shape", json!({"bodyId": "part"}));
     assert_eq!((&healed["after"]["faceCount"], &healed["warnings"][0]), (&json!(6), &json!("Nothing needed repair.")));
 }
+
+#[test]
+fn fractions_are_read_however_they_are_spelt_and_wherever_they_are_kept() {
+    let mut client = Client::with_part("part = Shape.cylinder(3, 20)");
+    client.apply(json!({"kind": "thread", "faces": [0], "spec": "M6", "length": 4.5})).unwrap();
+    client.restart();
+    client.call("transform_body", json!({"bodyId": "part", "translate": [1, 0, 0]}));
+    let mut count = |spelling: &str| {
+        let deflection: Value = serde_json::from_str(spelling).unwrap();
+        client.call("generate_mesh", json!({"bodyId": "part", "linearDeflection": deflection}))["triangleCount"]
+            .as_u64()
+            .unwrap()
+    };
+    assert_eq!([count("1e-2"), count("0.0100")], [count("0.01"); 2]);
+}

@@ -78,9 +78,9 @@ def _chain(server, seed, counts):
         counts[kind, "valid"] += 1
 
 
-def main(seeds):
+def main(seeds, command="target/release/occtmcp"):
     counts, faults = Counter(), Counter()
-    with Server("target/release/occtmcp") as server:
+    with Server(command) as server:
         for seed in seeds:
             if fault := _chain(server, seed, counts):
                 faults[fault[0]] += 1

@@ -17,6 +17,7 @@ from ezdxf.path import make_path
 from occt_shapes import corners, read_brep, sub_shapes
 from OCP.BRepAdaptor import BRepAdaptor_Curve
 from OCP.GCPnts import GCPnts_QuasiUniformDeflection
+from OCP.GeomAbs import GeomAbs_BSplineCurve
 from OCP.gp import gp_Ax2, gp_Dir, gp_Pnt
 from OCP.HLRAlgo import HLRAlgo_Projector
 from OCP.HLRBRep import HLRBRep_Algo, HLRBRep_HLRToShape
@@ -51,17 +52,21 @@ def lengths(compounds, size):
     step, drawn, totals = size / 1500, defaultdict(list), [0, 0]
     for kind, group in enumerate(compounds):
         for edge in (edge for compound in group if not compound.IsNull() for edge in sub_shapes(compound, TopAbs_EDGE)):
-            stops = GCPnts_QuasiUniformDeflection(BRepAdaptor_Curve(TopoDS.Edge(edge)), size * 2e-6)
+            curve = BRepAdaptor_Curve(TopoDS.Edge(edge))
+            # OCCT gives some ellipses as coarse polygons, which stray from them by up to 3% of a side.
+            is_polygon = curve.GetType() == GeomAbs_BSplineCurve and curve.Degree() == 1 and curve.NbPoles() > 2
+            side = max(curve.BSpline().Pole(i).Distance(curve.BSpline().Pole(i + 1)) for i in range(1, curve.NbPoles())) if is_polygon else 0
+            stops, stray = GCPnts_QuasiUniformDeflection(curve, size * 2e-6), max(size * 1e-5, 0.03 * side)
             points = [complex(stops.Value(i + 1).X(), stops.Value(i + 1).Y()) for i in range(stops.NbPoints())]
             for a, b in ((a, b) for a, b in zip(points, points[1:]) if a != b):
                 count = math.ceil(abs(b - a) / step)
                 half = (b - a) / count / 2
                 for middle in (a + half * (2 * i + 1) for i in range(count)):
                     x, y = round(middle.real / step), round(middle.imag / step)
-                    near = (((middle - at) / way, way) for i in (-1, 0, 1) for j in (-1, 0, 1) for at, way in drawn.get((x + i, y + j), ()))
-                    if not any(abs(off.real) < 1.001 and abs(off.imag * way) < size * 1e-5 for off, way in near):
+                    near = (((middle - at) / way, way, its) for i in (-1, 0, 1) for j in (-1, 0, 1) for at, way, its in drawn.get((x + i, y + j), ()))
+                    if not any(abs(off.real) < 1.001 and abs(off.imag * way) < max(stray, its) for off, way, its in near):
                         totals[kind] += 2 * abs(half)
-                        drawn[x, y].append((middle, half))
+                        drawn[x, y].append((middle, half, stray))
     return totals
 
 

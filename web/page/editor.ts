@@ -11,8 +11,19 @@ export class Editor {
   private readonly view: EditorView;
 
   constructor(parent: HTMLElement, run: () => void) {
-    const runs = keymap.of([{ key: "Mod-Enter", run: () => { run(); return true; } }]);
-    this.view = new EditorView({ parent, extensions: [runs, basicSetup, keymap.of([indentWithTab]), python(), lintGutter(), EditorView.lineWrapping] });
+    const runs = keymap.of([
+      {
+        key: "Mod-Enter",
+        run: () => {
+          run();
+          return true;
+        },
+      },
+    ]);
+    this.view = new EditorView({
+      parent,
+      extensions: [runs, basicSetup, keymap.of([indentWithTab]), python(), lintGutter(), EditorView.lineWrapping],
+    });
   }
 
   get text(): string {
@@ -29,8 +40,15 @@ export class Editor {
     const found: Diagnostic[] = [];
     if (!ok && data.line !== undefined) {
       const line = state.doc.line(Math.min(data.line, state.doc.lines));
-      found.push({ from: Math.min(line.from + (data.column ?? 1) - 1, line.to), to: line.to, severity: "error", message: text });
+      found.push({
+        from: Math.min(line.from + (data.column ?? 1) - 1, line.to),
+        to: line.to,
+        severity: "error",
+        message: text,
+      });
     }
-    this.view.dispatch(setDiagnostics(state, found), { effects: found.map(({ from }) => EditorView.scrollIntoView(from)) });
+    this.view.dispatch(setDiagnostics(state, found), {
+      effects: found.map(({ from }) => EditorView.scrollIntoView(from)),
+    });
   }
 }

@@ -11,7 +11,13 @@ import { Modeller } from "./modeller";
 import { showSliders } from "./sliders";
 import { openView } from "./view";
 
-const EXAMPLES: Record<string, string> = { "Bearing block": bearingBlock, Bracket: bracket, Enclosure: enclosure, Gear: gear, Jar: jar };
+const EXAMPLES: Record<string, string> = {
+  "Bearing block": bearingBlock,
+  Bracket: bracket,
+  Enclosure: enclosure,
+  Gear: gear,
+  Jar: jar,
+};
 /** A module has 4 GiB of memory at most, and holds a file several times over. */
 const MOST_MIB = 256;
 
@@ -73,7 +79,7 @@ async function runScript(): Promise<void> {
     values.set(name, value);
     moved = true;
     if (building) return;
-    for (building = true; moved; ) {
+    for (building = true; moved;) {
       moved = false;
       const built = await build(code, values);
       if (!built || built.fatal) break;
@@ -85,10 +91,14 @@ async function runScript(): Promise<void> {
 
 async function open(file: File | undefined): Promise<void> {
   if (!file) return;
-  if (file.size > MOST_MIB * 2 ** 20) return report(false, `${file.name} is larger than the page's limit of ${MOST_MIB} MiB.`);
+  if (file.size > MOST_MIB * 2 ** 20)
+    return report(false, `${file.name} is larger than the page's limit of ${MOST_MIB} MiB.`);
   const input = { path: `/files/${file.name}`, bytes: new Uint8Array(await file.arrayBuffer()) };
   const clear: Job["calls"] = modeller.hasScene ? [["clear_scene", {}]] : [];
-  const answer = await perform({ input, calls: [...clear, ["import_file", { inputPath: input.path, splitParts: true }]] });
+  const answer = await perform({
+    input,
+    calls: [...clear, ["import_file", { inputPath: input.path, splitParts: true }]],
+  });
   if (!answer?.ok || !answer.data.facts) return;
   const { solids, faces, volume } = answer.data.facts;
   element("parameters").replaceChildren();

@@ -50,12 +50,12 @@ export type ToModeller = (Start & { scene: Scene }) | Job;
 
 /** The viewport's `Input`. */
 export type Input =
-  | { kind: "resize"; size: [number, number]; scale: number }
-  | { kind: "press"; at: [number, number]; pans: boolean }
-  | { kind: "move"; at: [number, number] }
-  | { kind: "release"; adds: boolean }
-  | { kind: "wheel"; at: [number, number]; notches: number }
-  | { kind: "key"; key: string };
+  | { resize: { size: [number, number]; scale: number } }
+  | { press: { at: [number, number]; pans: boolean } }
+  | { move: { at: [number, number] } }
+  | { release: { adds: boolean } }
+  | { wheel: { at: [number, number]; notches: number } }
+  | { key: { key: string } };
 
 export type ToView = (Start & { canvas: OffscreenCanvas }) | { scene: Scene } | { input: Input };
 

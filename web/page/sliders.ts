@@ -13,7 +13,8 @@ function range({ min, max, default: usual }: Parameter): Record<"min" | "max" | 
 }
 
 function row(parameter: Parameter, change: (name: string, value: number) => void): HTMLElement {
-  const input = (type: string): HTMLInputElement => Object.assign(document.createElement("input"), { type, name: parameter.name });
+  const input = (type: string): HTMLInputElement =>
+    Object.assign(document.createElement("input"), { type, name: parameter.name });
   const slider = Object.assign(input("range"), range(parameter));
   const number = Object.assign(input("number"), { step: "any", ariaLabel: parameter.name });
   const set = (value: number): void => {
@@ -29,6 +30,10 @@ function row(parameter: Parameter, change: (name: string, value: number) => void
   return label;
 }
 
-export function showSliders(parent: HTMLElement, parameters: Parameter[], change: (name: string, value: number) => void): void {
+export function showSliders(
+  parent: HTMLElement,
+  parameters: Parameter[],
+  change: (name: string, value: number) => void,
+): void {
   parent.replaceChildren(...parameters.map((parameter) => row(parameter, change)));
 }

@@ -6,7 +6,12 @@ import type { FromView, Input, Scene, ToView } from "./messages";
 const NOTCH = [100, 3, 1];
 
 /** Gives a function that shows a scene. `notice` says why, if nothing can be shown. */
-export function openView(source: string, module: WebAssembly.Module, canvas: HTMLCanvasElement, notice: HTMLElement): (scene: Scene) => void {
+export function openView(
+  source: string,
+  module: WebAssembly.Module,
+  canvas: HTMLCanvasElement,
+  notice: HTMLElement,
+): (scene: Scene) => void {
   const worker = new Worker(source);
   const offscreen = canvas.transferControlToOffscreen();
   worker.postMessage({ module, canvas: offscreen } satisfies ToView, [offscreen]);
@@ -20,23 +25,28 @@ export function openView(source: string, module: WebAssembly.Module, canvas: HTM
     }
   };
   const send = (input: Input): void => worker.postMessage({ input } satisfies ToView);
-  const place = (event: MouseEvent): [number, number] => [event.offsetX * devicePixelRatio, event.offsetY * devicePixelRatio];
+  const place = (event: MouseEvent): [number, number] => [
+    event.offsetX * devicePixelRatio,
+    event.offsetY * devicePixelRatio,
+  ];
   const pixels = (length: number): number => Math.round(length * devicePixelRatio);
-  new ResizeObserver(() => send({ kind: "resize", size: [pixels(canvas.clientWidth), pixels(canvas.clientHeight)], scale: devicePixelRatio })).observe(canvas);
+  new ResizeObserver(() =>
+    send({ resize: { size: [pixels(canvas.clientWidth), pixels(canvas.clientHeight)], scale: devicePixelRatio } }),
+  ).observe(canvas);
   canvas.onpointerdown = (event) => {
     canvas.setPointerCapture(event.pointerId);
-    send({ kind: "press", at: place(event), pans: event.button !== 0 || event.shiftKey });
+    send({ press: { at: place(event), pans: event.button !== 0 || event.shiftKey } });
   };
-  canvas.onpointermove = (event) => send({ kind: "move", at: place(event) });
-  canvas.onpointerup = (event) => send({ kind: "release", adds: event.shiftKey || event.ctrlKey || event.metaKey });
+  canvas.onpointermove = (event) => send({ move: { at: place(event) } });
+  canvas.onpointerup = (event) => send({ release: { adds: event.shiftKey || event.ctrlKey || event.metaKey } });
   canvas.oncontextmenu = (event) => event.preventDefault();
   canvas.onwheel = (event) => {
     event.preventDefault();
-    send({ kind: "wheel", at: place(event), notches: -event.deltaY / (NOTCH[event.deltaMode] ?? 1) });
+    send({ wheel: { at: place(event), notches: -event.deltaY / (NOTCH[event.deltaMode] ?? 1) } });
   };
   canvas.onkeydown = (event) => {
     const key = event.key === "Escape" ? "\u001b" : event.key;
-    if (key.length === 1 && !event.ctrlKey && !event.metaKey) send({ kind: "key", key });
+    if (key.length === 1 && !event.ctrlKey && !event.metaKey) send({ key: { key } });
   };
   return (scene) => worker.postMessage({ scene } satisfies ToView);
 }

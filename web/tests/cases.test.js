@@ -33,7 +33,10 @@ async function judge(script, wanted) {
   if (!wanted) return;
   const stated = /^# tolerance: (\S+)$/m.exec(script)?.[1];
   const { data } = await call("compute_metrics", { bodyId: "part" });
-  for (const [found, right] of [[data.volume, wanted.volume], [data.surfaceArea, wanted.area]]) {
+  for (const [found, right] of [
+    [data.volume, wanted.volume],
+    [data.surfaceArea, wanted.area],
+  ]) {
     assert.ok(!right || Math.abs(found / right - 1) <= Number(stated ?? 1e-5), `${found} is not ${right}`);
   }
   assert.ok(stated || built.data.bodies[0].facts.faces <= (wanted.faces ?? Infinity));

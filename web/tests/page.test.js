@@ -14,7 +14,9 @@ const folder = mkdtempSync(join(tmpdir(), "page-"));
 after(() => close().finally(() => rmSync(folder, { recursive: true })));
 
 const native = (...flags) =>
-  execFileSync(join(ROOT, "target/release/occtmcp"), ["--scene", join(folder, "scene"), ...flags], { encoding: "utf8" });
+  execFileSync(join(ROOT, "target/release/occtmcp"), ["--scene", join(folder, "scene"), ...flags], {
+    encoding: "utf8",
+  });
 const volumeIn = (text) => Number(/volume ([\d.]+)/.exec(text)[1]);
 const nativeVolume = (...flags) => volumeIn(native("run", join(ROOT, "server/examples/bearing-block.star"), ...flags));
 const reports = (text) => page.locator("#report", { hasText: text }).waitFor();
@@ -32,7 +34,7 @@ async function download(format) {
 
 test("an example is built and shown, and a click names a face", async () => {
   await reports(`volume ${nativeVolume()} `);
-  await page.locator("#view[data-backend]").click();
+  await page.locator("#view[data-backend]").click({ position: { x: 450.5, y: 380 } });
   await page.locator("#view[aria-label^='block, ']").waitFor();
 });
 
@@ -40,9 +42,16 @@ test("a slider changes the volume, and the downloads have the native build's", a
   const volume = nativeVolume("--set", "bore=12");
   await page.locator("input[type=range][name=bore]").fill("12");
   await reports(`volume ${volume} `);
-  for (const [format, tolerance] of [["step", 1e-7], ["stl", 5e-3]]) {
-    const answer = native("call", "import_file", JSON.stringify({ inputPath: await download(format), idPrefix: format }));
-    assert.ok(Math.abs(volumeIn(answer) / volume - 1) < tolerance, answer);
+  for (const [format, tolerance] of [
+    ["step", 1e-7],
+    ["stl", 5e-3],
+  ]) {
+    const answer = native(
+      "call",
+      "import_file",
+      JSON.stringify({ inputPath: await download(format), idPrefix: format }),
+    );
+    assert.ok(Math.abs(JSON.parse(answer).facts.volume / volume - 1) < tolerance, answer);
   }
 });
 
@@ -77,5 +86,8 @@ test("an endless script is stopped, and the next one runs", async () => {
 
 test("it is small, and fetches only its own files", () => {
   assert.ok(gzipSync(readFileSync(join(ROOT, "web/dist/occtmcp_bg.wasm"))).length < 5e6);
-  assert.deepEqual(requests.filter((url) => !url.includes(page.url())), []);
+  assert.deepEqual(
+    requests.filter((url) => !url.includes(page.url())),
+    [],
+  );
 });

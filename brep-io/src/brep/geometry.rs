@@ -83,7 +83,9 @@ impl Tokens<'_> {
             6 => {
                 let (rational, knots) = (self.flag()?, self.bezier()?);
                 let controls = self.controls(knots.count(), flat, rational)?;
-                Spline { bezier: true, ..Spline::new(knots, &controls) }.into()
+                let mut spline = Spline::new(knots, &controls);
+                spline.bezier = true;
+                spline.into()
             }
             7 => {
                 let (rational, periodic, degree, count, knots) =

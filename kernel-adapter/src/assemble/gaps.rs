@@ -3,7 +3,7 @@
 use super::{Graph, Half, Ring, Side};
 use crate::geometry::{Surface, Trace};
 use crate::math::*;
-use crate::tolerance::{CONFUSED, LINEAR, MOST_GROWTH, SAMPLING_MARGIN, noise};
+use crate::tolerance::{CONFUSED, CONFUSED_ANGLE, LINEAR, MOST_GROWTH, SAMPLING_MARGIN, noise};
 use crate::{Error, Result};
 
 /// The widest gap that tolerance may cover. More means that something was joined that should not be.
@@ -53,17 +53,21 @@ fn blur(surface: &Surface, tips: [Tip; 2], tolerance: f64, lone: bool) -> Option
         ((t - ends[i]).abs() < 0.02 * (range[1] - range[0])).then(|| (t, found.dot(sideways)))
     };
     let distances = (0..48).filter(|_| along.dot(beside) > 0.0).map(|i| tolerance * 0.3 * 1.4f64.powi(i));
-    let pairs = distances.map_while(|distance| aside(0, distance).zip(aside(1, distance)));
-    let apart: Vec<([f64; 2], f64)> = pairs.map(|(a, b)| ([a.0, b.0], a.1 - b.1)).collect();
+    let pairs = distances.map_while(|distance| Some((distance, aside(0, distance)?, aside(1, distance)?)));
+    let apart: Vec<([f64; 2], f64, f64)> = pairs.map(|(distance, a, b)| ([a.0, b.0], a.1 - b.1, distance)).collect();
     let side = apart.last()?.1.signum();
-    let parted = |by: f64| Some(apart.get(apart.iter().rposition(|found| found.1 * side <= by)? + 1)?.0);
+    let parted = |by: f64, angle: f64| {
+        let together = apart.iter().rposition(|&(_, gap, distance)| gap * side <= by.max(angle * distance))?;
+        Some(apart.get(together + 1)?.0)
+    };
     let bowed = |&[t, _]: &[f64; 2]| {
         let [middle, far] = [(ends[0] + t) / 2.0, t].map(|t| surface.point(tips[0].trace.at(t).0) - point);
         middle.cross(unit(far)).magnitude() > LINEAR
     };
     let width = CONFUSED * du.cross(dv).magnitude() * slope.magnitude() / in_space(slope).magnitude();
-    let confused = tips.iter().any(|tip| !tip.trace.curve().is_analytic()).then(|| parted(width + rounding));
-    confused.flatten().filter(|found| !lone || bowed(found)).or_else(|| parted(rounding))
+    let angles = [CONFUSED_ANGLE, 0.0].into_iter().filter(|_| tips.iter().any(|tip| !tip.trace.curve().is_analytic()));
+    let confused = angles.into_iter().find_map(|angle| parted(width + rounding, angle));
+    confused.filter(|found| !lone || bowed(found)).or_else(|| parted(rounding, 0.0))
 }
 
 /// The tolerances that one face needs.

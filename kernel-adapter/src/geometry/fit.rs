@@ -13,6 +13,9 @@ const DEGREE: usize = 7;
 const MOST_HALVINGS: u8 = 12;
 /// Halving stops once it has added this many pieces; the gap that is left is measured and carried as tolerance.
 const MOST_EXTRA_PIECES: usize = 2000;
+/// It also stops where this many halvings have not helped, within this multiple of the tolerance: that is noise.
+const MOST_STALLS: u8 = 3;
+const NOISY: f64 = 1000.0;
 
 /// What a spline can follow: a point, or a row of weighted points.
 trait Value: Clone {
@@ -60,8 +63,16 @@ struct Fitter<V, F, G> {
     pieces: Vec<(f64, [V; DEGREE + 1])>,
 }
 
+/// The polynomial over a range, the function's value in the middle, and how far apart the two were found to be.
+struct Attempt<V> {
+    range: Range,
+    piece: [V; DEGREE + 1],
+    middle: V,
+    excess: f64,
+}
+
 impl<V: Value, F: FnMut(f64) -> Option<V>, G: FnMut(&V, &V) -> f64> Fitter<V, F, G> {
-    fn cover(&mut self, range: Range, ends: [&V; 2], depth: u8) -> Option<()> {
+    fn attempt(&mut self, range: Range, ends: [&V; 2]) -> Option<Attempt<V>> {
         let mut values: [V; DEGREE + 1] = std::array::from_fn(|i| ends[i / DEGREE].clone());
         for (i, value) in values.iter_mut().enumerate().take(DEGREE).skip(1) {
             *value = (self.function)(lerp(range, node(i)))?;
@@ -72,17 +83,28 @@ impl<V: Value, F: FnMut(f64) -> Option<V>, G: FnMut(&V, &V) -> f64> Fitter<V, F,
         });
         let fitted = |s: f64| V::mixed(&piece, |i| bernstein(i, s));
         let middle = (self.function)(lerp(range, 0.5))?;
-        let mut close = (self.excess)(&fitted(0.5), &middle) <= 1.0;
+        let mut excess = (self.excess)(&fitted(0.5), &middle);
         for s in [0.11, 0.89] {
-            close = close && (self.excess)(&fitted(s), &(self.function)(lerp(range, s))?) <= 1.0;
+            if excess <= 1.0 {
+                excess = (self.excess)(&fitted(s), &(self.function)(lerp(range, s))?);
+            }
         }
-        if close || depth == 0 || self.budget == 0 {
+        Some(Attempt { range, piece, middle, excess })
+    }
+
+    /// `stalls` counts the halvings in a row after which both halves were still a little off, and hardly less so.
+    fn cover(&mut self, Attempt { range, piece, middle, excess }: Attempt<V>, depth: u8, stalls: u8) -> Option<()> {
+        if excess <= 1.0 || depth == 0 || self.budget == 0 || stalls == MOST_STALLS {
             self.pieces.push((range[1], piece));
             return Some(());
         }
         self.budget -= 1;
-        self.cover([range[0], lerp(range, 0.5)], [ends[0], &middle], depth - 1)?;
-        self.cover([lerp(range, 0.5), range[1]], [&middle, ends[1]], depth - 1)
+        let halves = [
+            self.attempt([range[0], lerp(range, 0.5)], [&piece[0], &middle])?,
+            self.attempt([lerp(range, 0.5), range[1]], [&middle, &piece[DEGREE]])?,
+        ];
+        let stalled = halves.iter().all(|half| (1f64.max(excess / 8.0)..NOISY).contains(&half.excess));
+        halves.into_iter().try_for_each(|half| self.cover(half, depth - 1, if stalled { stalls + 1 } else { 0 }))
     }
 
     /// The knots and the control values. A closed function ends where it starts, and its spline is periodic.
@@ -91,7 +113,8 @@ impl<V: Value, F: FnMut(f64) -> Option<V>, G: FnMut(&V, &V) -> f64> Fitter<V, F,
         let mut start = (fitter.function)(*breaks.first()?)?;
         for pair in breaks.windows(2).filter(|pair| pair[0] < pair[1]) {
             let end = (fitter.function)(pair[1])?;
-            fitter.cover([pair[0], pair[1]], [&start, &end], MOST_HALVINGS)?;
+            let whole = fitter.attempt([pair[0], pair[1]], [&start, &end])?;
+            fitter.cover(whole, MOST_HALVINGS, 0)?;
             start = end;
         }
         let at_ends = DEGREE + usize::from(!closed);

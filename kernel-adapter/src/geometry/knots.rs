@@ -113,11 +113,19 @@ impl Knots {
         breaks
     }
 
+    /// `t` moved into the domain by whole periods, if there are any.
+    pub(super) fn wrapped(&self, t: f64) -> f64 {
+        match self.periodic.then(|| self.domain()) {
+            Some([from, to]) if !(from..=to).contains(&t) => from + (t - from).rem_euclid(to - from),
+            _ => t,
+        }
+    }
+
     /// Writes the basis functions that are not zero at `t`, with their derivatives, and gives the index of the first.
     /// Beyond the domain the end pieces carry on.
     pub fn basis(&self, t: f64, out: &mut [[f64; 2]]) -> usize {
         let (knots, degree, [from, to]) = (&self.flat[..], self.degree, self.domain());
-        let t = if self.periodic && !(from..=to).contains(&t) { from + (t - from).rem_euclid(to - from) } else { t };
+        let t = self.wrapped(t);
         let inner = &knots[degree + 1..self.count()];
         let span = degree + inner.partition_point(|&knot| knot <= t.max(from) && knot < to);
         out[0] = [1.0, 0.0];

@@ -127,9 +127,12 @@ impl Outline {
 
     /// The area that it goes round in the parameter plane: positive if anticlockwise.
     pub fn area(&self) -> f64 {
-        let pieces = |trace: &Trace| (trace.curve().breaks(trace.range()), if trace.curve().is_line() { 1 } else { 7 });
-        let (mut area, base) = (0.0, self.start(0));
-        self.integrate(pieces, |uv, step| area += (uv.x - base.x) * step.y);
+        let (mut area, mut last, base) = (0.0, Vec2::zero(), self.start(0));
+        for (trace, forward) in &self.sides {
+            let [from, to] = [!forward, *forward].map(|end| trace.ends()[usize::from(end)] - base);
+            area += (last.perp_dot(from - last) + from.perp_dot(to - from)) / 2.0 + trace.bulge() * sign(*forward);
+            last = to;
+        }
         area
     }
 }

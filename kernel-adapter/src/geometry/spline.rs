@@ -1,16 +1,31 @@
 //! Rational B-spline curves and surfaces.
 
+use super::bezier::Pieces;
 use super::knots::{Knots, MOST_DEGREE};
 use crate::math::*;
+use std::sync::OnceLock;
 
 /// A rational B-spline curve.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone)]
 pub struct Spline {
     pub knots: Knots,
     /// Weighted, and unrolled like the knots.
     pub points: Vec<Vec4>,
     /// Whether its file called it a Bézier curve.
     pub bezier: bool,
+    pieces: OnceLock<Pieces>,
+}
+
+impl PartialEq for Spline {
+    fn eq(&self, other: &Self) -> bool {
+        self.definition() == other.definition()
+    }
+}
+
+impl std::fmt::Debug for Spline {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        self.definition().fmt(out)
+    }
 }
 
 /// A rational B-spline surface.
@@ -39,25 +54,25 @@ fn quotient_rule(point: Vec3, weight: f64, slope: Vec4) -> Vec3 {
 impl Spline {
     /// From as many control points as `knots` was made for.
     pub fn new(knots: Knots, points: &[Vec4]) -> Self {
-        Self { points: unrolled(points, &knots), knots, bezier: false }
+        Self { points: unrolled(points, &knots), knots, bezier: false, pieces: OnceLock::new() }
+    }
+
+    /// All of it but what it has worked out for itself.
+    fn definition(&self) -> (&Knots, &[Vec4], bool) {
+        (&self.knots, &self.points, self.bezier)
     }
 
     /// The point at `t` and the derivative there.
     pub fn at(&self, t: f64) -> (Vec3, Vec3) {
-        let mut basis = [[0.0; 2]; MOST_DEGREE + 1];
-        let first = self.knots.basis(t, &mut basis);
-        let (mut value, mut slope) = (Vec4::zero(), Vec4::zero());
-        for (point, [b, db]) in self.points[first..=first + self.knots.degree()].iter().zip(&basis) {
-            value += point * *b;
-            slope += point * *db;
-        }
+        let (value, slope) =
+            self.pieces.get_or_init(|| Pieces::new(&self.knots, &self.points)).at(self.knots.wrapped(t));
         let point = value.truncate() / value.w;
         (point, quotient_rule(point, value.w, slope))
     }
 
     /// Its image under an affine map.
     pub fn mapped(&self, map: impl Fn(Vec3) -> Vec3) -> Self {
-        Self { knots: self.knots.clone(), points: map_weighted(&self.points, map), bezier: self.bezier }
+        Self { knots: self.knots.clone(), points: map_weighted(&self.points, map), pieces: OnceLock::new(), ..*self }
     }
 }
 

@@ -45,27 +45,36 @@ pub struct Pole {
 }
 
 impl Surface {
-    /// The point at `uv` and the derivatives there along u and v.
-    pub fn at(&self, uv: Vec2) -> [Vec3; 3] {
-        // The profile: distance from the axis and height, with their derivatives.
-        let turned = |frame: &Frame, [out, up, d_out, d_up]: [f64; 4]| {
-            let (radial, round) = frame.radial(uv.x);
-            [frame.origin + radial * out + frame.z * up, round * out, radial * d_out + frame.z * d_up]
-        };
+    /// The distance from the axis and the height of a round surface at `v`, and their derivatives.
+    pub(crate) fn profile(&self, v: f64) -> [f64; 4] {
         let arc = |center: f64, radius: f64| {
-            let (sin, cos) = uv.y.sin_cos();
+            let (sin, cos) = v.sin_cos();
             [center + radius * cos, radius * sin, -radius * sin, radius * cos]
         };
         match self {
-            Self::Plane(frame) => [frame.origin + frame.flat(uv.x, uv.y), frame.x, frame.y],
-            Self::Cylinder { frame, radius } => turned(frame, [*radius, uv.y, 0.0, 1.0]),
-            Self::Cone { frame, radius, angle } => {
+            Self::Cylinder { radius, .. } => [*radius, v, 0.0, 1.0],
+            Self::Cone { radius, angle, .. } => {
                 let (sin, cos) = angle.sin_cos();
-                turned(frame, [radius + uv.y * sin, uv.y * cos, sin, cos])
+                [radius + v * sin, v * cos, sin, cos]
             }
-            Self::Sphere { frame, radius } => turned(frame, arc(0.0, *radius)),
-            Self::Torus { frame, major, minor } => turned(frame, arc(*major, *minor)),
+            Self::Sphere { radius, .. } => arc(0.0, *radius),
+            Self::Torus { major, minor, .. } => arc(*major, *minor),
+            Self::Plane(_) | Self::Freeform(_) => [f64::NAN; 4],
+        }
+    }
+
+    /// The point at `uv` and the derivatives there along u and v.
+    pub fn at(&self, uv: Vec2) -> [Vec3; 3] {
+        match self {
+            Self::Plane(frame) => [frame.origin + frame.flat(uv.x, uv.y), frame.x, frame.y],
             Self::Freeform(freeform) => freeform.at(uv),
+            Self::Cylinder { frame, .. }
+            | Self::Cone { frame, .. }
+            | Self::Sphere { frame, .. }
+            | Self::Torus { frame, .. } => {
+                let ((radial, round), [out, up, d_out, d_up]) = (frame.radial(uv.x), self.profile(uv.y));
+                [frame.origin + radial * out + frame.z * up, round * out, radial * d_out + frame.z * d_up]
+            }
         }
     }
 

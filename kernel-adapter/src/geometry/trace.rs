@@ -2,10 +2,12 @@
 
 use super::fit::fit;
 use super::{Curve, Path, Surface};
+use crate::math::quadrature::gauss;
 use crate::math::roots::root;
 use crate::math::*;
 use crate::tolerance::{FIT, FREEFORM_FIT, LINEAR, noise};
-use std::sync::Arc;
+use smallvec::SmallVec;
+use std::sync::{Arc, OnceLock};
 
 /// A curve in a parameter plane, with the parameter of its edge.
 #[derive(Clone, Debug)]
@@ -14,13 +16,15 @@ pub struct Trace(Arc<Inner>);
 #[derive(Debug)]
 struct Inner {
     curve: Curve,
-    nodes: Vec<(f64, Vec2)>,
+    nodes: SmallVec<[(f64, Vec2); 2]>,
+    bulge: OnceLock<f64>,
 }
 
 impl Trace {
     pub fn new(curve: Curve, range: Range) -> Self {
         let parameters = [range[0]].into_iter().chain(curve.turning_points(range, 2)).chain([range[1]]);
-        Self(Arc::new(Inner { nodes: parameters.map(|t| (t, curve.point(t).truncate())).collect(), curve }))
+        let nodes = parameters.map(|t| (t, curve.point(t).truncate())).collect();
+        Self(Arc::new(Inner { curve, nodes, bulge: OnceLock::new() }))
     }
 
     /// The straight trace that goes from `start` to `end` over `range`.
@@ -107,7 +111,27 @@ impl Trace {
             return self.clone();
         }
         let curve = self.curve().transformed(&Transform::shift(by.extend(0.0)));
-        Self(Arc::new(Inner { curve, nodes: self.nodes().iter().map(|&(t, uv)| (t, uv + by)).collect() }))
+        let nodes = self.nodes().iter().map(|&(t, uv)| (t, uv + by)).collect();
+        Self(Arc::new(Inner { curve, nodes, bulge: self.0.bulge.clone() }))
+    }
+
+    /// The area between it and its chord: positive if it passes to the right of that.
+    pub(super) fn bulge(&self) -> f64 {
+        let ([from, to], start) = (self.range(), self.ends()[0]);
+        match self.curve() {
+            Curve::Line { .. } => 0.0,
+            Curve::Circle { frame, radius: a @ b } | Curve::Ellipse { frame, major: a, minor: b } => {
+                frame.x.cross(frame.y).z * a * b * ((to - from) - (to - from).sin()) / 2.0
+            }
+            curve => *self.0.bulge.get_or_init(|| {
+                let breaks = curve.breaks([from, to]);
+                let swept = |(t, weight): (f64, f64)| {
+                    let (uv, slope) = self.at(t);
+                    (uv - start).perp_dot(slope) * weight / 2.0
+                };
+                breaks.windows(2).flat_map(|pair| gauss(pair[0], pair[1], 7)).map(swept).sum()
+            }),
+        }
     }
 
     /// The parameter between two neighbouring nodes at which coordinate `axis` is `value`.

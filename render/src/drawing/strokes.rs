@@ -128,9 +128,13 @@ fn add_free(marks: &mut Vec<(bool, Mark)>, strokes: &[Stroke]) {
         drawn.extend(points.windows(2).map(|pair| ([pair[0].extend(0.0), pair[1].extend(0.0)], bow)));
     }
     let mut index = BoxIndex::new(drawn.iter().map(|(chord, stray)| Bounds::of(*chord).grown(*stray)));
-    for stroke in strokes {
-        let chords: Vec<[Vec3; 2]> =
-            stroke.points.windows(2).map(|pair| [pair[0].extend(0.0), pair[1].extend(0.0)]).collect();
+    // A curve that is seen edge on doubles back along itself, and each way is then a curve of its own.
+    let legs = strokes.iter().flat_map(|stroke| {
+        let chords = Vec::from_iter(stroke.points.windows(2).map(|pair| [pair[0].extend(0.0), pair[1].extend(0.0)]));
+        let onward = |a: &[Vec3; 2], b: &[Vec3; 2]| (a[1] - a[0]).dot(b[1] - b[0]) > 0.0;
+        Vec::from_iter(chords.chunk_by(onward).map(|leg| (stroke, leg.to_vec())))
+    });
+    for (stroke, chords) in legs {
         // Two chords of one curve stray from it by a share of their lengths.
         let stray = |[a, b]: [Vec3; 2]| 0.015 * a.distance(b) + stroke.tolerance;
         let is_new = |&[a, b]: &[Vec3; 2]| {

@@ -28,7 +28,7 @@ const CLOSE: f64 = 5.0;
 
 /// What a person does. Places are in pixels from the top left.
 #[derive(Clone, Copy, Debug, serde::Deserialize)]
-#[serde(tag = "kind", rename_all = "camelCase")]
+#[serde(rename_all = "camelCase")]
 #[allow(missing_docs)]
 pub enum Input {
     /// `scale` is how many of the screen's pixels make one of a page.

@@ -2,6 +2,9 @@
 //!
 //! Each shape that a body has had is a *revision*, with a number. An edit is a *step* from one revision to another. A
 //! selection belongs to the revision that it was made on, and is carried along the steps from there.
+//!
+//! Enums are tagged from outside. Starlark turns on serde_json's `arbitrary_precision`, under which one that is tagged
+//! from inside cannot read a fraction back.
 
 use super::Version;
 use crate::naming::Signature;
@@ -88,7 +91,7 @@ pub struct Mark {
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-#[serde(tag = "kind", rename_all = "camelCase")]
+#[serde(rename_all = "camelCase")]
 pub enum Note {
     Hole { id: String },
     Thread { spec: String, length: Option<f64>, inside: bool, modeled: bool },
@@ -106,7 +109,7 @@ pub struct Recipe {
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-#[serde(tag = "kind", rename_all = "camelCase")]
+#[serde(rename_all = "camelCase")]
 pub enum Deed {
     Script,
     /// With the faces and the edges that it was on.

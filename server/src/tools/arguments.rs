@@ -131,7 +131,8 @@ fn conform(value: Value, schema: &Value, path: &str) -> Result<Value> {
             }
         }
         ("boolean", value @ Value::Bool(_)) => Ok(value),
-        ("number", value) if number.is_some() => Ok(value),
+        // Respelt, because a flattened struct takes a number only in its shortest spelling.
+        ("number", _) if number.is_some() => Ok(json!(number)),
         ("integer", _) if number.is_some_and(|number| number.fract() == 0.0) => {
             Ok(json!(number.map(|number| number as i64)))
         }
