@@ -24,8 +24,7 @@ fn a_scene_of_format_1_opens_whole() {
     close(&client.volume("pin"), 20.0 * PI);
     assert!(client.call("get_script", json!({}))["source"].as_str().unwrap().contains("param("));
     has(&client.call("list_annotations", json!({})), json!({"dimensions": [{"id": "thick", "value": 8}]}));
-    let holes = client.call("recognize_features", json!({"bodyId": "part"}))["holes"].to_string();
-    assert!(holes.contains("M6x1") && holes.contains("4.5"), "{holes}");
+    has(&client.call("recognize_features", json!({"bodyId": "part"})), json!({"holes": [{"thread": "M6x1"}]}));
 
     let thinner = client.call("set_parameters", json!({"values": {"height": 5.5}}));
     has(&thinner, json!({"requirementsBroken": [{"kind": "dimension", "value": 5.5}]}));

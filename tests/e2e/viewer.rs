@@ -93,7 +93,7 @@ fn the_window_follows_the_scene_and_a_click_comes_back() {
     client.call("transform_body", json!({"bodyId": "part", "scale": 0.5}));
     eventually(|| (large / 5..large / 3).contains(&red_pixels(&client)).then_some(()));
 
-    on_screen("xdotool", &["mousemove", "520", "390", "click", "1"]).0.wait().unwrap();
+    on_screen("xdotool", &["mousemove", "480", "390", "click", "1"]).0.wait().unwrap();
     let selected = |client: &mut Client| client.call("get_selection", json!({}))["selections"].take();
     let clicked = eventually(|| selected(&mut client).get(0).cloned());
     has(&clicked, json!({"bodyId": "part", "kind": "face", "anchor": {"normal": [0, -1, 0], "area": 75}}));

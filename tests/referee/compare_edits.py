@@ -1,8 +1,8 @@
 """Seeded chains that mix booleans with blends, shells, sweeps and lofts. Each step is refused, or valid to OCCT.
 
 OCCT must also measure the volume that the server reports, and a step that can only add or only remove must have done so.
-A step that is refused is left out of its chain.
-Usage: python compare_edits.py FROM TO
+A step that is refused is left out of its chain, and one that finds no edges to blend is not counted.
+Usage: python compare_edits.py FROM TO [--refusals]
 """
 
 import math
@@ -12,11 +12,16 @@ from collections import Counter
 
 from casebook import EPILOGUE
 from occt_shapes import measure, read_brep
+from OCP.BRepGProp import BRepGProp
+from OCP.BRepMesh import BRepMesh_IncrementalMesh
+from OCP.GProp import GProp_GProps
 from random_cases import AXES, _primitive
 from server import Broken, Refused, Server
 
 START = "part = Shape.box(20, 20, 10, origin=(-10, -10, -5))\n"
+REFUSALS = "--refusals" in sys.argv
 STEPS = 6
+DEFLECTION = 1e-3
 
 
 def _point(rng):
@@ -56,24 +61,37 @@ def _step(rng):
     return kind, f"part = part.{kind}ed({size}, edges={edges})", 0
 
 
+def _has_volume(shape, found, volume):
+    """OCCT's integrator mismeasures extruded curves and some splines, so its fine mesh gets the last word."""
+    if math.isclose(found["volume"], volume, rel_tol=1e-4):
+        return True
+    BRepMesh_IncrementalMesh(shape, DEFLECTION, False, 0.1, True)
+    meshed = GProp_GProps()
+    BRepGProp.VolumeProperties_s(shape, meshed, UseTriangulation=True)
+    return abs(meshed.Mass() - volume) <= DEFLECTION * found["area"] / 3
+
+
 def _chain(server, seed, counts):
     rng, script, volume = random.Random(f"edits/{seed}"), START, 4000
     for _ in range(STEPS):
         kind, line, sign = _step(rng)
         try:
             server.call("execute_script", code=f"{script}{line}{EPILOGUE}".replace("Context()", "Context(export_step=False)"))
-        except Refused:
-            counts[kind, "refused"] += 1
+        except Refused as error:
+            counts[kind, "refused"] += "no edge was given" not in str(error)
+            if REFUSALS:
+                print(f"#--- refused {seed}\n{' '.join(str(error).split())[:250]}\n{script}{line}\n", flush=True)
             continue
         except Broken as error:
             server.restart()
             return "broken", f"{error}\n{script}{line}"
         script += line + "\n"
         before, volume = volume, server.call("compute_metrics", bodyId="part")["volume"]
-        found = measure(read_brep(server.body_file("part")))
+        shape = read_brep(server.body_file("part"))
+        found = measure(shape)
         if not found["valid"]:
             return "invalid", script
-        if not math.isclose(found["volume"], volume, rel_tol=1e-4) or sign * (volume - before) < -1e-6 * before:
+        if not _has_volume(shape, found, volume) or sign * (volume - before) < -1e-6 * before:
             return "volume", f"{before} became {volume}, and OCCT finds {found['volume']}\n{script}"
         counts[kind, "valid"] += 1
 
@@ -92,4 +110,4 @@ def main(seeds, command="target/release/occtmcp"):
 
 
 if __name__ == "__main__":
-    sys.exit(0 if main(range(*map(int, sys.argv[1:]))) else 1)
+    sys.exit(0 if main(range(*map(int, sys.argv[1:3]))) else 1)

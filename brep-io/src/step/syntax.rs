@@ -25,6 +25,16 @@ pub struct File {
     pub data_end: usize,
 }
 
+/// The bytes that cannot be copied as they are.
+const IS_SPECIAL: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0);
+    while byte < 128 {
+        table[byte] = matches!(byte as u8, 0..=b' ' | b';' | b'/' | b'\'' | b'a'..=b'z');
+        byte += 1;
+    }
+    table
+};
+
 /// Copies one statement plainly. Line ends may come anywhere, and mean nothing.
 struct Scanner<'a> {
     bytes: &'a [u8],
@@ -63,7 +73,11 @@ impl Scanner<'_> {
                 }
                 _ => {
                     start = start.or(Some((self.at - 1, self.line)));
-                    plain.push(byte.to_ascii_uppercase());
+                    let (rest, from) = (&self.bytes[self.at..], plain.len());
+                    let run = rest.iter().position(|&byte| IS_SPECIAL[usize::from(byte)]).unwrap_or(rest.len());
+                    plain.extend_from_slice(&self.bytes[self.at - 1..self.at + run]);
+                    plain[from].make_ascii_uppercase();
+                    self.at += run;
                 }
             }
         }

@@ -156,6 +156,10 @@ impl Shape {
             return Err(Error::argument("every one of the edges is smooth or a seam, so there is nothing to blend"));
         }
         or_largest(what, amount, |amount| blend_somehow(self, &edges, profile(amount))).map_err(|mut error| {
+            // A blend that has run away is blamed on where it started.
+            let lost = |place: &[f64; 3]| !self.hull().grown(10.0 * amount).contains((*place).into());
+            error.place =
+                error.place.map(|place| if lost(&place) { self.edges()[edges[0]].center().into() } else { place });
             if let Some(place) = error.place.map(Vec3::from) {
                 let apart = |edge: &usize| self.edges()[*edge].path().nearest(place).1;
                 let least = edges.iter().map(apart).fold(f64::INFINITY, f64::min);

@@ -2,9 +2,11 @@
 
 use super::Workbench;
 use crate::assemble::{Draft, Half, loops, regions};
+use crate::intersect::curve_contacts;
 use crate::math::search::BoxIndex;
 use crate::math::sets::Sets;
 use crate::math::*;
+use crate::tolerance::SMOOTH;
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
@@ -43,6 +45,35 @@ impl Workbench<'_> {
         for of_link in cuts.chunk_by(|a, b| a.0 == b.0) {
             of_link.iter().for_each(|cut| self.graph.nodes[cut.2].spare = true);
             self.graph.cut(of_link[0].0, &of_link.iter().map(|cut| (cut.1, cut.2)).collect::<Vec<_>>());
+        }
+    }
+
+    /// Gives a node to each place where a new link of a face touches another with no vertex there, as a blend may a hole.
+    fn mark_touches(&mut self, face: usize) {
+        let (graph, draft) = (&self.graph, &self.drafts[face]);
+        let link = |at: usize| (draft.halves[at].link, &graph.links[draft.halves[at].link]);
+        let index =
+            BoxIndex::new((0..draft.halves.len()).map(|at| link(at).1.path.bounds().grown(link(at).1.tolerance)));
+        let mut touches = Vec::new();
+        for ((id, a), (other, b)) in index.pairs().map(|(a, b)| (link(a), link(b))) {
+            let straight = a.path.curve().is_line() && b.path.curve().is_line();
+            let old = graph.original(id).is_some() && graph.original(other).is_some();
+            if !straight && !old && !a.ends.iter().any(|end| b.ends.contains(end)) {
+                let tolerance = a.tolerance + b.tolerance;
+                let contacts = curve_contacts(&a.path, &b.path, &draft.surface, tolerance).into_iter();
+                touches.extend(contacts.filter(|contact| contact.slope.abs() < SMOOTH).map(|at| (id, at, tolerance)));
+            }
+        }
+        for (id, contact, tolerance) in touches {
+            let known = self.graph.nodes.len();
+            let node = self.node_at(contact.point, tolerance);
+            let holds = |half: &&Half| {
+                let [from, to] = self.graph.links[half.link].path.range();
+                node >= known && from < contact.t && contact.t < to
+            };
+            if let Some(part) = self.graph.current(&[Half::new(id, true)]).iter().find(holds) {
+                self.graph.cut(part.link, &[(contact.t, node)]);
+            }
         }
     }
 
@@ -134,6 +165,8 @@ impl Workbench<'_> {
         self.live_links();
         let changed: Vec<usize> =
             (0..self.drafts.len()).filter(|&face| self.graph.original_face(&self.drafts[face]).is_none()).collect();
+        changed.iter().for_each(|&face| self.mark_touches(face));
+        self.live_links();
         let borders = changed.iter().map(|&face| self.drafts[face].halves.iter().map(|half| half.link).collect());
         self.cut_at_nodes(borders.collect::<Vec<_>>());
         self.merge_links(|bench, link| bench.graph.original(link).is_none());

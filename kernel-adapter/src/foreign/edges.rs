@@ -19,7 +19,11 @@ fn parameter(curve: &Curve, whole: &Path, point: Vec3) -> f64 {
 /// `closed` says that they are one vertex. An edge of no length has no path.
 pub fn stretch(curve: &Curve, ends: [Vec3; 2], closed: bool) -> Option<(Path, bool)> {
     let (domain, whole) = (curve.domain(), Path::new(curve.clone(), curve.domain()));
-    let [mut from, mut to] = ends.map(|point| parameter(curve, &whole, point));
+    let is_tip = |end: usize| {
+        curve.period().is_none() && !curve.is_analytic() && ends[end].distance(curve.point(domain[end])) <= LINEAR
+    };
+    let [mut from, mut to] =
+        [0, 1].map(|end| if is_tip(end) { domain[end] } else { parameter(curve, &whole, ends[end]) });
     let (mut period, mut forward) = (curve.period(), true);
     if period.is_none() && domain[0].is_finite() {
         // A vertex that is about as near an end of the curve as to any of it is at that end.

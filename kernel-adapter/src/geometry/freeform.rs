@@ -143,14 +143,22 @@ impl Freeform {
         self.window
     }
 
-    pub(super) fn at(&self, mut uv: Vec2) -> [Vec3; 3] {
-        for (axis, period) in self.borders().periods.iter().enumerate() {
-            let [from, to] = self.window.0[axis];
-            if let Some(period) = period.filter(|_| uv[axis] < from - 1e-9 || uv[axis] > to + 1e-9) {
-                uv[axis] = from + (uv[axis] - from).rem_euclid(period);
-            }
-        }
-        self.form.at(uv)
+    /// A value of parameter `axis`, moved by whole periods into the window.
+    fn wrapped(&self, axis: usize, value: f64) -> f64 {
+        let [from, to] = self.window.0[axis];
+        let period = (value < from - 1e-9 || value > to + 1e-9).then(|| self.period(axis)).flatten();
+        period.map_or(value, |period| from + (value - from).rem_euclid(period))
+    }
+
+    pub(super) fn at(&self, uv: Vec2) -> [Vec3; 3] {
+        self.form.at(Vec2::new(self.wrapped(0, uv.x), self.wrapped(1, uv.y)))
+    }
+
+    /// A quicker way to many points with one u, if it has one.
+    pub(crate) fn column(&self, u: f64) -> Option<impl FnMut(f64) -> [Vec3; 3]> {
+        let Form::Spline(spline) = &self.form else { return None };
+        let mut column = spline.column(self.wrapped(0, u));
+        Some(move |v| column(self.wrapped(1, v)))
     }
 
     pub(super) fn normal(&self, uv: Vec2) -> Vec3 {

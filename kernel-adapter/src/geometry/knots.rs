@@ -127,18 +127,36 @@ impl Knots {
         let (knots, degree, [from, to]) = (&self.flat[..], self.degree, self.domain());
         let t = self.wrapped(t);
         let inner = &knots[degree + 1..self.count()];
-        let span = degree + inner.partition_point(|&knot| knot <= t.max(from) && knot < to);
-        out[0] = [1.0, 0.0];
-        for level in 1..=degree {
-            let (mut carried, mut carried_slope) = (0.0, 0.0);
-            let (lows, highs) = (&knots[span + 1 - level..=span], &knots[span + 1..=span + level]);
-            for ((slot, low), high) in out.iter_mut().zip(lows).zip(highs) {
-                let share = slot[0] / (high - low);
-                *slot = [carried + (high - t) * share, (carried_slope - share) * level as f64];
-                (carried, carried_slope) = ((t - low) * share, share);
-            }
-            out[level] = [carried, carried_slope * level as f64];
+        let within = t.max(from).min(to.next_down());
+        let span = degree + inner.partition_point(|&knot| knot <= within);
+        let local = &knots[span + 1 - degree..=span + degree];
+        // The usual degrees get loops of a known length, which the compiler unrolls.
+        match degree {
+            1 => raise(&local[..2], t, out),
+            2 => raise(&local[..4], t, out),
+            3 => raise(&local[..6], t, out),
+            5 => raise(&local[..10], t, out),
+            7 => raise(&local[..14], t, out),
+            _ => raise(local, t, out),
         }
         span - degree
+    }
+}
+
+/// The recurrence of Cox and de Boor, on the span in the middle of `knots`.
+#[inline(always)]
+fn raise(knots: &[f64], t: f64, out: &mut [[f64; 2]]) {
+    let degree = knots.len() / 2;
+    let out = &mut out[..=degree];
+    out[0] = [1.0, 0.0];
+    for level in 1..degree + 1 {
+        let (mut carried, mut carried_slope) = (0.0, 0.0);
+        for i in 0..level {
+            let (low, high) = (knots[degree - level + i], knots[degree + i]);
+            let share = out[i][0] * (high - low).recip();
+            out[i] = [carried + (high - t) * share, (carried_slope - share) * level as f64];
+            (carried, carried_slope) = ((t - low) * share, share);
+        }
+        out[level] = [carried, carried_slope * level as f64];
     }
 }

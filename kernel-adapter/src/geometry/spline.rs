@@ -48,7 +48,13 @@ fn map_weighted(points: &[Vec4], map: impl Fn(Vec3) -> Vec3) -> Vec<Vec4> {
 
 /// The derivative of `point`, from that of its weighted form.
 fn quotient_rule(point: Vec3, weight: f64, slope: Vec4) -> Vec3 {
-    (slope.truncate() - point * slope.w) / weight
+    (slope.truncate() - point * slope.w) * weight.recip()
+}
+
+/// A point of a surface and its derivatives, from their weighted forms.
+fn projected([value, du, dv]: [Vec4; 3]) -> [Vec3; 3] {
+    let point = value.truncate() / value.w;
+    [point, quotient_rule(point, value.w, du), quotient_rule(point, value.w, dv)]
 }
 
 impl Spline {
@@ -85,7 +91,14 @@ impl SplineSurface {
 
     /// The point at `uv` and the derivatives there along u and v.
     pub fn at(&self, uv: Vec2) -> [Vec3; 3] {
-        let (mut along_u, mut along_v) = ([[0.0; 2]; MOST_DEGREE + 1], [[0.0; 2]; MOST_DEGREE + 1]);
+        match self.knots[0].degree().max(self.knots[1].degree()) {
+            ..8 => self.at_with_room::<8>(uv),
+            _ => self.at_with_room::<{ MOST_DEGREE + 1 }>(uv),
+        }
+    }
+
+    fn at_with_room<const ROOM: usize>(&self, uv: Vec2) -> [Vec3; 3] {
+        let (mut along_u, mut along_v) = ([[0.0; 2]; ROOM], [[0.0; 2]; ROOM]);
         let (i, j) = (self.knots[0].basis(uv.x, &mut along_u), self.knots[1].basis(uv.y, &mut along_v));
         let (mut value, mut du, mut dv) = (Vec4::zero(), Vec4::zero(), Vec4::zero());
         for (row, [a, da]) in self.points[i..=i + self.knots[0].degree()].iter().zip(&along_u) {
@@ -98,8 +111,32 @@ impl SplineSurface {
             du += sum * *da;
             dv += slope * *a;
         }
-        let point = value.truncate() / value.w;
-        [point, quotient_rule(point, value.w, du), quotient_rule(point, value.w, dv)]
+        projected([value, du, dv])
+    }
+
+    /// [`Self::at`] as a function of v alone. The work along u is done once for each span that is visited.
+    pub(super) fn column(&self, u: f64) -> impl FnMut(f64) -> [Vec3; 3] {
+        let (mut along_u, mut along_v) = ([[0.0; 2]; MOST_DEGREE + 1], [[0.0; 2]; MOST_DEGREE + 1]);
+        let first = self.knots[0].basis(u, &mut along_u);
+        let rows = &self.points[first..=first + self.knots[0].degree()];
+        let (mut span, mut curve) = (usize::MAX, Vec::with_capacity(self.knots[1].degree() + 1));
+        move |v| {
+            let j = self.knots[1].basis(v, &mut along_v);
+            if std::mem::replace(&mut span, j) != j {
+                let blend = |k: usize| {
+                    let terms = rows.iter().zip(&along_u);
+                    terms.fold([Vec4::zero(); 2], |[sum, slope], (row, [a, da])| {
+                        [sum + row[k] * *a, slope + row[k] * *da]
+                    })
+                };
+                curve.clear();
+                curve.extend((j..=j + self.knots[1].degree()).map(blend));
+            }
+            let add = |[value, du, dv]: [Vec4; 3], ([point, slope], [b, db]): (&[Vec4; 2], &[f64; 2])| {
+                [value + point * *b, du + slope * *b, dv + point * *db]
+            };
+            projected(curve.iter().zip(&along_v).fold([Vec4::zero(); 3], add))
+        }
     }
 
     /// Its image under an affine map.

@@ -1,7 +1,7 @@
 //! An edge's curve in the parameter plane of a face (a "pcurve").
 
 use super::fit::fit;
-use super::{Curve, Path, Surface};
+use super::{Curve, Form, Path, Surface};
 use crate::math::quadrature::gauss;
 use crate::math::roots::root;
 use crate::math::*;
@@ -139,6 +139,20 @@ impl Trace {
         root(|t| self.at(t).0[axis] - value, (a.0, a.1[axis] - value), (b.0, b.1[axis] - value))
     }
 
+    /// Its ends, and the parameters at which it is not smooth or crosses a break of the surface.
+    pub(crate) fn breaks_on(&self, surface: &Surface) -> Vec<f64> {
+        let mut breaks = self.curve().breaks(self.range());
+        for pair in self.nodes().windows(2) {
+            for axis in 0..2 {
+                let (a, b) = (pair[0].1[axis], pair[1].1[axis]);
+                let lines = surface.breaks(axis, [a.min(b), a.max(b)]);
+                breaks.extend(lines[1..lines.len() - 1].iter().map(|&line| self.solve(pair[0], pair[1], axis, line)));
+            }
+        }
+        breaks.sort_by(f64::total_cmp);
+        breaks
+    }
+
     /// The widest distance found between `path` and this trace's image on `surface`, and where.
     pub fn gap(&self, surface: &Surface, path: &Path) -> (f64, Vec3) {
         let widest = std::cell::Cell::new((0.0, Vec3::zero()));
@@ -159,6 +173,10 @@ impl Trace {
             let count = (24 / (breaks.len() - 1)).max(3);
             breaks.windows(2).flat_map(|pair| steps([pair[0], pair[1]], count).skip(1)).for_each(look);
             look(path.range()[0]);
+            // An offset is less smooth than its basis, and may have a crease at each knot.
+            if matches!(surface, Surface::Freeform(freeform) if matches!(freeform.form(), Form::Offset { .. })) {
+                self.breaks_on(surface).into_iter().for_each(look);
+            }
             // Another program's curve swings about its surface several times in each piece, so even steps may miss the peaks.
             if widest.get().0 > LINEAR / 2.0 {
                 let scattered = (1..40).map(|i| lerp(path.range(), (f64::from(i) * 0.618_033_988_7).fract()));

@@ -25,22 +25,14 @@ fn points_along_v(surface: &Surface) -> usize {
     }
 }
 
-/// Cuts a trace where it is not smooth and where it crosses a break of the surface.
+/// Where to cut a trace for an integral along it, and how many Gauss points each piece needs.
 fn pieces(surface: &Surface, trace: &Trace) -> (Vec<f64>, usize) {
     match trace.curve() {
         Curve::Line { direction, .. } if direction.x == 0.0 => return (Vec::new(), 0),
         Curve::Line { .. } if surface.is_plane() => return (trace.range().to_vec(), 3),
         _ => {}
     }
-    let mut breaks = trace.curve().breaks(trace.range());
-    for pair in trace.nodes().windows(2) {
-        for axis in 0..2 {
-            let (a, b) = (pair[0].1[axis], pair[1].1[axis]);
-            let lines = surface.breaks(axis, [a.min(b), a.max(b)]);
-            breaks.extend(lines[1..lines.len() - 1].iter().map(|&line| trace.solve(pair[0], pair[1], axis, line)));
-        }
-    }
-    breaks.sort_by(f64::total_cmp);
+    let breaks = trace.breaks_on(surface);
     let count = if surface.is_analytic() || breaks.len() < 12 { 10 } else { 6 };
     (breaks, count)
 }
@@ -50,9 +42,11 @@ fn pieces(surface: &Surface, trace: &Trace) -> (Vec<f64>, usize) {
 fn integrate(surface: &Surface, outline: &Outline, count: usize, mut visit: impl FnMut(Vec3, Vec3, f64)) {
     let lines = surface.breaks(1, outline.rect.0[1]);
     let along_v = |uv: Vec2, step: Vec2| {
+        let mut column = if let Surface::Freeform(freeform) = surface { freeform.column(uv.x) } else { None };
         for pair in lines.windows(2).take_while(|pair| pair[0] < uv.y && step.x != 0.0) {
             for (v, weight) in gauss(pair[0], pair[1].min(uv.y), count) {
-                let [point, du, dv] = surface.at(Vec2::new(uv.x, v));
+                let [point, du, dv] =
+                    column.as_mut().map_or_else(|| surface.at(Vec2::new(uv.x, v)), |column| column(v));
                 visit(point, du.cross(dv) * (-weight * step.x), -step.x.signum());
             }
         }
@@ -138,10 +132,13 @@ impl std::iter::Sum for Sums {
 
 /// The volume inside a closed shell: negative if its faces point inward.
 pub fn enclosed_volume(shell: &Bag<Face>) -> f64 {
+    let outward = |face: &Face| {
+        let (sums, sense) = (*face.sums(), sign(!face.is_reversed()));
+        Sums { normal: sums.normal * sense, flux: sums.flux * sense, ..sums }
+    };
     // About a point nearby, so that gaps between faces are not multiplied by the distance from the origin.
-    let about = shell.hull().center();
-    let flux = |face: &Face| (face.sums().flux - about.dot(face.sums().normal)) * sign(!face.is_reversed());
-    shell.iter().map(flux).sum::<f64>() / 3.0
+    let sums = shell.sums(&outward);
+    (sums.flux - shell.hull().center().dot(sums.normal)) / 3.0
 }
 
 impl Face {

@@ -58,10 +58,12 @@ fn inside(plane: &Plane) -> Vec<bool> {
     inside.into_iter().map(|state| state == Some(true)).collect()
 }
 
+/// On the `last_try`, chords that still cross get a corner where they do.
 pub fn triangulate<'a>(
     face: &Face,
     lines: &[Vec<f64>; 2],
     quality: &MeshQuality,
+    last_try: bool,
     stations: impl Fn(&Edge) -> &'a Vec<f64>,
 ) -> Result<Patch> {
     let surface = face.surface();
@@ -83,6 +85,8 @@ pub fn triangulate<'a>(
     };
     let mut chords: Vec<([FixedVertexHandle; 2], Option<_>)> = Vec::new();
     let mut visits: FxHashMap<_, Vec<FixedVertexHandle>> = FxHashMap::default();
+    // The start of each chord, with the number of the next; and whether any chords cross or have ends in one place.
+    let (mut border, mut following, mut tangled) = (Vec::new(), Vec::new(), false);
     for each in face.loops().iter() {
         let first = chords.len();
         for coedge in each.coedges() {
@@ -95,14 +99,17 @@ pub fn triangulate<'a>(
                 let same =
                     |handle: &&FixedVertexHandle| plane.vertex(**handle).position().distance_2(new.position) < 1e-8;
                 let known = earlier.as_ref().and_then(|earlier| earlier.iter().find(same).copied());
+                let count = plane.num_vertices();
                 let handle = known.map_or_else(|| insert(&mut plane, new), Ok)?;
+                tangled |= known.is_none() && plane.num_vertices() == count;
+                border.push(new);
                 earlier.into_iter().for_each(|earlier| earlier.push(handle));
                 let middle = (coedge.edge.id(), (stations[i] + stations[next]) / 2.0);
                 chords.push(([handle; 2], (!coedge.trace.curve().is_line()).then_some(middle)));
             }
         }
-        (first..chords.len())
-            .for_each(|i| chords[i].0[1] = chords[if i + 1 < chords.len() { i + 1 } else { first }].0[0]);
+        following.extend((first + 1..chords.len()).chain([first]));
+        (first..chords.len()).for_each(|i| chords[i].0[1] = chords[following[i]].0[0]);
     }
     let middles: FxHashMap<_, _> =
         chords.iter().flat_map(|&([a, b], middle)| [([a, b], middle), ([b, a], middle)]).collect();
@@ -112,6 +119,19 @@ pub fn triangulate<'a>(
                 .get_conflicting_edges_between_vertices(a, b)
                 .filter_map(|edge| *middles.get(&edge.vertices().map(|end| end.fix()))?);
             patch.crossed.extend(others.chain(middle));
+            let [from, to] = [a, b].map(|end| *plane.vertex(end).data());
+            let crossing = |position| {
+                let share = (from.position.distance_2(position) / from.position.distance_2(to.position)).sqrt();
+                Corner {
+                    position,
+                    uv: from.uv + (to.uv - from.uv) * share,
+                    point: from.point + (to.point - from.point) * share,
+                }
+            };
+            if last_try {
+                plane.add_constraint_and_split(a, b, crossing);
+            }
+            tangled = true;
         }
     }
     let inner = |lines: &[f64]| lines[1..lines.len() - 1].to_vec();
@@ -160,6 +180,10 @@ pub fn triangulate<'a>(
         if [(a, b), (b, c), (c, a)].iter().all(|&(a, b)| patch.points[a] != patch.points[b]) {
             patch.triangles.push(if face.is_reversed() { [a, c, b] } else { [a, b, c] }.map(|corner| corner as u32));
         }
+    }
+    if tangled {
+        let chord = |i: usize| if face.is_reversed() { [following[i], i] } else { [i, following[i]] };
+        patch.mend((0..border.len()).map(|i| chord(i).map(|end| (border[end].point, face.outward(border[end].uv)))));
     }
     Ok(patch)
 }

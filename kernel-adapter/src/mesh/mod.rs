@@ -4,6 +4,7 @@ mod distance;
 mod face;
 #[allow(missing_docs)]
 mod facets;
+mod mend;
 #[allow(missing_docs)]
 mod simplify;
 mod spacing;
@@ -85,7 +86,9 @@ impl Shape {
         // Where edges run close together their chords may cross. Those chords are halved, for every face that has them.
         for round in 0..12 {
             let of_face = |&i: &usize| {
-                triangulate(&index.faces[i], &lines[i], &quality, |edge| &stations[index.edge_numbers[&edge.id()]])
+                triangulate(&index.faces[i], &lines[i], &quality, round == 11, |edge| {
+                    &stations[index.edge_numbers[&edge.id()]]
+                })
             };
             for (patch, i) in map_all(&waiting, 8, of_face).into_iter().zip(std::mem::take(&mut waiting)) {
                 patches[i] = patch?;

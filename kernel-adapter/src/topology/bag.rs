@@ -1,9 +1,10 @@
 //! An ordered list of things in space that is cheap to search by place and to copy with a few changes.
 
 use crate::math::Bounds;
+use crate::measure::Sums;
 use smallvec::SmallVec;
 use std::iter::Peekable;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 /// The most items, or smaller bags, that a bag holds itself.
 const WIDTH: usize = 16;
@@ -25,8 +26,8 @@ pub struct Bag<T> {
 #[derive(Clone, Debug)]
 enum Held<T> {
     Items(Arc<[T]>),
-    /// All of one depth.
-    Bags(Arc<[Bag<T>]>),
+    /// All of one depth, and the integrals over their items once those are known.
+    Bags(Arc<[Bag<T>]>, Arc<OnceLock<Sums>>),
 }
 
 impl<T: Bounded> FromIterator<T> for Bag<T> {
@@ -65,7 +66,7 @@ impl<'a, T: Bounded, F: Fn(&Bounds) -> bool> Iterator for Walk<'a, T, F> {
                 None => _ = self.above.pop(),
                 Some(bag) if self.test.as_ref().is_some_and(|test| !test(&bag.hull)) => self.position += bag.len,
                 Some(Bag { held: Held::Items(items), .. }) => self.items = items.iter(),
-                Some(Bag { held: Held::Bags(bags), .. }) => self.above.push(bags.iter()),
+                Some(Bag { held: Held::Bags(bags, _), .. }) => self.above.push(bags.iter()),
             }
         }
     }
@@ -85,7 +86,7 @@ impl<T: Bounded> Bag<T> {
         let branch = |run: Arc<[Self]>| Self {
             hull: Bounds::around(run.iter().map(Self::hull)),
             len: run.iter().map(Self::len).sum(),
-            held: Held::Bags(run),
+            held: Held::Bags(run, Arc::default()),
         };
         runs(bags).map(branch).collect()
     }
@@ -114,7 +115,7 @@ impl<T: Bounded> Bag<T> {
         let mut walk = Walk { test, above: SmallVec::new(), items: [].iter(), position: 0 };
         match &self.held {
             Held::Items(items) => walk.items = items.iter(),
-            Held::Bags(bags) => walk.above.push(bags.iter()),
+            Held::Bags(bags, _) => walk.above.push(bags.iter()),
         }
         walk
     }
@@ -132,6 +133,14 @@ impl<T: Bounded> Bag<T> {
         self.matching(move |other| other.overlaps(&bounds))
     }
 
+    /// The integrals over all items. Branches remember theirs, so `of` must always give the same for an item.
+    pub(crate) fn sums(&self, of: &impl Fn(&T) -> Sums) -> Sums {
+        match &self.held {
+            Held::Items(items) => items.iter().map(of).sum(),
+            Held::Bags(bags, known) => *known.get_or_init(|| bags.iter().map(|bag| bag.sums(of)).sum()),
+        }
+    }
+
     /// The bags of its depth that take its place. Its first item is at `start`.
     fn edit(
         &self,
@@ -146,7 +155,7 @@ impl<T: Bounded> Bag<T> {
                 };
                 Self::leaves((start..).zip(items.iter()).filter_map(edit).chain(added).collect())
             }
-            Held::Bags(bags) => {
+            Held::Bags(bags, _) => {
                 let (mut edited, mut end) = (Vec::with_capacity(bags.len() + 1), start);
                 for bag in bags.iter() {
                     end += bag.len;

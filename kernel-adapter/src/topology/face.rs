@@ -319,7 +319,7 @@ impl Face {
     }
 
     pub(crate) fn sums(&self) -> &Sums {
-        self.inner.sums.get_or_init(|| self.loops().iter().map(|each| *each.sums(self.surface())).sum())
+        self.inner.sums.get_or_init(|| self.loops().sums(&|each| *each.sums(self.surface())))
     }
 }
 

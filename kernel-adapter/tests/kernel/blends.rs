@@ -50,3 +50,15 @@ fn a_fillet_and_a_hole_across_it_may_come_in_either_order() {
         is(&drilled.fillet(&edges(&drilled, edge), 5.0).unwrap().0, wanted.volume(), 8);
     }
 }
+
+#[test]
+fn a_blend_that_just_touches_a_hole_shares_a_vertex_with_it() {
+    for (x, y) in [(15, 4), (4, 10)] {
+        let part = block(O, v(30, 20, 10)).subtract(&rod(v(x, y, -1), Z, 3.0, 12.0)).unwrap();
+        let (nearest, length) = if y == 4 { (v(15, 0, 10), 30.0) } else { (v(0, 10, 10), 20.0) };
+        let bevelled = part.chamfer(&edges(&part, |at| at.distance(nearest) < 1e-6), 1.0).unwrap().0;
+        is(&bevelled, part.volume() - length / 2.0, 8);
+        let touch = if y == 4 { v(15, 1, 10) } else { v(1, 10, 10) };
+        assert_eq!(bevelled.vertices().iter().filter(|vertex| vertex.point().distance(touch) < 1e-6).count(), 1);
+    }
+}

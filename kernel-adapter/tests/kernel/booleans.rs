@@ -77,3 +77,13 @@ fn history_tells_a_split_face_from_a_kept_one() {
     let counts: Vec<usize> = history.successors(0, Entity::Face).iter().map(Vec::len).collect();
     assert_eq!(counts, [1, 1, 1, 1, 1, 2]);
 }
+
+#[test]
+fn the_vertex_of_edges_that_bend_alike_covers_the_stretch_where_they_are_one() {
+    let cone = Shape::cone(v(0, 5, -10), X, 12.5, 0.0, 15.0).unwrap();
+    let part = block(v(-10, -10, -5), v(20, 20, 10)).subtract(&Shape::cone(v(5, 0, -5), Z, 10.0, 0.0, 20.0).unwrap());
+    let part = part.unwrap().union(&cone).unwrap().subtract(&rod(v(0, -5, 5), Y, 10.0, 20.0)).unwrap();
+    sound(&part);
+    let at_touch = part.vertices().iter().filter(|vertex| vertex.point().distance(v(10, 0, 5)) < 1e-3);
+    assert!((0.03..0.2).contains(&at_touch.map(Vertex::tolerance).fold(0.0, f64::max)));
+}
