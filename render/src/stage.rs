@@ -81,6 +81,12 @@ struct Builder<'a> {
     ink: Color,
 }
 
+/// A colour that is light enough for shading and edges to show on it, as they do not on black.
+fn lifted([red, green, blue, alpha]: Color) -> Color {
+    let lift = (0.3 - red.max(green).max(blue)).max(0.0);
+    [red + lift, green + lift, blue + lift, alpha]
+}
+
 fn corner(place: Vec3, normal: Vec3, color: Color) -> Corner {
     Corner {
         place: place.map(|c| c as f32).into(),
@@ -257,7 +263,7 @@ impl Builder<'_> {
         let (view, options, mode) = (self.view, self.options, self.options.mode);
         let (lined, mut colors, mut border) = (
             matches!(mode, Mode::ShadedWithEdges | Mode::Wireframe | Mode::Xray),
-            vec![body.color; mesh.faces.len() + 1],
+            vec![lifted(body.color); mesh.faces.len() + 1],
             Vec::new(),
         );
         colors.iter_mut().filter(|_| mode == Mode::Xray).for_each(|color| color[3] *= 0.25);

@@ -75,6 +75,14 @@ fn a_curve_that_is_seen_edge_on_is_drawn_once() {
 }
 
 #[test]
+fn holes_on_one_axis_have_no_pitch_circle() {
+    let script = "part = Shape.box(9, 9, 2).linear_pattern((0, 0, 1), 4, 3) - Shape.cylinder(2, 20, at=(0, 0, -5))";
+    let (_, entities) = draw(&mut Client::with_part(script), Value::Null);
+    assert!(texts(&entities).iter().any(|text| text.contains("THRU")));
+    assert!(!texts(&entities).iter().any(|text| text.contains("EQ SP")));
+}
+
+#[test]
 fn with_no_spec_it_has_sizes_positions_and_callouts() {
     let (reply, entities) = draw(&mut Client::with_part(PLATE), Value::Null);
     has(

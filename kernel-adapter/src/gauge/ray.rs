@@ -3,7 +3,7 @@
 use super::cell::{Cell, Owner};
 use super::queue::{Node, Queue, bounds};
 use super::{Gauge, Spot};
-use crate::geometry::{Path, Probe};
+use crate::geometry::{Path, Probe, Surface};
 use crate::intersect::surface_contacts;
 use crate::math::*;
 use crate::tolerance::fuzz;
@@ -28,13 +28,29 @@ fn passes(cell: &Cell, frame: &Frame) -> bool {
     triangle::nearest(seen, Vec3::zero()).magnitude() <= cell.slack
 }
 
+/// The stretch of a line that is within a cell's slack of its box and of its plane.
+fn stretch_near(cell: &Cell, origin: Vec3, direction: Vec3, whole: Range) -> Option<Range> {
+    let [from, to] = cell.bounds().clip(origin, direction, whole)?;
+    let normal = unit(triangle::normal(cell.corners));
+    let (height, rate) = ((origin - cell.corners[0]).dot(normal), direction.dot(normal));
+    let (middle, half) = (-height / rate, cell.slack / rate.abs());
+    // Where it runs along the plane these are not numbers, and the box alone decides.
+    Some([from.max(middle - half), to.min(middle + half)]).filter(|range| range[0] < range[1])
+}
+
 impl Gauge {
-    fn on_face(&self, index: usize, ray: &Path) -> impl Iterator<Item = Hit> {
-        let (face, tolerance) = (&self.shape.faces()[index], fuzz(ray.ends()[0]));
+    /// A face's surface, in the simplest form that is alike.
+    fn plain_surface(&self, index: usize) -> &Surface {
+        let face = &self.shape.faces()[index];
         let plain = self.plain[index].get_or_init(|| {
             (!face.surface().is_analytic()).then(|| face.surface().recognize(&face.rect(), ALIKE)).flatten()
         });
-        surface_contacts(ray, plain.as_ref().unwrap_or(face.surface()), face.hull(), tolerance).into_iter().filter_map(
+        plain.as_ref().unwrap_or(face.surface())
+    }
+
+    fn on_face(&self, index: usize, ray: Path) -> impl Iterator<Item = Hit> {
+        let (face, tolerance) = (&self.shape.faces()[index], fuzz(ray.ends()[0]));
+        surface_contacts(&ray, self.plain_surface(index), face.hull(), tolerance).into_iter().filter_map(
             move |contact| {
                 let mut probe = Probe::new(face.surface());
                 let level = probe.level(contact.point);
@@ -54,7 +70,7 @@ impl Gauge {
         let hull = Bounds::around(self.tree.root().children().iter().map(bounds));
         let length = 1.01 * hull.grown(1e-6).clip(origin, direction, [0.0, f64::MAX])?[1];
         let (ray, frame) = (Path::between(origin, origin + direction * length), Frame::new(origin, direction));
-        let (mut queue, mut tried, mut best) = (Queue::new(), SmallVec::<[usize; 8]>::new(), None::<Hit>);
+        let (mut queue, mut tried, mut best) = (Queue::new(), SmallVec::<[(usize, Range); 8]>::new(), None::<Hit>);
         let mut nodes = self.tree.root().children();
         loop {
             for node in std::mem::take(&mut nodes) {
@@ -77,11 +93,20 @@ impl Gauge {
                         met.map(|distance| Hit { spot: self.spot(cell, origin + direction * distance), distance });
                     hit.into_iter().filter(|hit| hit.spot.normal.dot(direction).abs() > GRAZE).for_each(offer);
                 }
-                Node::Leaf(cell @ Cell { owner: Owner::Face(face), .. })
-                    if !tried.contains(face) && passes(cell, &frame) =>
-                {
-                    tried.push(*face);
-                    self.on_face(*face, &ray).for_each(&mut offer);
+                Node::Leaf(cell @ Cell { owner: Owner::Face(face), .. }) if passes(cell, &frame) => {
+                    // A freeform surface is dear to ask, and a coil's box holds far more of the ray than its cells do.
+                    let (near, margin) = match self.plain_surface(*face).is_analytic() {
+                        true => (Some(ray.range()), 0.0),
+                        false => (stretch_near(cell, origin, direction, ray.range()), 2.0 * cell.slack),
+                    };
+                    let is_new = |[from, to]: &Range| {
+                        !tried.iter().any(|(old, range)| old == face && range[0] <= *from && *to <= range[1])
+                    };
+                    if let Some([from, to]) = near.filter(is_new) {
+                        let range = [(from - margin).max(0.0), to + margin];
+                        tried.push((*face, range));
+                        self.on_face(*face, ray.part(range)).for_each(&mut offer);
+                    }
                 }
                 Node::Leaf(_) => {}
             }

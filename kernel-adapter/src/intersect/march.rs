@@ -3,8 +3,7 @@
 //! A step is taken only if the curve turns little, keeps its sense and keeps the angle between the surfaces, so steps
 //! shrink towards a point of tangency and never jump to the next branch. Such a point becomes a vertex.
 
-use super::pair::{Pair, Station};
-use super::section::Stop;
+use super::pair::{Pair, Station, Stop};
 use super::seeds;
 use crate::geometry::fit::fit;
 use crate::geometry::{Curve, Path};

@@ -11,4 +11,5 @@ mod section;
 mod seeds;
 
 pub use contact::{Contact, Lie, curve_contacts, lie, surface_contacts};
-pub use section::{Section, Stop, closed_forms, common_point, sections, spanning};
+pub use pair::Stop;
+pub use section::{Section, closed_forms, common_point, sections, spanning};

@@ -6,6 +6,13 @@ use crate::math::*;
 use crate::tolerance::{FIT, FREEFORM_FIT, fuzz, noise};
 use crate::topology::{Face, Place};
 
+/// A point on both faces. A section enters and leaves a face only at such points.
+#[derive(Clone, Copy, Debug)]
+pub struct Stop {
+    pub point: Vec3,
+    pub tolerance: f64,
+}
+
 /// A point on both surfaces, at which they cross.
 #[derive(Clone, Copy)]
 pub struct Station<'a> {

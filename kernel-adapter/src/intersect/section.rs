@@ -2,19 +2,12 @@
 
 use super::exact::exact;
 use super::march::Marcher;
-use super::pair::Pair;
+use super::pair::{Pair, Stop};
 use crate::Result;
 use crate::geometry::{Curve, Path, Probe};
 use crate::math::*;
 use crate::tolerance::MOST_GROWTH;
 use crate::topology::{Bounded, Face, Place};
-
-/// A point on both faces. A section enters and leaves a face only at such points.
-#[derive(Clone, Copy, Debug)]
-pub struct Stop {
-    pub point: Vec3,
-    pub tolerance: f64,
-}
 
 /// A curve on both faces, between two stops.
 pub struct Section {

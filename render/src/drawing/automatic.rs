@@ -77,7 +77,9 @@ fn pitch_circle(points: &[Vec2]) -> Option<(Vec2, f64)> {
         point.distance(center + polar(nearest_turn(first, heading(point - center), TAU / points.len() as f64)) * radius)
             < 1e-3
     };
-    (points.len() > 2 && points.iter().all(on_step) && (points.len() != 4 || (2.0 * first).cos().abs() > 1e-3))
+    // Holes that are one behind the other are not spaced at all.
+    let apart = points[1..].iter().all(|point| point.distance(points[0]) > 1e-3);
+    (points.len() > 2 && apart && points.iter().all(on_step) && (points.len() != 4 || (2.0 * first).cos().abs() > 1e-3))
         .then_some((center, radius))
 }
 
