@@ -208,13 +208,13 @@ impl Picture {
 }
 
 fn paint(stage: &stage::Stage, painter: Painter) -> Result<Vec<[u8; 4]>, Error> {
-    #[cfg(not(target_family = "wasm"))]
     match painter {
-        Painter::Gpu => return gpu::offscreen::paint(stage, true).map_err(Error::Gpu),
-        Painter::Best => return Ok(gpu::offscreen::paint(stage, false).unwrap_or_else(|_| raster::paint(stage))),
-        Painter::Processor => {}
+        #[cfg(not(target_family = "wasm"))]
+        Painter::Gpu => gpu::offscreen::paint(stage, true).map_err(Error::Gpu),
+        #[cfg(not(target_family = "wasm"))]
+        Painter::Best => Ok(gpu::offscreen::paint(stage, false).unwrap_or_else(|_| raster::paint(stage))),
+        _ => Ok(raster::paint(stage)),
     }
-    Ok(raster::paint(stage))
 }
 
 /// Draws bodies. On the processor, the same input gives the same pixels whatever the number of threads.

@@ -1,10 +1,12 @@
 //! Writes `.brep` text, version 1, which every release of OpenCASCADE reads.
 
 use super::write_geometry::Text;
-use kernel_adapter::geometry::Trace;
+use kernel_adapter::geometry::{Curve, Trace};
 use kernel_adapter::topology::{Index, Part, Shell};
-use kernel_adapter::{Edge, Face, Shape};
+use kernel_adapter::{Edge, Face, Shape, Vertex};
 use rustc_hash::FxHashMap;
+use std::cell::LazyCell;
+use std::f64::consts::TAU;
 
 /// The shapes of a file, leaves first. A reference counts back from the last, so their number must be known first.
 struct Records<'a> {
@@ -94,6 +96,25 @@ fn traces(index: &Index) -> Vec<Vec<Traces<'_>>> {
     uses
 }
 
+/// For each vertex, the ends of edges at it.
+fn valences(index: &Index) -> Vec<usize> {
+    let mut counts = vec![0; index.vertices.len()];
+    index.edges.iter().flat_map(Edge::vertices).for_each(|vertex| counts[index.vertex_numbers[&vertex.id()]] += 1);
+    counts
+}
+
+/// The parameter from which an edge's curves are to be counted, if not from 0.
+///
+/// Where two loops of a face touch, OpenCASCADE's check cuts a circle's range down to 0 to 2π, and then finds that
+/// they cross. Only a vertex of four ends or more can be such a place.
+fn restart(edge: &Edge, uses: &[Traces], valence: impl Fn(&Vertex) -> usize) -> Option<f64> {
+    let [start, end] = edge.path().range();
+    let strays = matches!(edge.path().curve(), Curve::Circle { .. }) && (start < -1e-12 || end > TAU + 1e-12);
+    let mut traces = uses.iter().flat_map(|used| used.1).flatten();
+    let may_touch = || edge.vertices().into_iter().any(|vertex| valence(vertex) >= 4);
+    (strays && may_touch() && traces.all(|trace| trace.curve().restarted(start).is_some())).then_some(start)
+}
+
 /// The curves or the surfaces of a file.
 #[derive(Default)]
 struct Table {
@@ -174,19 +195,22 @@ fn write(shape: &Shape, shared: bool) -> Vec<u8> {
             .word("\n0 0\n");
         records.finish("0101101", []);
     }
-    let mut flat = (0, Text::default());
+    let (mut flat, valences) = ((0, Text::default()), LazyCell::new(|| valences(index)));
     for (edge, uses) in index.edges.iter().zip(traces(index)) {
-        let (range, text) = (edge.path().range(), &mut records.text);
+        let start = restart(edge, &uses, |vertex| valences[index.vertex_numbers[&vertex.id()]]);
+        let (range, text) = (edge.path().range().map(|t| start.map_or(t, |start| t - start)), &mut records.text);
+        let restarted = |curve: &Curve| start.and_then(|start| curve.restarted(start));
         text.word("Ed\n").numbers(&[edge.tolerance()]).wholes(&[1, 1, edge.is_degenerate().into()]).word("\n");
         if !edge.is_degenerate() {
-            let curve = spatial.add(|text| text.curve(edge.path().curve(), false, range));
+            let curve = edge.path().curve();
+            let curve = spatial.add(|text| text.curve(restarted(curve).as_ref().unwrap_or(curve), false, range));
             text.wholes(&[1, curve, 0]).numbers(&range).word("\n");
         }
         for (face, traces) in uses {
             let first = flat.0 + 1;
             for trace in traces.into_iter().flatten() {
                 flat.0 += 1;
-                flat.1.curve(trace.curve(), true, range);
+                flat.1.curve(restarted(trace.curve()).as_ref().unwrap_or(trace.curve()), true, range);
             }
             if flat.0 == first {
                 text.wholes(&[2, first])

@@ -21,3 +21,16 @@ fn each_version_is_read_with_and_without_the_draw_header() {
         }
     }
 }
+
+#[test]
+fn a_circle_that_touches_another_loop_stays_within_its_first_turn() {
+    let sides = [(5.0, 10.0), (25.0, 10.0), (15.0, 5.0), (15.0, 15.0)];
+    for (x, y) in sides {
+        let hole = Shape::cylinder(Vec3::new(x, y, -1.0), Vec3::unit_z(), 5.0, 12.0).unwrap();
+        let copy = read_brep(&write_brep(&block().subtract(&hole).unwrap())).unwrap().shape;
+        assert_solid(&copy, 6000.0 - 250.0 * PI);
+        let rims = Vec::from_iter(copy.edges().iter().filter(|edge| edge.length() > 31.0));
+        assert_eq!(rims.len(), 2);
+        assert!(rims.iter().flat_map(|rim| rim.path().range()).all(|t| (-1e-9..2.0 * PI + 1e-9).contains(&t)));
+    }
+}

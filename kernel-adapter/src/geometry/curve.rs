@@ -256,6 +256,19 @@ impl Curve {
         }
     }
 
+    /// The same curve with its parameter counted from `start`, if its kind allows that.
+    pub fn restarted(&self, start: f64) -> Option<Self> {
+        match self {
+            Self::Line { direction, .. } => Some(Self::Line { origin: self.point(start), direction: *direction }),
+            Self::Circle { frame, radius } => {
+                let (x, y) = frame.radial(start);
+                Some(Self::Circle { frame: Frame { x, y, ..*frame }, radius: *radius })
+            }
+            Self::Spline(spline) => Some(spline.restarted(start).into()),
+            _ => None,
+        }
+    }
+
     /// The same curve in the coordinates of the plane that it lies in.
     pub fn flattened(&self, plane: &Frame) -> Self {
         let flat = |p: Vec3| Vec3::new(p.x, p.y, 0.0);

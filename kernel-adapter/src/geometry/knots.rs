@@ -50,6 +50,11 @@ impl Knots {
         Self::new(degree, &[(0.0, degree.checked_add(1)?), (1.0, degree + 1)], false, degree + 1)
     }
 
+    /// The same knots, counted from `start`.
+    pub(super) fn restarted(&self, start: f64) -> Self {
+        Self { flat: Vec::from_iter(self.flat.iter().map(|knot| knot - start)).into(), ..*self }
+    }
+
     pub fn degree(&self) -> usize {
         self.degree
     }

@@ -58,6 +58,11 @@ fn projected([value, du, dv]: [Vec4; 3]) -> [Vec3; 3] {
 }
 
 impl Spline {
+    /// The same curve, with its parameter counted from `start`.
+    pub(super) fn restarted(&self, start: f64) -> Self {
+        Self { knots: self.knots.restarted(start), points: self.points.clone(), bezier: false, pieces: OnceLock::new() }
+    }
+
     /// From as many control points as `knots` was made for.
     pub fn new(knots: Knots, points: &[Vec4]) -> Self {
         Self { points: unrolled(points, &knots), knots, bezier: false, pieces: OnceLock::new() }

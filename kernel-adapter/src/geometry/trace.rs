@@ -49,7 +49,9 @@ impl Trace {
         };
         let breaks = if path.curve().is_analytic() { path.range().to_vec() } else { path.curve().breaks(path.range()) };
         let tolerance = if surface.is_analytic() { 2.0 * FIT } else { FREEFORM_FIT };
-        Self::follow(surface, &breaks, tolerance.max(gap / 50.0), function)
+        // A path that is not on the surface projects to a tangle, which would take minutes to search for crossings.
+        let is_plain = |trace: &Self| trace.nodes().len() <= 1000 + 20 * breaks.len();
+        Self::follow(surface, &breaks, tolerance.max(gap / 50.0), function).filter(is_plain)
     }
 
     /// A trace whose points on `surface` are within `tolerance` of those of `function`.
