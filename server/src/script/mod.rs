@@ -32,8 +32,8 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-/// How deep calls may nest.
-const DEEPEST: usize = 1000;
+/// How deep calls may nest. A browser's own stack is small, and a module cannot enlarge it.
+const DEEPEST: usize = if cfg!(target_family = "wasm") { 100 } else { 1000 };
 
 /// What a script that ended well has to say.
 #[derive(Default)]
