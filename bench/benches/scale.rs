@@ -12,6 +12,9 @@ static HEAP: peak_alloc::PeakAlloc = peak_alloc::PeakAlloc;
 /// Calls, each with what it stands for if it is measured.
 type Calls = Vec<(Option<&'static str>, &'static str, Value)>;
 
+/// A measured call, with its milliseconds and MiB.
+type Cost = (&'static str, [f64; 2]);
+
 fn script(bodies: &str) -> Value {
     json!({"code": format!("ctx = ScriptContext(export_step=False)\n{bodies}\nctx.emit()")})
 }
@@ -56,7 +59,7 @@ fn mesh(times: usize, folder: &Path) -> Calls {
 }
 
 /// For each measured call, the least milliseconds of some runs, and the most MiB that it added to the heap.
-fn cost(job: fn(usize, &Path) -> Calls, times: usize) -> Result<Vec<(&'static str, [f64; 2])>, Box<dyn Error>> {
+fn cost(job: fn(usize, &Path) -> Calls, times: usize) -> Result<Vec<Cost>, Box<dyn Error>> {
     let mut best = Vec::new();
     for _ in 0..2 {
         let (folder, mut costs) = (tempfile::tempdir()?, Vec::new());
@@ -71,7 +74,7 @@ fn cost(job: fn(usize, &Path) -> Calls, times: usize) -> Result<Vec<(&'static st
                 }),
             );
         }
-        costs.iter_mut().zip(&best).for_each(|(new, old): (_, &(_, [f64; 2]))| new.1[0] = new.1[0].min(old.1[0]));
+        costs.iter_mut().zip(&best).for_each(|(new, old): (_, &Cost)| new.1[0] = new.1[0].min(old.1[0]));
         best = costs;
     }
     Ok(best)

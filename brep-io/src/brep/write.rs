@@ -111,7 +111,7 @@ fn restart(edge: &Edge, uses: &[Traces], valence: impl Fn(&Vertex) -> usize) -> 
     let [start, end] = edge.path().range();
     let strays = matches!(edge.path().curve(), Curve::Circle { .. }) && (start < -1e-12 || end > TAU + 1e-12);
     let mut traces = uses.iter().flat_map(|used| used.1).flatten();
-    let may_touch = || edge.vertices().into_iter().any(|vertex| valence(vertex) >= 4);
+    let may_touch = || edge.vertices().iter().any(|vertex| valence(vertex) >= 4);
     (strays && may_touch() && traces.all(|trace| trace.curve().restarted(start).is_some())).then_some(start)
 }
 

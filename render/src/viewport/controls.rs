@@ -158,7 +158,7 @@ impl Viewport {
             .flat_map(|(line, color)| wrapped(line, text, room).into_iter().map(move |line| (line, color)))
             .collect();
         for (row, (line, color)) in lines.iter().take(12).rev().enumerate() {
-            let middle = xy(width / 2.0, height - (1.8 + 2.0 * row as f64) * text);
+            let middle = xy(width / 2.0, height - (4.2 + 2.0 * row as f64) * text);
             let half = xy(font::width(line, text) / 2.0 + text, text);
             put(block(Rect::of([middle - half, middle + half])), PAPER);
             put(words(line, middle, Align::Middle), *color);

@@ -10,12 +10,14 @@ use std::rc::Rc;
 /// The number of the write.
 pub(super) type Stamp = u64;
 
+type File = (Rc<[u8]>, Stamp);
+
 thread_local! {
-    static FILES: RefCell<BTreeMap<PathBuf, (Rc<[u8]>, Stamp)>> = RefCell::default();
+    static FILES: RefCell<BTreeMap<PathBuf, File>> = RefCell::default();
     static WRITES: Cell<Stamp> = const { Cell::new(0) };
 }
 
-fn file(path: &Path) -> Result<(Rc<[u8]>, Stamp)> {
+fn file(path: &Path) -> Result<File> {
     FILES.with_borrow(|files| files.get(path).cloned()).ok_or(ErrorKind::NotFound.into())
 }
 

@@ -180,7 +180,9 @@ impl State {
     /// The bodies as they were some changes ago, if that is remembered.
     pub fn snapshot(&self, ago: usize) -> Option<Listing> {
         let mut bodies = Snapshot::new();
-        bodies.extend(self.snapshots[self.snapshots.len().checked_sub(ago)?..].iter().rev().cloned().flatten());
+        for earlier in self.snapshots[self.snapshots.len().checked_sub(ago)?..].iter().rev() {
+            bodies.extend(earlier.clone());
+        }
         Some(bodies.into_iter().filter_map(|(id, version)| Some((id, version?))).collect())
     }
 

@@ -114,15 +114,15 @@ impl Store {
             if access == Access::Create || (access == Access::Write && disk::is_folder(&self.folder)) {
                 disk::create_dir_all(&own)?;
             }
-            let mut file = disk::lock(&own.join("lock"), access == Access::Read)?;
-            if disk::exists(&self.pending("plan")) {
-                drop(file);
-                file = disk::lock(&own.join("lock"), false)?;
-                unless_missing(
-                    disk::read(self.pending("plan")).and_then(|bytes| self.carry_out(&serde_json::from_slice(&bytes)?)),
-                )?;
+            {
+                let file = disk::lock(&own.join("lock"), access == Access::Read)?;
+                if !disk::exists(&self.pending("plan")) {
+                    return Ok(file);
+                }
             }
-            Ok(file)
+            let file = disk::lock(&own.join("lock"), false)?;
+            let plan = disk::read(self.pending("plan"));
+            unless_missing(plan.and_then(|bytes| self.carry_out(&serde_json::from_slice(&bytes)?))).map(|()| file)
         };
         match take() {
             Ok(file) => Ok(Some(file)),
