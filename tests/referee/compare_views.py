@@ -47,16 +47,22 @@ def hide(shape, back, right):
     return [[found.VCompound(), found.OutLineVCompound()], [found.HCompound(), found.OutLineHCompound()]]
 
 
+def sag(curve):
+    """OCCT gives some curves as coarse polygons. This is how far one may stray from its curve, by the turns at its corners."""
+    if curve.GetType() != GeomAbs_BSplineCurve or curve.Degree() != 1:
+        return 0
+    poles = [complex(*curve.BSpline().Pole(i + 1).Coord()[:2]) for i in range(curve.NbPoles())]
+    sides = [b - a for a, b in zip(poles, poles[1:]) if a != b]
+    return max((max(abs(a), abs(b)) * abs((b / a).imag / abs(b / a)) / 6 for a, b in zip(sides, sides[1:])), default=0)
+
+
 def lengths(compounds, size):
     """Visible and hidden, without what lies on an earlier line."""
     step, drawn, totals = size / 1500, defaultdict(list), [0, 0]
     for kind, group in enumerate(compounds):
         for edge in (edge for compound in group if not compound.IsNull() for edge in sub_shapes(compound, TopAbs_EDGE)):
             curve = BRepAdaptor_Curve(TopoDS.Edge(edge))
-            # OCCT gives some ellipses as coarse polygons, which stray from them by up to 3% of a side.
-            is_polygon = curve.GetType() == GeomAbs_BSplineCurve and curve.Degree() == 1 and curve.NbPoles() > 2
-            side = max(curve.BSpline().Pole(i).Distance(curve.BSpline().Pole(i + 1)) for i in range(1, curve.NbPoles())) if is_polygon else 0
-            stops, stray = GCPnts_QuasiUniformDeflection(curve, size * 2e-6), max(size * 1e-5, 0.03 * side)
+            stops, stray = GCPnts_QuasiUniformDeflection(curve, size * 2e-6), max(size * 1e-5, sag(curve))
             points = [complex(stops.Value(i + 1).X(), stops.Value(i + 1).Y()) for i in range(stops.NbPoints())]
             for a, b in ((a, b) for a, b in zip(points, points[1:]) if a != b):
                 count = math.ceil(abs(b - a) / step)
