@@ -101,6 +101,30 @@ fn round_pole(surface: &Surface, pole: &Pole, last: &(Trace, bool), next: &(Trac
     periods_between(surface, to, target)
 }
 
+/// Leans each free seam to meet its neighbours exactly. Where a surface's speed varies, a gap that a vertex covers in
+/// space can be too wide in the parameters for other programs to tell which edge comes next.
+fn lean_seams(surface: &Surface, sides: &[Side], traces: &mut [(Trace, bool)]) {
+    let count = sides.len();
+    for i in 0..count {
+        let (Side::Half(half), (trace, forward)) = (sides[i], &traces[i]) else { continue };
+        let ([from, to], range) = (trace.ends(), trace.range());
+        let is_across = |&axis: &usize| from[axis] == to[axis] && !surface.has_fixed_seam(axis);
+        let Some((axis, period)) = (0..2).filter(is_across).find_map(|axis| Some((axis, surface.period(axis)?))) else {
+            continue;
+        };
+        let [before, after] = [count - 1, 1].map(|step| &traces[(i + step) % count]);
+        let tips = [before.0.ends()[usize::from(before.1)], after.0.ends()[usize::from(!after.1)]];
+        let mut ends = [from, to];
+        for (end, tip) in [!*forward, *forward].into_iter().zip(tips) {
+            let slight = (1e-10..1e-7).contains(&((tip - from)[axis].abs() / period));
+            ends[usize::from(end)][axis] = if slight { tip[axis] } else { from[axis] };
+        }
+        if ends != [from, to] && trace.curve().is_line() && sides.contains(&Side::Half(half.flipped(true))) {
+            traces[i].0 = Trace::straight(ends[0], ends[1], range);
+        }
+    }
+}
+
 impl Draft {
     fn trace(&mut self, graph: &Graph, id: usize) -> Result<Trace> {
         if let Some(known) = self.traces.get(&id) {
@@ -153,6 +177,9 @@ impl Draft {
             } else {
                 wrap = shift;
             }
+        }
+        if !self.surface.is_analytic() && wrap.is_zero() {
+            lean_seams(&self.surface, &sides, &mut traces);
         }
         let outline = Outline::new(traces, wrap);
         Ok(Ring { sides, area: if wrap.is_zero() { outline.area() } else { 0.0 }, outline })

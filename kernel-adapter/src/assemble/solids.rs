@@ -1,6 +1,6 @@
 //! Gathers faces into shells, and shells into solids.
 
-use crate::check::check_closed;
+use crate::check::{check_bulk, check_closed};
 use crate::geometry::{Path, Probe};
 use crate::intersect::surface_contacts;
 use crate::math::search::BoxIndex;
@@ -61,6 +61,7 @@ pub fn contains(shells: &[&Shell], point: Vec3) -> Option<bool> {
 /// Solids of closed shells that do not cross: each one that faces inward is a void of the least one round it.
 pub fn solids(shells: Vec<Shell>) -> Result<Vec<Part>> {
     let volumes = map_all(&shells, 64, enclosed_volume);
+    check_bulk(&shells)?;
     let (outers, voids): (Vec<usize>, Vec<usize>) = (0..shells.len()).partition(|&i| volumes[i] > 0.0);
     let mut solids: Vec<Vec<Shell>> = outers.iter().map(|&i| vec![shells[i].clone()]).collect();
     let index = BoxIndex::new(outers.iter().filter(|_| !voids.is_empty()).map(|&i| shells[i].hull()));

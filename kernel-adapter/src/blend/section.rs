@@ -87,7 +87,8 @@ impl<'a> Support<'a> {
         let mut probe = Probe { surface: self.lifted.as_ref().unwrap_or(self.surface), last };
         move |center: Vec3| match (probe.level(center), probe.last.filter(|_| self.lifted.is_some())) {
             (level, Some(uv)) => {
-                (level.height * level.normal.dot(self.surface.normal(uv)).signum(), self.surface.normal(uv))
+                let normal = self.surface.normal(uv);
+                (level.height * level.normal.dot(normal).signum(), normal)
             }
             (level, None) => (level.height - self.lift, level.normal),
         }

@@ -2,7 +2,8 @@
 //!
 //! A solid is valid when its vertices lie on their edges and its edges on their faces, within their tolerances; the
 //! loops of each face close, do not cross, and are one outer loop round the others; each shell uses every edge as often
-//! forwards as backwards; and it holds a positive volume. An edit checks only the loops that it made.
+//! forwards as backwards; no shell is flat; and it holds a positive volume. An edit checks only the loops that it
+//! made.
 
 mod clash;
 mod crossing;
@@ -12,8 +13,8 @@ pub(crate) use clash::check_clear;
 use crate::geometry::Surface;
 use crate::math::search::BoxIndex;
 use crate::math::*;
-use crate::measure::enclosed_volume;
-use crate::tolerance::noise;
+use crate::measure::{enclosed_volume, mean_thickness};
+use crate::tolerance::{LINEAR, noise};
 use crate::topology::{Edge, Face, Loop, Shape, Shell};
 use crate::{Error, Result};
 use crossing::find_crossing;
@@ -100,8 +101,17 @@ pub(crate) fn check_closed<'a>(faces: impl Iterator<Item = &'a Face> + Clone) ->
     Ok(())
 }
 
+/// Checks that no closed shell is only faces back to back, whose volume is a matter of rounding.
+pub(crate) fn check_bulk(shells: &[Shell]) -> Result<()> {
+    match shells.iter().find(|shell| mean_thickness(shell) < LINEAR) {
+        Some(flat) => Err(Error::invalid("a shell is flat, and has no volume", flat.hull().center())),
+        None => Ok(()),
+    }
+}
+
 fn check_solid(shells: &[Shell]) -> Result<()> {
     shells.iter().try_for_each(|shell| check_closed(shell.iter()))?;
+    check_bulk(shells)?;
     let volumes: Vec<f64> = shells.iter().map(enclosed_volume).collect();
     let place = shells.first().map_or(Vec3::zero(), |shell| shell.hull().center());
     if volumes.iter().filter(|&&volume| volume > 0.0).count() > 1 {

@@ -132,13 +132,19 @@ impl std::iter::Sum for Sums {
 
 /// The volume inside a closed shell: negative if its faces point inward.
 pub fn enclosed_volume(shell: &Bag<Face>) -> f64 {
-    let outward = |face: &Face| {
-        let (sums, sense) = (*face.sums(), sign(!face.is_reversed()));
-        Sums { normal: sums.normal * sense, flux: sums.flux * sense, ..sums }
-    };
     // About a point nearby, so that gaps between faces are not multiplied by the distance from the origin.
     let sums = shell.sums(&outward);
     (sums.flux - shell.hull().center().dot(sums.normal)) / 3.0
+}
+
+/// The mean distance between the opposite sides of a closed shell, if it is thin.
+pub fn mean_thickness(shell: &Bag<Face>) -> f64 {
+    2.0 * enclosed_volume(shell).abs() / shell.sums(&outward).area
+}
+
+fn outward(face: &Face) -> Sums {
+    let (sums, sense) = (*face.sums(), sign(!face.is_reversed()));
+    Sums { normal: sums.normal * sense, flux: sums.flux * sense, ..sums }
 }
 
 impl Face {

@@ -5,5 +5,5 @@ mod integrals;
 
 pub(crate) use extent::{face_hull, stations};
 pub use integrals::Inertia;
-pub(crate) use integrals::Sums;
 pub use integrals::enclosed_volume;
+pub(crate) use integrals::{Sums, mean_thickness};

@@ -92,7 +92,8 @@ impl Hollow<'_> {
         let (faces, reach) = (self.shape.faces(), 0.9999 * self.thickness);
         let index = BoxIndex::new(faces.iter().map(Face::hull));
         let in_wall = |(point, outward): (Vec3, Vec3)| {
-            let inner = point - outward * self.thickness;
+            // A little deeper, so that a rib of exactly two walls counts.
+            let inner = point - outward * (1.0002 * self.thickness);
             let mut near = index.overlapping(&Bounds::ball(inner, reach)).into_iter();
             near.any(|face| !self.open.contains(&face) && faces[face].nearest(inner).distance(inner) < reach)
                 || self.shape.contains(inner) == Some(false)

@@ -84,3 +84,23 @@ fn healing_sews_loose_faces_that_point_any_way() {
     close(healed.volume(), whole.volume(), 1e-4);
     assert!(loose.heal(1e-5).unwrap_err().message.contains("do not close up"));
 }
+
+#[test]
+fn the_loops_of_an_offset_face_close_in_its_parameters() {
+    let top = Wire::circle(v(1, 0, 12.5), Z, 1.5).unwrap();
+    let horn = Shape::loft(&[Wire::ellipse(6.0, 3.0).unwrap(), top], false).unwrap();
+    let hollow = horn.shell(&faces(&horn, |face| face.normal().is_some_and(|normal| normal.z > 0.5)), 0.5).unwrap().0;
+    sound(&hollow);
+    for each in hollow.faces().iter().flat_map(|face| face.loops().iter()) {
+        let sides = &each.outline().sides;
+        let tip = |i: usize, last: bool| sides[i % sides.len()].0.ends()[usize::from(sides[i % sides.len()].1 == last)];
+        assert!((0..sides.len()).all(|i| (tip(i, true) - tip(i + 1, false)).x.abs() < 1e-9));
+    }
+}
+
+#[test]
+fn nothing_is_left_between_two_walls_that_meet() {
+    assert!(block(O, v(20, 20, 2)).offset(-1.0).unwrap_err().message.contains("flat"));
+    let ribbed = block(O, v(20, 20, 10)).union(&block(v(5, 5, 10), v(2, 10, 8))).unwrap();
+    is(&ribbed.shell(&[], 1.0).unwrap().0, 4160.0 - 18.0 * 18.0 * 8.0, 17);
+}
