@@ -81,3 +81,19 @@ fn fractions_are_read_however_they_are_spelt_and_wherever_they_are_kept() {
     };
     assert_eq!([count("1e-2"), count("0.0100")], [count("0.01"); 2]);
 }
+
+#[test]
+fn a_blend_whose_ball_jumps_beyond_its_end_has_a_surface_that_can_be_read_back() {
+    let client = Client::with_part(
+        r#"def sharp(part, kind):
+    return [edge for edge in part.edges() if edge.convexity == kind]
+part = Shape.box(20, 20, 10)
+part = part.chamfered(1, edges=sharp(part, "convex")[2::3]) + Shape.cylinder(7.5, 20, at=(-5, -10, -10), direction=(1, 0, 0))
+part -= Shape.loft([Wire.circle(4.5), Wire.rectangle(3, 2).translated((1, 0, 10))]).translated((2.5, 10, -7.5))
+part = part.filleted(0.2, edges=sharp(part, "convex")) - Shape.box(25, 25, 15, origin=(0, 5, 0))
+part = part.filleted(0.5, edges=sharp(part, "concave")[1::7])"#,
+    );
+    let file = client.read_json("scene/manifest.json")["bodies"][0]["file"].as_str().unwrap().to_string();
+    let copy = brep_io::read_brep(&std::fs::read(client.path(&format!("scene/{file}"))).unwrap()).unwrap().shape;
+    assert!(copy.check().is_empty() && (copy.volume() - 7056.315).abs() < 0.01);
+}

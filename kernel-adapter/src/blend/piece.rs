@@ -143,6 +143,12 @@ impl Sheet {
             Some([found.row(), Vec::from_iter(found.center.map(|center| center.extend(1.0)))].concat())
         };
         let mut net = Net::fit(&guide.breaks(reached), closed, tolerance, row)?;
+        let sound = net.sound_range(t);
+        if sound != net.knots.domain() {
+            let shorter =
+                (!closed && sound[0] < sound[1]).then(|| Net::fit(&guide.breaks(sound), false, tolerance, row));
+            net = shorter?.filter(|net| net.sound_range(t) == net.knots.domain())?;
+        }
         let (across, spine) = (profile.knots()?, matches!(profile, Profile::Round(_)).then(|| net.path(|row| row[3])));
         net.rows.iter_mut().for_each(|row| row.truncate(across.count()));
         let rails = [0, across.degree()].map(|column| net.path(|row| row[column]));

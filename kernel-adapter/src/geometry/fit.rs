@@ -16,6 +16,9 @@ const MOST_EXTRA_PIECES: usize = 2000;
 /// It also stops where this many halvings have not helped, within this multiple of the tolerance: that is noise.
 const MOST_STALLS: u8 = 3;
 const NOISY: f64 = 1000.0;
+/// After this many jumps a function is taken to be wild, and pieces that are small and still far off are left so.
+const MOST_JUMPS: usize = 8;
+const WILD_HALVINGS: u8 = 4;
 
 /// What a spline can follow: a point, or a row of weighted points.
 trait Value: Clone {
@@ -60,6 +63,7 @@ struct Fitter<V, F, G> {
     function: F,
     excess: G,
     budget: usize,
+    jumps: usize,
     pieces: Vec<(f64, [V; DEGREE + 1])>,
 }
 
@@ -94,7 +98,9 @@ impl<V: Value, F: FnMut(f64) -> Option<V>, G: FnMut(&V, &V) -> f64> Fitter<V, F,
 
     /// `stalls` counts the halvings in a row after which both halves were still a little off, and hardly less so.
     fn cover(&mut self, Attempt { range, piece, middle, excess }: Attempt<V>, depth: u8, stalls: u8) -> Option<()> {
-        if excess <= 1.0 || depth == 0 || self.budget == 0 || stalls == MOST_STALLS {
+        self.jumps += usize::from(depth == 0 && excess > NOISY);
+        let is_wild = self.jumps > MOST_JUMPS && excess > NOISY && depth <= MOST_HALVINGS - WILD_HALVINGS;
+        if excess <= 1.0 || depth == 0 || self.budget == 0 || stalls == MOST_STALLS || is_wild {
             self.pieces.push((range[1], piece));
             return Some(());
         }
@@ -109,7 +115,7 @@ impl<V: Value, F: FnMut(f64) -> Option<V>, G: FnMut(&V, &V) -> f64> Fitter<V, F,
 
     /// The knots and the control values. A closed function ends where it starts, and its spline is periodic.
     fn run(function: F, excess: G, breaks: &[f64], closed: bool) -> Option<(Knots, Vec<V>)> {
-        let mut fitter = Self { function, excess, budget: MOST_EXTRA_PIECES, pieces: Vec::new() };
+        let mut fitter = Self { function, excess, budget: MOST_EXTRA_PIECES, jumps: 0, pieces: Vec::new() };
         let mut start = (fitter.function)(*breaks.first()?)?;
         for pair in breaks.windows(2).filter(|pair| pair[0] < pair[1]) {
             let end = (fitter.function)(pair[1])?;
@@ -172,6 +178,15 @@ impl Net {
             fitted.iter().zip(exact).map(miss).fold(0.0, f64::max) / (tolerance + 50.0 * noise(about))
         };
         Fitter::run(row, excess, breaks, closed).map(|(knots, rows)| Self { knots, rows })
+    }
+
+    /// The stretch about `t` over which all weights are positive. Across a jump in what was followed they may not be.
+    pub fn sound_range(&self, t: f64) -> Range {
+        let unsound = (0..self.rows.len()).filter(|&i| self.rows[i].iter().any(|point| point.w <= 0.0));
+        let reach = |i: usize| [i, i + DEGREE + 1].map(|knot| self.knots.flat()[knot]);
+        unsound.map(reach).fold(self.knots.domain(), |[from, to], [low, high]| {
+            [if low < t { from.max(high) } else { from }, if high > t { to.min(low) } else { to }]
+        })
     }
 
     /// The spline of the points that `pick` makes of each row.

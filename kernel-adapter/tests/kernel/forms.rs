@@ -89,6 +89,8 @@ fn healing_sews_loose_faces_that_point_any_way() {
 fn the_loops_of_an_offset_face_close_in_its_parameters() {
     let top = Wire::circle(v(1, 0, 12.5), Z, 1.5).unwrap();
     let horn = Shape::loft(&[Wire::ellipse(6.0, 3.0).unwrap(), top], false).unwrap();
+    let pose = Transform::rotation(O, -Z, 0.7).unwrap().then(&shift(v(-5, -10, 10)));
+    let horn = horn.transformed(&pose).unwrap();
     let hollow = horn.shell(&faces(&horn, |face| face.normal().is_some_and(|normal| normal.z > 0.5)), 0.5).unwrap().0;
     sound(&hollow);
     for each in hollow.faces().iter().flat_map(|face| face.loops().iter()) {
