@@ -62,13 +62,16 @@ def _step(rng):
 
 
 def _has_volume(shape, found, volume):
-    """OCCT's integrator mismeasures extruded curves and some splines, so its fine mesh gets the last word."""
+    """OCCT's integrator mismeasures extruded curves and some splines, so its fine mesh and its slow integrator are asked too."""
     if math.isclose(found["volume"], volume, rel_tol=1e-4):
         return True
     BRepMesh_IncrementalMesh(shape, DEFLECTION, False, 0.1, True)
-    meshed = GProp_GProps()
-    BRepGProp.VolumeProperties_s(shape, meshed, UseTriangulation=True)
-    return abs(meshed.Mass() - volume) <= DEFLECTION * found["area"] / 3
+    second = GProp_GProps()
+    BRepGProp.VolumeProperties_s(shape, second, UseTriangulation=True)
+    if abs(second.Mass() - volume) <= DEFLECTION * found["area"] / 3:
+        return True
+    BRepGProp.VolumePropertiesGK_s(shape, second, 1e-7, True, True)
+    return math.isclose(second.Mass(), volume, rel_tol=1e-6)
 
 
 def _chain(server, seed, counts):

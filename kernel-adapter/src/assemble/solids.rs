@@ -58,6 +58,17 @@ pub fn contains(shells: &[&Shell], point: Vec3) -> Option<bool> {
     counts.find(|count| (0..=1).contains(count)).map(|count| count == 1)
 }
 
+/// A void, listed from its first flat face if it has one.
+///
+/// OpenCASCADE tells a void by a ray along its first face's normal. From a turned face, that ray hits any edge on the
+/// axis, and the solid is then found invalid.
+fn flat_face_first(void: &Shell) -> Shell {
+    match void.iter().position(|face| face.surface().is_plane()) {
+        None | Some(0) => void.clone(),
+        Some(first) => void.iter().skip(first).chain(void.iter().take(first)).cloned().collect(),
+    }
+}
+
 /// Solids of closed shells that do not cross: each one that faces inward is a void of the least one round it.
 pub fn solids(shells: Vec<Shell>) -> Result<Vec<Part>> {
     let volumes = map_all(&shells, 64, enclosed_volume);
@@ -76,7 +87,7 @@ pub fn solids(shells: Vec<Shell>) -> Result<Vec<Part>> {
             .into_iter()
             .find(holds)
             .ok_or_else(|| Error::invalid("a shell is inside out or has no volume", points[0]))?;
-        solids[owner].push(shells[void].clone());
+        solids[owner].push(flat_face_first(&shells[void]));
     }
     Ok(solids.into_iter().map(Part::Solid).collect())
 }

@@ -41,6 +41,14 @@ fn a_void_is_part_of_its_solid() {
 }
 
 #[test]
+fn a_void_with_an_edge_on_its_axis_is_listed_from_a_flat_face() {
+    let hollow = block(v(-9, -9, -9), v(18, 18, 18)).subtract(&rod(O, Z, 2.0, 5.0)).unwrap();
+    let hollow = hollow.union(&block(v(0, 0, -1), v(3, 3, 7))).unwrap();
+    is(&hollow, 5832.0 - 15.0 * PI, 11);
+    assert!(hollow.faces()[6].surface().is_plane());
+}
+
+#[test]
 fn solids_that_touch_along_an_edge_stay_two() {
     let pair = block(O, v(1, 1, 1)).union(&block(v(1, 1, 0), v(1, 1, 1))).unwrap();
     is(&pair, 2.0, 12);
