@@ -110,6 +110,7 @@ pub use mesh::{Mesh, MeshQuality};
 pub use numeric::error::{Defect, Error, ErrorKind, Result};
 pub use numeric::work::Cancel;
 pub use numeric::{Bounds, Transform, Vec3};
+pub use ops::blend::{Blend, Blended};
 pub use ops::boolean::Boolean;
 pub use ops::offset::{Join, Walls};
 pub use ops::primitive::{Hole, Thread};

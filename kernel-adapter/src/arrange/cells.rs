@@ -6,15 +6,19 @@
 use super::classify::Classification;
 use super::overlay::Overlay;
 use super::split::Region;
-use crate::assemble::{Graph, HalfEdge, ProtoFace, Use, in_turn, inner_points, uses};
+use crate::assemble::{Graph, HalfEdge, ProtoFace, Segment, Use, in_turn, inner_points, uses};
 use crate::numeric::error::Result;
 use crate::numeric::sets::Sets;
 use crate::numeric::*;
 
 /// A part of a face that nothing crosses.
 pub struct Piece<'a> {
-    /// The position of its face in its shell.
+    /// Its number among all regions.
+    pub number: usize,
+    /// The operand of its face, and the position of that in its shell.
+    pub operand: usize,
     pub face: usize,
+
     /// The walls behind it and in front of it.
     pub walls: [usize; 2],
     /// Whether another face lies on it, and points the other way.
@@ -35,6 +39,11 @@ impl Piece<'_> {
             .map(|node| (node, self.graph.nodes[node].point))
     }
 
+    /// The segments of its border.
+    pub fn border(&self) -> impl Iterator<Item = &Segment> {
+        self.proto.half_edges.iter().map(|half| &self.graph.segments[half.segment])
+    }
+
     /// Whether a point is within `reach` of its border.
     pub fn has_beside_border(&self, point: Vec3, reach: f64) -> bool {
         self.proto.half_edges.iter().any(|half| self.graph.segments[half.segment].path.within(point, reach).is_some())
@@ -51,21 +60,30 @@ impl Piece<'_> {
 
 impl Overlay<'_> {
     pub fn pieces<'s>(&'s self, regions: &'s [Region], classifications: &[Classification]) -> Vec<Piece<'s>> {
-        let piece = |(region, classification): (&'s Region, &Classification)| Piece {
+        let piece = |(number, (region, classification)): (usize, (&'s Region, &Classification))| Piece {
+            number,
+            operand: self.faces[region.face].operand,
             face: self.faces[region.face].slot.1,
+
             walls: classification.sides.each_ref().map(|side| side.wall),
             is_two_sided: classification.on.iter().any(|on| !on.1),
             is_cut: region.proto.half_edges.iter().any(|half| self.shared[half.segment]),
             graph: &self.graph,
             proto: &region.proto,
         };
-        regions.iter().zip(classifications).filter(|(region, found)| found.leads(region)).map(piece).collect()
+        regions
+            .iter()
+            .zip(classifications)
+            .enumerate()
+            .filter(|(_, (region, found))| found.leads(region))
+            .map(piece)
+            .collect()
     }
 
-    /// Gives each side the number of the closed wall that it is part of. A cell with voids has several such walls.
-    pub fn number_cells(&self, regions: &[Region], classifications: &mut [Classification]) {
+    /// The sides that face each other round a segment, with that segment. Side `s` of region `r` has the number `2r + s`.
+    pub fn facing(&self, regions: &[Region], classifications: &[Classification]) -> Vec<([usize; 2], usize)> {
         let leading = regions.iter().enumerate().filter(|(i, region)| classifications[*i].leads(region));
-        let mut sets = Sets::new(2 * regions.len());
+        let mut pairs = Vec::new();
         let (mut uses, mut passers) = (uses(&self.graph, leading.map(|(i, region)| (i, &region.proto))), Vec::new());
         // A sheet that stops short of parting a face passes through it along a segment that the face's regions do not have.
         for (face, active) in self.faces.iter().enumerate() {
@@ -94,10 +112,17 @@ impl Overlay<'_> {
                 let windings =
                     |(region, side): (usize, usize)| Some(&classifications.get(region)?.sides[side].windings);
                 if windings(a).is_some() && windings(a) == windings(b) {
-                    sets.join(2 * a.0 + a.1, 2 * b.0 + b.1);
+                    pairs.push(([2 * a.0 + a.1, 2 * b.0 + b.1], segment));
                 }
             }
         }
+        pairs
+    }
+
+    /// Gives each side the number of the closed wall that it is part of. A cell with voids has several such walls.
+    pub fn number_cells(&self, regions: &[Region], classifications: &mut [Classification]) {
+        let mut sets = Sets::new(2 * regions.len());
+        self.facing(regions, classifications).into_iter().for_each(|([a, b], _)| sets.join(a, b));
         for (i, side) in classifications.iter_mut().flat_map(|classification| &mut classification.sides).enumerate() {
             side.wall = sets.find(i);
         }

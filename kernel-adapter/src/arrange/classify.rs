@@ -159,6 +159,7 @@ impl Overlay<'_> {
         let mut open = if far { Vec::new() } else { self.operand_index.overlapping(&Bounds::of([points[0]])) };
         open.retain(|&other| {
             (other != own || self.operands[own].tangled)
+                && (self.operands[other].closed || patch.iter().any(|region| !self.faces[region.face].twins.is_empty()))
                 && !states.contains_key(&other)
                 && points.iter().all(|&p| self.bounding_boxes[other].contains(p))
         });

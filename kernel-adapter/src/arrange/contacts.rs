@@ -33,6 +33,25 @@ impl Overlay<'_> {
         contacts.into_iter().map(move |contact| Hit { segment, other: Other::Segment(other), contact, tolerance })
     }
 
+    /// Where a segment meets a face, if it lies on another that the face only touches. That is where it crosses the edges
+    /// between the two, which is far better conditioned than the tangency. `near` are the faces that it comes near.
+    fn hits_by_touch(&self, segment: usize, face: usize, near: &[usize]) -> Option<Vec<Hit>> {
+        let own = self.segment_info[segment].faces.iter().copied().filter(|&own| self.are_touching(own, face));
+        let bears_both = |&&under: &&usize| {
+            self.is_declared(segment, under)
+                && self.are_touching(under, face)
+                && self.resting_on(face, under).next().is_some()
+        };
+        let (under, ends) =
+            (own.chain(near.iter().filter(bears_both).copied()).next()?, self.graph.segments[segment].ends);
+        let may_cross = |&rail: &usize| {
+            self.segment_box(rail).overlaps(&self.segment_box(segment))
+                && self.graph.segments[rail].ends.iter().all(|end| !ends.contains(end))
+        };
+        let rails = self.resting_on(face, under).filter(may_cross);
+        Some(rails.flat_map(|rail| self.segment_hits(segment, rail, under)).collect())
+    }
+
     /// Whether a segment lies on a face's surface, and where it meets the face.
     fn hits(&self, segment: usize, face: usize) -> (bool, Vec<Hit>) {
         let (path, active) = (&self.graph.segments[segment].path, &self.faces[face]);
@@ -106,20 +125,22 @@ impl Overlay<'_> {
     }
 
     pub fn find_contacts(&mut self) {
-        let mut jobs = Vec::new();
-        for segment in (0..self.segment_info.len()).filter(|&segment| !self.graph.segments[segment].frozen) {
-            let (own, faces) = (
-                &self.segment_info[segment].faces,
-                self.face_index.overlapping(&self.segment_box(segment)).into_iter(),
-            );
-            jobs.extend(
-                faces
-                    .filter(|&face| !own.contains(&face) && own.iter().any(|&from| self.may_meet(from, face)))
-                    .map(|face| (segment, face)),
-            );
+        let near = |segment: usize| match self.graph.segments[segment].frozen {
+            true => Vec::new(),
+            false => self.face_index.overlapping(&self.segment_box(segment)),
+        };
+        let (near, mut jobs) = (Vec::from_iter((0..self.segment_info.len()).map(near)), Vec::new());
+        for (segment, faces) in near.iter().enumerate() {
+            let own = &self.segment_info[segment].faces;
+            let may_meet = |face: &&usize| !own.contains(face) && own.iter().any(|&from| self.may_meet(from, **face));
+            jobs.extend(faces.iter().filter(may_meet).map(|&face| (segment, face)));
         }
         let freeform = self.faces.iter().any(|active| !active.face.surface().is_analytic());
-        let found = map_all(&jobs, if freeform { 4 } else { 256 }, |&(segment, face)| self.hits(segment, face));
+        let found = map_all(&jobs, if freeform { 4 } else { 256 }, |&(segment, face)| {
+            let by_touch =
+                (!self.is_declared(segment, face)).then(|| self.hits_by_touch(segment, face, &near[segment]));
+            by_touch.flatten().map_or_else(|| self.hits(segment, face), |hits| (false, hits))
+        });
         let mut all = Vec::new();
         for ((segment, face), (lies, hits)) in jobs.into_iter().zip(found) {
             self.faces[face]

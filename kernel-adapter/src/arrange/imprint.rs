@@ -5,6 +5,7 @@
 //! 3. Every segment is cut at the nodes on it, and pieces that coincide are merged.
 //! 4. A face keeps the pieces that run across its inside.
 
+use super::Survey;
 use super::coincide::coincide;
 use super::overlay::{Overlay, SegmentInfo};
 use crate::assemble::HalfEdge;
@@ -45,7 +46,7 @@ impl Overlay<'_> {
         nodes
     }
 
-    fn meeting(&self, (a, b): (usize, usize), nodes_on: &[Vec<usize>]) -> Result<Meeting> {
+    fn meeting(&self, (a, b): (usize, usize), nodes_on: &[Vec<usize>], survey: Option<&Survey>) -> Result<Meeting> {
         let (first, second) = (&self.faces[a], &self.faces[b]);
         if coincide(
             first.face,
@@ -62,12 +63,14 @@ impl Overlay<'_> {
             tolerance: self.node_info[node].reach,
         };
         let mut vertices: Vec<SectionVertex> = nodes.iter().map(vertex).collect();
-        let sections = sections([first.face, second.face], &mut vertices, &self.known_between(a, b))?;
+        let has_rings = || survey.is_none_or(|survey| nodes.len() < 2 && survey.cross(a, b));
+        let sections = sections([first.face, second.face], &mut vertices, &self.known_between(a, b), &has_rings)?;
         Ok(Meeting::Sections(nodes, vertices, sections))
     }
 
     fn add_sections(&mut self) -> Result<()> {
-        let pairs: Vec<_> = self.face_index.pairs().filter(|&(a, b)| self.may_meet(a, b)).collect();
+        let pairs: Vec<_> =
+            self.face_index.pairs().filter(|&(a, b)| self.may_meet(a, b) && !self.are_touching(a, b)).collect();
         let mut paired = vec![false; self.faces.len()];
         pairs.iter().for_each(|&(a, b)| (paired[a], paired[b]) = (true, true));
         let faces: Vec<usize> = (0..self.faces.len()).collect();
@@ -77,7 +80,9 @@ impl Overlay<'_> {
             !(a.is_plane() && b.is_analytic() || b.is_plane() && a.is_analytic())
         };
         let worthwhile = if pairs.iter().filter(curved).count() > 3 { 0 } else { 128 };
-        let meetings = map_all(&pairs, worthwhile, |&pair| self.meeting(pair, &nodes_on));
+        let survey = (self.known.is_checked && !pairs.is_empty())
+            .then(|| Survey::new(self.faces.iter().map(|active| active.face)));
+        let meetings = map_all(&pairs, worthwhile, |&pair| self.meeting(pair, &nodes_on, survey.as_ref()));
         for ((a, b), meeting) in pairs.into_iter().zip(meetings) {
             let Meeting::Sections(nodes, vertices, sections) = meeting? else {
                 self.faces[a].twins.push(b);

@@ -41,11 +41,13 @@ pub use coincide::coincide;
 pub use result::{Boundary, Sewing};
 pub use survey::{Meeting, Survey};
 
+use crate::geometry::Path;
 use crate::numeric::error::Result;
 use crate::numeric::*;
-use crate::topology::{Edge, Face, Shape, Shell, Tags};
+use crate::topology::{EdgeId, FaceId, Shape, Shell, Tags};
 use classify::Classification;
 use overlay::Overlay;
+use rustc_hash::FxHashSet;
 use split::Region;
 
 /// Faces that wind round cells together.
@@ -55,6 +57,8 @@ pub struct Operand<'a> {
     pub closed: bool,
     /// Whether its faces may cross each other, neighbours included. If not, they are only cut by other operands.
     pub tangled: bool,
+    /// Whether a survey finds out which of them do. If not, each is intersected with all that are near.
+    pub surveyed: bool,
     /// A shape that it is an edit of. The faces that it still shares with that do not cross each other.
     pub before: Option<&'a Shape>,
 }
@@ -62,12 +66,12 @@ pub struct Operand<'a> {
 impl<'a> Operand<'a> {
     /// Valid solids that do not overlap.
     pub fn solids(shells: impl IntoIterator<Item = &'a Shell>) -> Self {
-        Self { shells: shells.into_iter().collect(), closed: true, tangled: false, before: None }
+        Self { shells: shells.into_iter().collect(), closed: true, tangled: false, surveyed: false, before: None }
     }
 
     /// Faces that need not close up, and may cross.
     pub fn sheets(faces: &'a Shell) -> Self {
-        Self { shells: vec![faces], closed: false, tangled: true, before: None }
+        Self { shells: vec![faces], closed: false, tangled: true, surveyed: true, before: None }
     }
 
     pub fn edited_from(self, before: &'a Shape) -> Self {
@@ -79,11 +83,19 @@ impl<'a> Operand<'a> {
     }
 }
 
-/// An edge that is known to lie on the surface of a face, as the rail of a blend does. It is imprinted as it is, and never
-/// found again by intersecting faces that may be tangent along it. The edges that faces share need no declaring.
-pub struct Incidence<'a> {
-    pub edge: &'a Edge,
-    pub face: &'a Face,
+/// What the caller knows already, and must not be found again by intersecting faces that may be tangent.
+#[derive(Default)]
+pub struct Known {
+    /// Edges that lie on the surface of a face, as the rail of a blend does. They are imprinted as they are. The edges that
+    /// faces share need no declaring.
+    pub incidences: FxHashSet<(EdgeId, FaceId)>,
+    /// Points that several edges pass, each with how near.
+    pub vertices: Vec<(Vec3, f64)>,
+    /// Pairs of faces that meet in nothing but those edges, or in vertices.
+    pub touching: FxHashSet<[FaceId; 2]>,
+    /// Whether the gate will search the result for crossings. Faces that meet between vertices are then not searched all over for
+    /// a ring in which they meet as well.
+    pub is_checked: bool,
 }
 
 /// Whether the cell on a side is chosen.
@@ -96,8 +108,8 @@ pub struct Arrangement<'a> {
 }
 
 impl<'a> Arrangement<'a> {
-    pub fn new(operands: Vec<Operand<'a>>, incidences: &[Incidence<'a>]) -> Result<Self> {
-        let mut overlay = Overlay::load(operands, incidences)?;
+    pub fn new(operands: Vec<Operand<'a>>, known: Known) -> Result<Self> {
+        let mut overlay = Overlay::load(operands, known)?;
         overlay.find_contacts();
         overlay.imprint()?;
         let regions = overlay.split()?;
@@ -116,6 +128,12 @@ impl<'a> Arrangement<'a> {
     /// The regions between the cells. Of those that coincide, one stands for all.
     pub fn pieces(&self) -> Vec<Piece<'_>> {
         self.overlay.pieces(&self.regions, &self.classifications)
+    }
+
+    /// The sides that face each other round an edge, with its path. Side `s` of the piece with the number `n` is `2n + s`.
+    pub fn facing(&self) -> Vec<([usize; 2], &Path)> {
+        let pairs = self.overlay.facing(&self.regions, &self.classifications).into_iter();
+        pairs.map(|(sides, segment)| (sides, &self.overlay.graph.segments[segment].path)).collect()
     }
 
     /// Both sides of every region that was looked at.

@@ -10,14 +10,14 @@
 //!     └────────────└┄┄┄┄┄┘────┘
 //! ```
 
-use super::{Incidence, Meeting, Operand, Survey};
+use super::{Known, Meeting, Operand, Survey};
 use crate::assemble::{Graph, HalfEdge, ProtoFace};
 use crate::geometry::Probe;
 use crate::numeric::error::{Error, Result};
 use crate::numeric::search::BoxIndex;
 use crate::numeric::tolerance::fuzz;
 use crate::numeric::*;
-use crate::topology::{Bounded, Edge, EdgeId, Face, FaceId, Place, Shape, Vertex, VertexId};
+use crate::topology::{Bounded, Edge, EdgeId, Face, Place, Shape, Vertex, VertexId};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
@@ -60,8 +60,7 @@ pub struct Overlay<'a> {
     pub operand_index: BoxIndex,
     /// The pairs of faces of one operand that meet, the lower first.
     tangles: FxHashSet<[usize; 2]>,
-    /// The edges that are known to lie on a face.
-    declared: FxHashSet<(EdgeId, FaceId)>,
+    pub known: Known,
     pub faces: Vec<Active<'a>>,
     pub face_index: BoxIndex,
     pub graph: Graph,
@@ -92,14 +91,14 @@ struct Loading {
 }
 
 impl<'a> Overlay<'a> {
-    pub fn load(operands: Vec<Operand<'a>>, incidences: &[Incidence]) -> Result<Self> {
+    pub fn load(operands: Vec<Operand<'a>>, known: Known) -> Result<Self> {
         let bounding_boxes = Vec::from_iter(operands.iter().map(Operand::bounding_box));
-        let declared = incidences.iter().map(|known| (known.edge.id(), known.face.id())).collect();
+
         let mut overlay = Self {
             operand_index: BoxIndex::new(bounding_boxes.clone()),
             operands,
             bounding_boxes,
-            declared,
+            known,
             ..Self::default()
         };
         let everything = overlay.has_sheets();
@@ -120,9 +119,13 @@ impl<'a> Overlay<'a> {
                     overlay.load_face(&mut loading, face, (number, position));
                 }
             }
-            if overlay.operands[operand].tangled {
+            if overlay.operands[operand].surveyed {
                 overlay.find_tangles(first, overlay.operands[operand].before)?;
             }
+        }
+        for (point, reach) in overlay.known.vertices.clone() {
+            let node = overlay.add_node(point, reach);
+            overlay.graph.nodes[node].tolerance = reach;
         }
         overlay.face_index = BoxIndex::new(overlay.faces.iter().map(|active| active.face.bounding_box()));
         Ok(overlay)
@@ -159,27 +162,40 @@ impl<'a> Overlay<'a> {
 
     /// Whether two faces may meet anywhere but in what they share.
     pub fn may_meet(&self, a: usize, b: usize) -> bool {
-        self.faces[a].operand != self.faces[b].operand || self.tangles.contains(&[a.min(b), a.max(b)])
+        let Operand { tangled, surveyed, .. } = self.operands[self.faces[a].operand];
+        self.faces[a].operand != self.faces[b].operand
+            || (tangled && !surveyed)
+            || self.tangles.contains(&[a.min(b), a.max(b)])
+    }
+
+    /// Whether two faces meet in nothing but the edges that are known between them.
+    pub fn are_touching(&self, a: usize, b: usize) -> bool {
+        let [a, b] = [a, b].map(|face| self.faces[face].face.id());
+        !self.known.touching.is_empty()
+            && (self.known.touching.contains(&[a, b]) || self.known.touching.contains(&[b, a]))
     }
 
     /// Whether a segment is an edge that is known to lie on a face's surface.
     pub fn is_declared(&self, segment: usize, face: usize) -> bool {
-        let known = |edge: &Edge| self.declared.contains(&(edge.id(), self.faces[face].face.id()));
-        !self.declared.is_empty() && self.graph.segments[segment].original.as_ref().is_some_and(known)
+        let known = |edge: &Edge| self.known.incidences.contains(&(edge.id(), self.faces[face].face.id()));
+        !self.known.incidences.is_empty() && self.graph.segments[segment].original.as_ref().is_some_and(known)
+    }
+
+    /// The segments of one face that are known to lie on another.
+    pub fn resting_on(&self, own: usize, other: usize) -> impl Iterator<Item = usize> {
+        let segments = self.faces[own].proto.half_edges.iter().map(|half| half.segment);
+        segments.filter(move |&segment| {
+            self.segment_info[segment].faces.contains(&other) || self.is_declared(segment, other)
+        })
     }
 
     /// The edges along which two faces are known to meet.
     pub fn known_between(&self, a: usize, b: usize) -> Vec<&Edge> {
-        if self.declared.is_empty() && self.faces[a].operand != self.faces[b].operand {
+        if self.known.incidences.is_empty() && self.faces[a].operand != self.faces[b].operand {
             return Vec::new();
         }
-        let on = |own: usize, other: usize| {
-            let segments = self.faces[own].proto.half_edges.iter().map(|half| half.segment);
-            segments.filter(move |&segment| {
-                self.segment_info[segment].faces.contains(&other) || self.is_declared(segment, other)
-            })
-        };
-        on(a, b).chain(on(b, a)).filter_map(|segment| self.graph.segments[segment].original.as_ref()).collect()
+        let segments = self.resting_on(a, b).chain(self.resting_on(b, a));
+        segments.filter_map(|segment| self.graph.segments[segment].original.as_ref()).collect()
     }
 
     /// Where other operands are, and all of each closed face there, since its seam may have to move.

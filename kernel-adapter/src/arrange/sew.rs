@@ -72,8 +72,14 @@ impl Overlay<'_> {
                 return Err(Error::unresolved("the result would be open along an edge", segment.path.along(0.5).0));
             }
         }
-        let shared: Vec<usize> =
-            (0..uses.len()).filter(|&segment| self.shared[segment] && !uses[segment].is_empty()).collect();
+        let is_unsurveyed = |segment: usize| {
+            let mut operands =
+                uses[segment].iter().map(|used| &self.operands[self.faces[regions[used.proto].face].operand]);
+            operands.any(|operand| operand.tangled && !operand.surveyed)
+        };
+        let shared: Vec<usize> = (0..uses.len())
+            .filter(|&segment| !uses[segment].is_empty() && (self.shared[segment] || is_unsurveyed(segment)))
+            .collect();
         let (mut sets, mut dropped) = (Sets::new(regions.len()), Vec::new());
         let mut waiting = shared.clone();
         // A face cannot have two edges in one place, so the faces on either side of a slit stay apart.

@@ -3,9 +3,12 @@
 use super::{Graph, HalfEdge, ProtoFace};
 use crate::geometry::Probe;
 use crate::numeric::error::{Error, Result};
-use crate::numeric::tolerance::CONFUSED_ANGLE;
+use crate::numeric::tolerance::{CONFUSED_ANGLE, SMOOTH};
 use crate::numeric::*;
 use smallvec::SmallVec;
+
+/// Curvature counts this little, so that it never outweighs an angle.
+const TIE_BREAK: f64 = 0.01;
 
 /// One proto-face's use of a segment.
 #[derive(Clone, Copy)]
@@ -32,18 +35,21 @@ pub fn uses<'a>(graph: &Graph, protos: impl IntoIterator<Item = (usize, &'a Prot
 pub fn in_turn<'a>(graph: &Graph, segment: usize, uses: &[Use], proto: impl Fn(usize) -> &'a ProtoFace) -> Vec<Use> {
     let (point, tangent) = graph.along(HalfEdge::new(segment, true), 0.47);
     let frame = Frame::new(point, tangent);
-    // Faces may be tangent here, so each is followed a little way, to where curvature has parted them.
+    // Faces that are tangent here are followed a little way, to where curvature has parted them.
     let step = 0.05 * uses.iter().map(|used| proto(used.proto).surface.feature_size(point)).fold(1e3, f64::min);
-    let angle = |used: &Use| {
+    let (mut round, mut ways): (Vec<(f64, Use)>, Vec<f64>) = Default::default();
+    for used in uses {
         let proto = proto(used.proto);
         let mut probe = Probe::new(&proto.surface);
         let ahead =
             point + probe.signed_distance(point).normal.cross(tangent) * step * sign(proto.half_edges[used.at].forward);
-        let signed = probe.signed_distance(ahead);
+        let (signed, own) = (probe.signed_distance(ahead), frame.angle_of(ahead));
+        let way = ways.iter().copied().find(|&way| (nearest_turn(own, way, TAU) - way).abs() < SMOOTH).unwrap_or(own);
         // Faces that lie back to back have no material between them.
-        (frame.angle_of(ahead - signed.normal * signed.height) + CONFUSED_ANGLE * sign(!used.along)).rem_euclid(TAU)
-    };
-    let mut round: Vec<(f64, Use)> = uses.iter().map(|used| (angle(used), *used)).collect();
+        let parted = frame.angle_of(ahead - signed.normal * signed.height) + CONFUSED_ANGLE * sign(!used.along);
+        round.push(((way + TIE_BREAK * (nearest_turn(parted, way, TAU) - way)).rem_euclid(TAU), *used));
+        ways.push(way);
+    }
     round.sort_by(|a, b| a.0.total_cmp(&b.0));
     round.into_iter().map(|found| found.1).collect()
 }

@@ -19,6 +19,7 @@ mod window;
 pub use curve::{Curve, OffsetCurve};
 pub use freeform::{Form, Freeform};
 pub use knots::Knots;
+pub(crate) use offset::stretch;
 pub use outline::{Crossing, Outline, Span};
 pub use path::Path;
 pub use pcurve::Pcurve;

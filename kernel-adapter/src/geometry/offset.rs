@@ -1,7 +1,8 @@
 //! Parallel curves and surfaces, and whether two surfaces are one.
 
 use super::{Curve, Form, Freeform, OffsetCurve, Surface};
-use crate::numeric::tolerance::{DAMPING, SMALLEST, fuzz};
+use crate::numeric::roots::least_squares;
+use crate::numeric::tolerance::{DAMPING, PARALLEL, SMALLEST, fuzz};
 use crate::numeric::*;
 
 impl Curve {
@@ -58,4 +59,13 @@ impl Surface {
             other.signed_distance(near - signed.normal * signed.height).distance <= tolerance + fuzz(point)
         })
     }
+}
+
+/// How much a moved surface is stretched in the direction in which it shrinks most, and the parameter that is nearest that
+/// direction. It is negative where the surface has folded over. At a pole it is not known, and taken to be 1.
+pub fn stretch(old: [Vec3; 3], new: [Vec3; 3]) -> (f64, usize) {
+    let [a, b] = [1, 2].map(|i| least_squares(old[1], old[2], new[i], DAMPING));
+    let (mean, determinant) = ((a.x + b.y) / 2.0, a.perp_dot(b));
+    let regular = old[1].cross(old[2]).magnitude() > PARALLEL * (old[1].magnitude2() + old[2].magnitude2());
+    (if regular { mean - (mean * mean - determinant).max(0.0).sqrt() } else { 1.0 }, usize::from(b.y < a.x))
 }

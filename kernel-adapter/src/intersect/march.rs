@@ -86,6 +86,7 @@ impl<'a, 'b> Marcher<'a, 'b> {
         pair: &'b Pair<'a>,
         vertices: &'b mut Vec<SectionVertex>,
         declared: &'b [&'b Edge],
+        has_rings: &dyn Fn() -> bool,
     ) -> Result<Vec<(Path, [usize; 2])>> {
         let mut marcher = Self { declared, pair, vertices, targets: Vec::new(), found: Vec::new() };
         marcher.targets = (0..marcher.vertices.len()).map(|vertex| marcher.target(vertex)).collect();
@@ -94,7 +95,9 @@ impl<'a, 'b> Marcher<'a, 'b> {
             if next < marcher.targets.len() {
                 marcher.leave(next)?;
                 next += 1;
-            } else if let Some(seed) = seeds.get_or_insert_with(|| seeds::all_over(pair)).pop() {
+            } else if let Some(seed) =
+                seeds.get_or_insert_with(|| if has_rings() { seeds::all_over(pair) } else { Vec::new() }).pop()
+            {
                 marcher.through(seed, false)?;
             } else {
                 return Ok(marcher.found);

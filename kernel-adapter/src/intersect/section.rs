@@ -106,10 +106,16 @@ fn all_sections<E>(
 
 /// The sections of two faces that do not lie on one surface. `vertices` holds every point where an edge of one meets the
 /// other, and gains the points where sections cross each other or close on themselves. Nothing is marched along the
-/// `declared` paths, in which the faces are known to meet.
-pub fn sections(faces: [&Face; 2], vertices: &mut Vec<SectionVertex>, declared: &[&Edge]) -> Result<Vec<Section>> {
+/// `declared` paths, in which the faces are known to meet. `has_rings` says whether there may be sections that pass no vertex.
+pub fn sections(
+    faces: [&Face; 2],
+    vertices: &mut Vec<SectionVertex>,
+    declared: &[&Edge],
+    has_rings: &dyn Fn() -> bool,
+) -> Result<Vec<Section>> {
     let pair = Pair::new(faces, faces[0].bounding_box().common(faces[1].bounding_box()));
-    let mut sections = all_sections(&pair, vertices, |vertices| Marcher::branches(&pair, vertices, declared))?;
+    let mut sections =
+        all_sections(&pair, vertices, |vertices| Marcher::branches(&pair, vertices, declared, has_rings))?;
     sections.retain(|section| ![0.47, 0.19, 0.83].iter().all(|&s| is_along(declared, section.path.along(s).0, 1.0)));
     Ok(sections)
 }

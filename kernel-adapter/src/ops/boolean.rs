@@ -3,7 +3,7 @@
 //! The operations differ only in a rule, which says of a cell whether it is kept, given the solids that it is in. A piece of
 //! face is in the result if the rule holds on just one of its sides.
 
-use crate::arrange::{Arrangement, Boundary, Operand, Rule, Side};
+use crate::arrange::{Arrangement, Boundary, Known, Operand, Rule, Side};
 use crate::numeric::error::{Error, ErrorKind, Result};
 use crate::numeric::*;
 use crate::topology::{History, Part, Shape, Shell, Tags};
@@ -58,11 +58,10 @@ fn run(operation: Boolean, inputs: &[Shape], incidences: &[[usize; 3]], tags: &m
     let targets = all.len();
     all.extend(inputs[1..].iter().flat_map(operands));
     all.extend((!sheets.is_empty()).then(|| Operand::sheets(&sheets)));
-    let incidence = |&[tool, edge, face]: &[usize; 3]| crate::arrange::Incidence {
-        edge: &inputs[1 + tool].edges()[edge],
-        face: &inputs[0].faces()[face],
-    };
-    let arrangement = Arrangement::new(all, &Vec::from_iter(incidences.iter().map(incidence)))?;
+    let incidence =
+        |&[tool, edge, face]: &[usize; 3]| (inputs[1 + tool].edges()[edge].id(), inputs[0].faces()[face].id());
+    let arrangement =
+        Arrangement::new(all, Known { incidences: incidences.iter().map(incidence).collect(), ..Known::default() })?;
     let in_target = |side: &Side| side.within().any(|operand| operand < targets);
     let in_tool = |side: &Side| side.within().any(|operand| operand >= targets);
     let rule: Rule = match operation {

@@ -1,6 +1,6 @@
 //! The operations. Each makes faces, and hands them to the gate.
 
-mod blend;
+pub mod blend;
 pub mod boolean;
 mod heal;
 pub mod local;

@@ -1,11 +1,10 @@
 //! Shapes that are made of others with no change to their form, and so take over their verdicts.
 
 use super::{examine, faults};
-use crate::numeric::error::{Defect, Error, ErrorKind, Result};
-use crate::numeric::tolerance::fuzz;
+use crate::numeric::error::{Error, ErrorKind, Result};
+
 use crate::numeric::*;
-use crate::topology::{Bounded, Edge, Face, FaceId, Label, Mover, Part, Shape, Shell, Source, Verdict};
-use rustc_hash::FxHashMap;
+use crate::topology::{Bounded, Edge, Face, Label, Mover, Part, Shape, Shell, Source, Verdict};
 
 fn moved(finding: &Error, by: &Transform) -> Error {
     Error { place: finding.place.map(|place| by.point(place.into()).into()), ..finding.clone() }
@@ -119,23 +118,5 @@ impl Shape {
     #[doc(hidden)]
     pub fn relabelled<I: IntoIterator<Item = Label>>(&self, labels: impl Fn(usize, &Face) -> I) -> Self {
         self.restated(|face| face.labelled(labels(self.index().face_numbers[&face.id()], face)))
-    }
-
-    /// The same shape, with some faces replaced by ones that have their loops, on surfaces that are the same inside them.
-    pub(crate) fn resurfaced(&self, faces: &FxHashMap<FaceId, Face>) -> Result<Self> {
-        for (old, new) in self.faces().iter().filter_map(|old| Some((old, faces.get(&old.id())?))) {
-            let apart = |uv: Vec2| old.surface().point(uv).distance(new.surface().point(uv));
-            let [us, vs] = old.rect().0.map(|range| steps(range, 5).skip(1).take(4));
-            let strays = us
-                .flat_map(|u| vs.clone().map(move |v| Vec2::new(u, v)))
-                .find(|&uv| apart(uv) > fuzz(old.bounding_box().center()) && old.covers(uv));
-            let same_loops = old.loops().len() == new.loops().len()
-                && old.loops().iter().zip(new.loops().iter()).all(|(a, b)| a.is(b));
-            if strays.is_some() || !same_loops {
-                let place = old.surface().point(strays.unwrap_or(old.rect().at(0.5, 0.5)));
-                return Err(Defect::EdgeOffFace.at("a face has left its surface", place));
-            }
-        }
-        Ok(self.restated(|face| faces.get(&face.id()).map_or(face.clone(), |new| new.flipped(face.is_reversed()))))
     }
 }

@@ -22,19 +22,29 @@ pub struct Edit {
     boolean: Option<(Boolean, Shape)>,
     /// What to remember about some faces of the result.
     pub note: Option<(Note, Vec<usize>)>,
+    warnings: Vec<String>,
 }
 
 impl Edit {
     pub fn of(body: &Body, before: &Shape, step: &Origin, made: (Shape, History)) -> Self {
         let (shape, history) = (step.edit(before, &made), made.1);
-        Self { shape, history: Some(history), sources: vec![Some(body.clone())], boolean: None, note: None }
+        Self {
+            shape,
+            history: Some(history),
+            sources: vec![Some(body.clone())],
+            boolean: None,
+            note: None,
+            warnings: Vec::new(),
+        }
     }
 
     pub fn facts(&self, before: &Shape) -> Facts {
-        match &self.boolean {
+        let mut facts = match &self.boolean {
             Some((operation, first)) => Facts::of(&self.shape).after_boolean(*operation, first),
             None => Facts::of(&self.shape).edited(before),
-        }
+        };
+        facts.warnings.extend(self.warnings.iter().cloned());
+        facts
     }
 
     /// Puts it in the scene, in the body's place or as a copy with the id `copy`. Gives the path of its file.
@@ -142,6 +152,7 @@ fn thread(scene: &mut Scene, feature: &mut Feature, body: &Body, shape: &Shape, 
         Note::Thread { spec: format!("M{}x{}", thread.diameter, thread.pitch), length: thread.length, inside, modeled };
     if !modeled {
         return Ok(Edit {
+            warnings: Vec::new(),
             shape: shape.clone(),
             history: None,
             sources: vec![Some(body.clone())],
@@ -189,6 +200,7 @@ fn combine(
     let note =
         named.map(|(id, bore)| (Note::Hole { id: id.clone() }, history.successors(1, Entity::Face).swap_remove(bore)));
     Ok(Edit {
+        warnings: Vec::new(),
         shape,
         history: Some(history),
         sources: vec![first.1, second.1],
@@ -218,9 +230,10 @@ pub fn apply(scene: &mut Scene, body: &Body, shape: &Shape, mut feature: Feature
         Thread => thread(scene, &mut feature, body, shape, step),
         Fillet | Chamfer => {
             let chosen = chosen(scene, &mut feature, body, shape)?;
-            Ok(Edit::of(body, shape, step, feature.blend(shape, chosen, kind)?))
+            let (made, warnings) = feature.blend(shape, chosen, kind)?;
+            Ok(Edit { warnings, ..Edit::of(body, shape, step, made) })
         }
-        Shell | Draft | MoveFace | DeleteFace => {
+        FullRound | Shell | Draft | MoveFace | DeleteFace => {
             let faces = only_faces(chosen(scene, &mut feature, body, shape)?, kind)?;
             Ok(Edit::of(body, shape, step, feature.reshape(shape, &faces, kind)?))
         }

@@ -1,12 +1,13 @@
 //! The features of `apply_feature`, and the operation that each stands for.
 
+use super::blends::{Bevel, blended, varying};
 use crate::failure::{Result, fail};
 use crate::fields::needed;
 use crate::figures::SAME_MEASURE;
 use crate::naming::origin::Roles;
 use crate::recipe::seat::Start;
 use kernel_adapter::numeric::{InnerSpace, unit};
-use kernel_adapter::{Boolean, History, Hole, Join, Shape, Vec3, Walls, Wire};
+use kernel_adapter::{Blend, Boolean, History, Hole, Join, Shape, Vec3, Walls, Wire};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -19,6 +20,7 @@ pub enum FeatureKind {
     Hole,
     Fillet,
     Chamfer,
+    FullRound,
     Extrude,
     Revolve,
     Boolean,
@@ -52,7 +54,7 @@ enum Corners {
 
 #[derive(Deserialize, Serialize, JsonSchema)]
 pub struct Feature {
-    /// hole: axis_point, axis_direction, diameter, depth, counterbore_*, countersink_*, point_angle_deg. fillet: radius. chamfer: distance. extrude: profile_points_2d, plane_origin, plane_normal, length, op. revolve: profile_points_2d, axis_origin, axis_direction, angle_deg, op. boolean: op, left, right. shell: thickness, open faces, outward, join. draft: faces, angle_deg, plane_normal (the pull), plane_origin, parting. move_face: faces, distance (outward) and join, or translate. delete_face: faces. thread: a face or hole_ref, thread_spec, length, modeled.
+    /// hole: axis_point, axis_direction, diameter, depth, counterbore_*, countersink_*, point_angle_deg. fillet: radius, radii or radius_along. chamfer: distance, and distance2 or angle_deg, measured on faces. full_round: a face. extrude: profile_points_2d, plane_origin, plane_normal, length, op. revolve: profile_points_2d, axis_origin, axis_direction, angle_deg, op. boolean: op, left, right. shell: thickness, open faces, outward, join. draft: faces, angle_deg, plane_normal (the pull), plane_origin, parting. move_face: faces, distance (outward) and join, or translate. delete_face: faces. thread: a face or hole_ref, thread_spec, length, modeled.
     pub kind: FeatureKind,
     pub id: Option<String>,
     /// Indices. A fillet or chamfer takes edges and the edges of faces; all edges if none is chosen.
@@ -63,7 +65,15 @@ pub struct Feature {
     #[serde(rename = "selectionId")]
     pub selection_id: Option<String>,
     radius: Option<f64>,
+    /// One for each edge.
+    radii: Option<Vec<f64>>,
+    /// From each edge's end that is nearer start.
+    radius_along: Option<Vec<f64>>,
+    start: Option<[f64; 3]>,
     distance: Option<f64>,
+    distance2: Option<f64>,
+    /// Leave sharp the edges that fail.
+    skip_failed: Option<bool>,
     thickness: Option<f64>,
     /// The wall goes outside the faces.
     outward: Option<bool>,
@@ -205,25 +215,43 @@ impl Feature {
         Ok((self.op.take().map_or(Boolean::Union, Boolean::from), tool, Roles::Swept(caps)))
     }
 
-    /// A fillet or a chamfer.
-    pub fn blend(&mut self, shape: &Shape, chosen: Chosen, kind: &str) -> Result<(Shape, History)> {
-        let edges = match chosen {
-            Some((faces, edges)) => faces.into_iter().flat_map(|face| shape.edges_of_face(face)).chain(edges).collect(),
-            None => (0..shape.edges().len()).collect::<Vec<usize>>(),
+    /// A fillet or a chamfer, and what it has left sharp.
+    pub fn blend(&mut self, shape: &Shape, chosen: Chosen, kind: &str) -> Result<((Shape, History), Vec<String>)> {
+        let (faces, mut edges) = chosen.unwrap_or_else(|| (Vec::new(), (0..shape.edges().len()).collect()));
+        let is_uneven = self.kind == FeatureKind::Chamfer && self.distance2.or(self.angle_deg).is_some();
+        if edges.is_empty() || !is_uneven {
+            edges.extend(faces.iter().flat_map(|&face| shape.edges_of_face(face)));
+        }
+        let blends = if self.kind == FeatureKind::Chamfer {
+            let (distance2, angle) = (self.distance2.take(), self.angle_deg.take().map(f64::to_radians));
+            Bevel { distance: needed(&mut self.distance, "distance", kind)?, distance2, angle }
+                .on(shape, &edges, &faces)?
+        } else if let Some(radii) = self.radii.take() {
+            if radii.len() != edges.len() || !faces.is_empty() {
+                fail!("radii needs one value for each of the {} edges, and no faces", edges.len());
+            }
+            edges.into_iter().zip(radii.into_iter().map(Blend::Fillet)).collect()
+        } else if let Some(radii) = self.radius_along.take() {
+            let start = self.start.take().unwrap_or_default().into();
+            edges.into_iter().map(|edge| varying(shape, edge, radii.clone(), start)).collect()
+        } else {
+            let radius = needed(&mut self.radius, "radius", kind)?;
+            edges.into_iter().map(|edge| (edge, Blend::Fillet(radius))).collect()
         };
-        Ok(match self.kind {
-            FeatureKind::Fillet => shape.fillet(&edges, needed(&mut self.radius, "radius", kind)?)?,
-            _ => shape.chamfer(&edges, needed(&mut self.distance, "distance", kind)?)?,
-        })
+        blended(shape, &blends, self.skip_failed.take().unwrap_or(false))
     }
 
     fn join(&mut self) -> Join {
         if matches!(self.join.take(), Some(Corners::Round)) { Join::Round } else { Join::Sharp }
     }
 
-    /// A shell, a draft, or moving or deleting faces.
+    /// A full round, a shell, a draft, or moving or deleting faces.
     pub fn reshape(&mut self, shape: &Shape, faces: &[usize], kind: &str) -> Result<(Shape, History)> {
         Ok(match self.kind {
+            FeatureKind::FullRound => {
+                let &[face] = faces else { fail!("a full round needs one face") };
+                shape.full_round(face)?
+            }
             FeatureKind::Shell => {
                 let mut walls = Walls::new(needed(&mut self.thickness, "thickness", kind)?);
                 (walls.open, walls.outward, walls.join) =

@@ -40,17 +40,21 @@ fn retargeted(scene: &mut Scene, mut arguments: Value, chosen: &[Vec<Signature>;
     };
     feature.as_object_mut().into_iter().for_each(|fields| fields.retain(|key, value| !is_choice(key, value)));
     for ((key, entity), signatures) in [("faces", Entity::Face), ("edges", Entity::Edge)].into_iter().zip(chosen) {
-        let mut indices = BTreeSet::new();
+        let (mut indices, mut radii) =
+            (BTreeMap::new(), feature.get("radii").and_then(Value::as_array).into_iter().flatten());
         for signature in signatures {
-            match names.recall(entity, signature).0 {
-                found if found.is_empty() => {
-                    return Err(Failure::new(format!("the {} {} is gone.", &key[..4], signature.name))
-                        .with("name", signature.name.as_str()));
-                }
-                found => indices.extend(found),
+            let (found, radius) = (names.recall(entity, signature).0, radii.next().cloned());
+            if found.is_empty() {
+                return Err(Failure::new(format!("the {} {} is gone.", &key[..4], signature.name))
+                    .with("name", signature.name.as_str()));
             }
+            indices.extend(found.into_iter().map(|index| (index, radius.clone())));
         }
-        feature[key] = to_json(&indices);
+        feature[key] = to_json(&Vec::from_iter(indices.keys()));
+        // Each edge keeps its radius, wherever it now is in the list.
+        if let Some(radii) = indices.into_values().collect::<Option<Vec<_>>>().filter(|radii| !radii.is_empty()) {
+            feature["radii"] = to_json(&radii);
+        }
     }
     arguments["feature"] = feature;
     Ok(arguments)

@@ -1,10 +1,11 @@
 //! The calls that blend, hollow, drill and otherwise edit a shape.
 
-use super::call::{Call, Given, describe, read};
+use super::call::{Call, Given, describe, numbers, read};
 use super::object::Thing;
+use crate::edit::blends::{Bevel, blended, varying};
 use crate::failure::{Result, fail};
 use kernel_adapter::numeric::tolerance::USUAL_GAP;
-use kernel_adapter::{Entity, History, Hole, Shape, Thread, Walls};
+use kernel_adapter::{Blend, Entity, History, Hole, Shape, Thread, Walls};
 use starlark::values::Value;
 
 /// An edit of the shape, whose new faces are named after `kind` unless the call names them.
@@ -45,6 +46,52 @@ fn edges(given: &Given) -> Result<Vec<usize>> {
 
 fn faces(given: &Given, name: &str) -> Result<Vec<usize>> {
     indices(given, name, Entity::Face).map(Option::unwrap_or_default)
+}
+
+fn fillets(given: &Given) -> Result<Vec<(usize, Blend)>> {
+    let (shape, start, pairs) = (given.shape()?, given.place("start")?, given.list::<Value>("radii")?);
+    let on = |edges: Vec<usize>, radius: Value| match numbers(radius) {
+        Some(radii) => Ok(Vec::from_iter(edges.into_iter().map(|edge| varying(shape, edge, radii.clone(), start)))),
+        None => {
+            read("radius", radius).map(|radius| edges.into_iter().map(|edge| (edge, Blend::Fillet(radius))).collect())
+        }
+    };
+    let mut blends = match given.maybe("radius")? {
+        Some(radius) => on(edges(given)?, radius)?,
+        None if pairs.is_empty() || given.maybe::<Value>("edges")?.is_some() => fail!("it needs a radius"),
+        None => Vec::new(),
+    };
+    for pair in pairs {
+        let Ok(&[edges, radius]) = given.items::<Value>("radii", pair).as_deref() else {
+            fail!("radii must hold pairs (edges, radius), not {}", describe(pair))
+        };
+        blends.extend(on(indices_in(given, edges, "radii", Entity::Edge)?, radius)?);
+    }
+    Ok(blends)
+}
+
+fn chamfers(given: &Given) -> Result<Vec<(usize, Blend)>> {
+    let (shape, faces) = (given.shape()?, faces(given, "faces")?);
+    let edges = match indices(given, "edges", Entity::Edge)? {
+        None if !faces.is_empty() => faces.iter().flat_map(|&face| shape.edges_of_face(face)).collect(),
+        _ => edges(given)?,
+    };
+    Bevel { distance: given.get("distance")?, distance2: given.maybe("distance2")?, angle: given.maybe("angle")? }
+        .on(shape, &edges, &faces)
+}
+
+fn blend<'v>(
+    given: &mut Given<'v, '_, '_>,
+    kind: &str,
+    blends: fn(&Given) -> Result<Vec<(usize, Blend)>>,
+) -> Result<Value<'v>> {
+    if !given.maybe("skip_failed")?.unwrap_or(false) {
+        return edit(given, kind, |given, shape| Ok(shape.blend(&blends(given)?)?));
+    }
+    // A remembered step would not say again what it has left sharp.
+    let (made, warnings) = blended(given.shape()?, &blends(given)?, true)?;
+    given.run.outcome.warnings.extend(warnings);
+    edit(given, kind, |_, _| Ok(made))
 }
 
 fn walls(given: &Given) -> Result<Walls> {
@@ -92,14 +139,28 @@ pub const CALLS: &[Call] = &[
     ),
     Call::new(
         "shape",
-        "filleted(radius, edges=None, name=None)",
-        "All edges by default. Smooth ones are ignored; it follows tangent edges.",
+        "filleted(radius=None, edges=None, name=None, radii=(), start=None, skip_failed=False)",
+        "All edges by default. Smooth ones are ignored; it follows tangent edges. A list of radii varies along each edge, from the end nearer start, or the origin. radii holds pairs (edges, radius). skip_failed leaves sharp what cannot be rounded, with a warning.",
         "shape.filleted(2, edges=shape.extreme_face((0, 0, 1)).edges())",
-        |g| edit(g, "fillet", |g, shape| Ok(shape.fillet(&edges(g)?, g.get("radius")?)?)),
+        |g| blend(g, "fillet", fillets),
     ),
-    Call::new("shape", "chamfered(distance, edges=None, name=None)", "Like filleted.", "shape.chamfered(1)", |g| {
-        edit(g, "chamfer", |g, shape| Ok(shape.chamfer(&edges(g)?, g.get("distance")?)?))
-    }),
+    Call::new(
+        "shape",
+        "chamfered(distance, edges=None, name=None, distance2=None, angle=None, faces=None, skip_failed=False)",
+        "Like filleted. With distance2 or angle, distance and angle are measured on faces, or on the face that all the edges have.",
+        "shape.chamfered(2, edges=shape.extreme_face((0, 0, 1)).edges(), distance2=1)",
+        |g| blend(g, "chamfer", chamfers),
+    ),
+    Call::new(
+        "shape",
+        "full_round(face, name=None)",
+        "A round in place of a rib's top or a slot's floor, tangent to its long sides.",
+        "[s.full_round(s.extreme_face((0, 0, 1))) for s in [Shape.box(20, 4, 10)]]",
+        |g| {
+            let [face] = faces(g, "face")?[..] else { fail!("a full round needs one face") };
+            edit(g, "fillet", |_, shape| Ok(shape.full_round(face)?))
+        },
+    ),
     Call::new(
         "shape",
         "shelled(thickness, open_faces=(), name=None, thicknesses=(), outward=False, join=\"sharp\")",

@@ -98,6 +98,11 @@ impl<'a> Survey<'a> {
         self.sheets[face].gap
     }
 
+    /// Whether the insides of two faces pass through each other.
+    pub fn cross(&self, a: usize, b: usize) -> bool {
+        FacePair::new(&self.sheets[a], &self.sheets[b]).crossing().is_some()
+    }
+
     /// The first answer of `look` for any face, in their order. Faces are looked at side by side if that is worth it.
     pub fn find<T: Send>(&self, look: impl Fn(usize) -> Option<T> + Sync) -> Option<T> {
         let numbers = Vec::from_iter(0..self.sheets.len());

@@ -1,188 +1,183 @@
-//! Fillets and chamfers.
+//! Fillets and chamfers: sheets that are made too long, arranged with the solid, and cells chosen.
 //!
 //! 1. `chains` strings the edges into tangent chains, and `rounds` picks those that are blended together.
-//! 2. `section` finds where a ball, or a chamfer's chord, touches two faces. `piece` sweeps that into a surface, and
-//!    `stripe` rolls along a chain, with a new piece wherever a contact crosses onto another face.
-//! 3. `corner` joins stripes that end at one vertex, by a mitre or a patch.
-//! 4. `trim` walks round each stripe. Where a contact leaves its face, at an end or at a hole, the walk follows the
-//!    faces in the way until it is back on a contact. `cuts` then shortens, lengthens or drops the edges that it met.
+//! 2. `section` finds where a ball, or a chamfer's chord, touches two faces. `roll` takes it along a chain and past its ends,
+//!    from the seeds that `stripe` and `corner` give, and `sheet` makes surfaces of that.
+//! 3. `caps` lengthens the faces at which a blend would be left open.
+//! 4. `faces` sews the sheets and declares their rails, which are never found again by marching. They are arranged with the
+//!    solid, and `choose` says which cells change.
+//!
+//! Mitres, run-outs, holes in the way and blends that cross all come from the last step, with no rule for any of them.
 
+mod caps;
 mod chains;
+mod choose;
 mod corner;
-mod cuts;
+mod ease;
+mod faces;
+mod full;
+mod overrun;
 mod piece;
+mod pivot;
+mod profile;
+mod roll;
+mod round;
 mod rounds;
 mod section;
+mod sheet;
 mod stripe;
-mod trim;
+mod support;
 
-use crate::assemble::HalfEdge;
-use crate::numeric::arguments::{chosen, size};
-use crate::numeric::error::{Error, Result};
+use crate::numeric::arguments::chosen;
+use crate::numeric::error::{Error, ErrorKind, Result};
 use crate::numeric::tolerance::NEAR;
 use crate::numeric::*;
-use crate::ops::local::{Workbench, on_longer_splines, or_largest};
-use crate::topology::{Convexity, Entity, History, Shape};
-use chains::Chain;
-use rounds::Batching;
-use section::{Profile, Support};
+use crate::ops::local::{Workbench, or_largest};
+use crate::topology::{History, Shape};
+use chains::{Wanted, chains, sharpness};
+pub use profile::Blend;
+use profile::Profile;
+use round::Round;
 
-/// How one try goes about it.
-#[derive(Clone, Copy)]
-struct Strategy {
-    profile: Profile,
-    batching: Batching,
-    /// How many times farther than usual blends run on past their edges, to meet faces that they leave at a low angle.
-    overrun: f64,
-    /// Whether the edges that carry on from the chosen ones are blended too.
-    follows: bool,
+/// No more edges than this are named in a refusal.
+const MOST_BLAMED: usize = 6;
+
+/// A shape with as many of its blends as can be built.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Blended {
+    /// The result.
+    pub shape: Shape,
+    /// What became of the faces, edges and vertices.
+    pub history: History,
+    /// The edges that were left sharp, by their indices in the input, each with the reason.
+    pub skipped: Vec<(usize, Error)>,
 }
 
-/// What every part of one round needs to know.
-struct Round<'a> {
-    bench: Workbench<'a>,
-    profile: Profile,
-    batching: Batching,
-    overrun: f64,
-    /// For each edge, whether this round blends it.
-    blended: Vec<bool>,
-    /// For each face, whether an earlier round made it.
-    earlier: &'a [bool],
-}
-
-fn no_room(place: Vec3) -> Error {
-    Error::invalid("there is no room for the blend", place)
-}
-
-impl Round<'_> {
-    fn run(mut self, chains: &[Chain]) -> Result<(Shape, History)> {
-        chains.iter().flat_map(|chain| &chain.half_edges).for_each(|half| self.blended[half.segment] = true);
-        let mut stripes = map_all(chains, 8, |chain| self.roll(chain)).into_iter().collect::<Result<Vec<_>>>()?;
-        stripes.iter_mut().flat_map(|stripe| &mut stripe.pieces).for_each(|piece| piece.add_face(&mut self.bench));
-        let mut cuts = cuts::Cuts::default();
-        self.join_corners(&mut stripes, &mut cuts)?;
-        stripes.iter_mut().try_for_each(|stripe| self.trim(stripe, &mut cuts))?;
-        cuts.apply(&mut self.bench, &self.blended)?;
-        self.bench.finish()
+/// Blends edges of one solid, in as many rounds as their corners need.
+fn blend_solid(bench: &Workbench, wanted: &Wanted) -> Result<(Shape, History)> {
+    let (now, later) = rounds::next(bench, chains(bench, wanted)?);
+    let (result, history) = Round::new(bench, &now).run()?;
+    if later.is_empty() {
+        return Ok((result, history));
     }
-}
-
-/// Blends the chains of `edges` but for their bends that are tighter than the blend, which the rest must swallow.
-fn blend_past_bends(shape: &Shape, edges: &[usize], profile: Profile) -> Option<(Shape, History)> {
-    let bench = Workbench::new(shape).ok()?;
-    let fits = |&edge: &usize| {
-        let (half, convex) = (HalfEdge::new(edge, true), bench.turn(edge, 0.5) > 0.0);
-        let supports = [bench.left(half), bench.right(half)].map(|face| Support::new(&bench, face, profile, convex));
-        Support::section(&supports, profile, bench.graph.along(half, 0.5)).is_some()
-    };
-    let all =
-        chains::chains(&bench, edges, |_| true).into_iter().flat_map(|chain| chain.half_edges).map(|half| half.segment);
-    let (roomy, tight): (Vec<usize>, Vec<usize>) = all.partition(fits);
-    let done = (!roomy.is_empty() && !tight.is_empty())
-        .then(|| blend(shape, &roomy, Strategy { profile, batching: Batching::Singly, overrun: 1.0, follows: false }))?
-        .ok()?;
-    let successors = done.1.successors(0, Entity::Edge);
-    tight.iter().all(|&edge| successors[edge].is_empty()).then_some(done)
-}
-
-/// Blends `edges`, in as many rounds as the batching needs.
-fn blend(
-    shape: &Shape,
-    edges: &[usize],
-    Strategy { profile, batching, overrun, follows }: Strategy,
-) -> Result<(Shape, History)> {
-    let (mut history, mut pending) = (None::<History>, edges.to_vec());
-    for _ in 0..=edges.len() {
-        let shape = history.as_ref().map_or(shape, |history| &history.result);
-        let (mut earlier, mut new) = (vec![false; shape.faces().len()], vec![history.is_some(); shape.edges().len()]);
-        if let Some(history) = &history {
-            let made = [Entity::Edge, Entity::Vertex].map(|entity| history.faces_made_for(entity));
-            made.iter().flatten().flatten().for_each(|&face| earlier[face] = true);
-            history.successors(0, Entity::Edge).into_iter().flatten().for_each(|edge| new[edge] = false);
-        }
-        let bench = Workbench::new(shape)?;
-        let may_follow = |edge: usize| (history.is_none() && follows) || (new[edge] && batching != Batching::Singly);
-        pending.extend(chains::bridges(&bench, &pending, |edge| new[edge] && may_follow(edge)));
-        let (now, later) = rounds::next(&bench, chains::chains(&bench, &pending, may_follow), batching, profile);
-        let blended = vec![false; shape.edges().len()];
-        let (result, step) = Round { bench, profile, batching, overrun, blended, earlier: &earlier }.run(&now)?;
-        let successors = if later.is_empty() { Vec::new() } else { step.successors(0, Entity::Edge) };
-        let of_chain = |chain: &Chain| {
-            chain.half_edges.iter().flat_map(|half| successors[half.segment].clone()).collect::<Vec<_>>()
-        };
-        // An edge that an earlier blend has swallowed would stay unblended, which is not what was asked.
-        if let Some(lost) = later.iter().find(|chain| of_chain(chain).is_empty()) {
-            return Err(no_room(shape.edges()[lost.half_edges[0].segment].path().along(0.5).0));
-        }
-        pending = later.iter().flat_map(of_chain).collect();
-        let whole = history.as_ref().map_or_else(|| step.clone(), |before| before.then(&step));
-        if pending.is_empty() {
-            return Ok((result, whole));
-        }
-        history = Some(whole);
+    let (after, size) = (Workbench::new(&result)?, now.iter().map(chains::Chain::size).fold(0.0, f64::max));
+    let mut rest = rounds::carried_over(bench, &after, &history, &later, size);
+    rest.retain(|&edge, _| sharpness(&after, edge) != 0.0);
+    if rest.is_empty() {
+        return Ok((result.clone(), history));
     }
-    Err(Error::unresolved("the blends could not be put in an order", shape.bounding_box().center()))
+    let (last, onward) = blend_solid(&after, &rest)?;
+    Ok((last, history.then(&onward)))
 }
 
-/// Blends `edges` at the coarsest batching that works.
-fn blend_somehow(shape: &Shape, edges: &[usize], profile: Profile) -> Result<(Shape, History)> {
-    let at = |shape: &Shape, batching: Batching, overrun: f64| {
-        blend(shape, edges, Strategy { profile, batching, overrun, follows: true })
-    };
-    let mut slower = [Batching::Apart, Batching::Singly].into_iter().filter(|_| edges.len() > 1);
-    let farther = |spans: f64| on_longer_splines(shape, spans, |shape| at(shape, Batching::Together, 3.0 * spans));
-    at(shape, Batching::Together, 1.0).or_else(|error| {
-        let found = slower.find_map(|batching| at(shape, batching, 1.0).ok());
-        found
-            .or_else(|| blend_past_bends(shape, edges, profile))
-            .or_else(|| farther(1.0))
-            .or_else(|| farther(4.0))
-            .ok_or(error)
+/// Blends the sharp edges among those that are wanted, with no search for a size that works.
+fn blend_edges(bench: &Workbench, wanted: &Wanted) -> Result<(Shape, History)> {
+    let shape = bench.shape;
+    if shape.solid_count() == 1 {
+        return blend_solid(bench, wanted);
+    }
+    shape.edit_each_solid(|solid| {
+        let number = |face: usize| solid.index().face_numbers[&shape.faces()[face].id()];
+        let own =
+            |(at, edge): (usize, &crate::topology::Edge)| match *wanted.get(&shape.index().edge_numbers[&edge.id()])? {
+                Profile::Full { far, size } => Some((at, Profile::Full { far: number(far), size })),
+                ref profile => Some((at, profile.clone())),
+            };
+        let wanted = Wanted::from_iter(solid.edges().iter().enumerate().filter_map(own));
+        (!wanted.is_empty()).then(|| blend_solid(&Workbench::new(solid)?, &wanted))
     })
+}
+
+/// The profiles of those edges that are sharp, with every size passed through `resized`.
+fn wanted(bench: &Workbench, blends: &[(usize, Blend)], resized: impl Fn(f64) -> f64) -> Result<Wanted> {
+    chosen("edge", &Vec::from_iter(blends.iter().map(|blend| blend.0)), bench.sides.len())?;
+    let all = blends.iter().map(|(edge, blend)| Ok((*edge, blend.profile(bench, *edge, &resized)?)));
+    let mut wanted = all.collect::<Result<Wanted>>()?;
+    wanted.retain(|&edge, _| sharpness(bench, edge) != 0.0);
+    match wanted.is_empty() {
+        true => Err(Error::argument("every one of the edges is smooth or a seam, so there is nothing to blend")),
+        false => Ok(wanted),
+    }
+}
+
+/// Names the edges that are nearest the place of an error.
+fn blame(bench: &Workbench, wanted: &Wanted, mut error: Error) -> Error {
+    let Some(place) = error.place.map(Vec3::from).filter(|_| error.edges.is_empty()) else { return error };
+    let chains = chains(bench, wanted).unwrap_or_default();
+    let mut near = Vec::from_iter(chains.iter().map(|chain| {
+        let (nearest, distance) = chain.nearest(bench, place);
+        let asked = chain.half_edges.iter().map(|half| half.segment).find(|edge| wanted.contains_key(edge));
+        (distance, if wanted.contains_key(&nearest) { nearest } else { asked.unwrap_or(nearest) })
+    }));
+    near.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let at_fault = near.iter().take_while(|found| found.0 <= 1.2 * near[0].0 + NEAR).take(MOST_BLAMED);
+    error.edges = at_fault.map(|found| found.1).collect();
+    error.edges.sort_unstable();
+    error.unnamed()
+}
+
+fn each(edges: &[usize], blend: &Blend) -> Vec<(usize, Blend)> {
+    edges.iter().map(|&edge| (edge, blend.clone())).collect()
 }
 
 impl Shape {
     /// A fillet on sharp edges, with no search for a radius that works.
     pub(crate) fn fillet_if_it_fits(&self, edges: &[usize], radius: f64) -> Result<(Self, History)> {
-        blend_somehow(self, &chosen("edge", edges, self.edges().len())?, Profile::Round(radius))
+        let bench = Workbench::new(self)?;
+        blend_edges(&bench, &wanted(&bench, &each(edges, &Blend::Fillet(radius)), |size| size)?)
     }
 
-    fn blended(
-        &self,
-        edges: &[usize],
-        what: &'static str,
-        amount: f64,
-        profile: fn(f64) -> Profile,
-    ) -> Result<(Self, History)> {
-        let (amount, mut edges) = (size(&format!("the {what}"), amount)?, chosen("edge", edges, self.edges().len())?);
-        edges.retain(|&edge| self.convexity(edge) != Convexity::Smooth);
-        if edges.is_empty() {
-            return Err(Error::argument("every one of the edges is smooth or a seam, so there is nothing to blend"));
-        }
-        or_largest(what, amount, |amount| blend_somehow(self, &edges, profile(amount))).map_err(|mut error| {
-            // A blend that has run away is blamed on where it started.
-            let lost = |place: &[f64; 3]| !self.bounding_box().grown(10.0 * amount).contains((*place).into());
-            error.place =
-                error.place.map(|place| if lost(&place) { self.edges()[edges[0]].center().into() } else { place });
-            if let Some(place) = error.place.map(Vec3::from) {
-                let apart = |edge: &usize| self.edges()[*edge].path().nearest(place).1;
-                let least = edges.iter().map(apart).fold(f64::INFINITY, f64::min);
-                error.edges = edges.iter().filter(|edge| apart(edge) <= 1.2 * least + NEAR).take(6).copied().collect();
-            }
-            error
-        })
-    }
-
-    /// Rounds edges, given by index, with a ball that rolls along them.
+    /// Blends edges, given by index, each in its own way.
     ///
-    /// Smooth edges and seams are ignored, and a fillet carries on along tangent edges. If the radius is too large, the
-    /// error has the largest that works.
-    pub fn fillet(&self, edges: &[usize], radius: f64) -> Result<(Self, History)> {
-        self.blended(edges, "radius", radius, Profile::Round)
+    /// Smooth edges and seams are ignored, and a blend carries on along tangent edges. If the blends are too large, the error
+    /// has the largest size that works when all of them are made smaller in proportion.
+    pub fn blend(&self, blends: &[(usize, Blend)]) -> Result<(Self, History)> {
+        let bench = Workbench::new(self)?;
+        let whole = wanted(&bench, blends, |size| size)?;
+        let (what, largest) =
+            blends.iter().map(|blend| blend.1.size()).fold(("", 0.0), |a, b| if b.1 > a.1 { b } else { a });
+        let at_size = |tried: f64| match tried == largest {
+            true => blend_edges(&bench, &whole),
+            false => blend_edges(
+                &bench,
+                &wanted(&bench, blends, |size| if size == largest { tried } else { size * tried / largest })?,
+            ),
+        };
+        or_largest(what, largest, at_size).map_err(|error| blame(&bench, &whole, error))
     }
 
-    /// Bevels edges, given by index, to `distance` from them on both faces. Otherwise like [`Shape::fillet`].
+    /// The same, but the edges whose blends cannot be built are left sharp. It is refused only if that is all of them.
+    pub fn blend_where_possible(&self, blends: &[(usize, Blend)]) -> Result<Blended> {
+        let bench = Workbench::new(self)?;
+        let (mut wanted, mut skipped) = (wanted(&bench, blends, |size| size)?, Vec::new());
+        loop {
+            let error = match blend_edges(&bench, &wanted) {
+                Ok((shape, history)) => return Ok(Blended { shape, history, skipped }),
+                Err(error) if matches!(error.kind, ErrorKind::Argument | ErrorKind::Limit) => return Err(error),
+                Err(error) => blame(&bench, &wanted, error),
+            };
+            let at_fault = chains(&bench, &wanted)?
+                .into_iter()
+                .filter(|chain| chain.half_edges.iter().any(|half| error.edges.contains(&half.segment)));
+            let (edges, before) =
+                (Vec::from_iter(at_fault.flat_map(|chain| chain.half_edges).map(|half| half.segment)), wanted.len());
+            skipped.extend(
+                edges.into_iter().filter(|edge| wanted.remove(edge).is_some()).map(|edge| (edge, error.clone())),
+            );
+            if wanted.is_empty() || wanted.len() == before {
+                return Err(self.blend(blends).err().unwrap_or(error));
+            }
+        }
+    }
+
+    /// Rounds edges, given by index, with a ball that rolls along them. See [`Shape::blend`].
+    pub fn fillet(&self, edges: &[usize], radius: f64) -> Result<(Self, History)> {
+        self.blend(&each(edges, &Blend::Fillet(radius)))
+    }
+
+    /// Bevels edges, given by index, to `distance` from them on both faces. See [`Shape::blend`].
     pub fn chamfer(&self, edges: &[usize], distance: f64) -> Result<(Self, History)> {
-        self.blended(edges, "distance", distance, Profile::Flat)
+        self.blend(&each(edges, &Blend::Chamfer(distance)))
     }
 }

@@ -1,162 +1,239 @@
-//! A blend's cross-section, in a plane square to its edge.
+//! A blend's cross-section, and how one is found from another that is near.
+//!
+//! ```text
+//!      ────────●┄┄┄┄┄┐ edge       A ball of one radius finds its own way: its centre runs where the two offset
+//!        left  │ ╲   ┆            surfaces meet. A chamfer, and a radius that varies, are measured from the edge,
+//!       centre ○─────●            so the edge guides them: each section is in one of its normal planes.
+//!              right │
+//! ```
 
-use crate::geometry::{Curve, Knots, Path, Probe, Surface};
-use crate::numeric::tolerance::{SMALLEST, fuzz};
+use super::profile::Profile;
+use super::support::{Support, Touch};
+use crate::geometry::{Curve, Path};
+use crate::numeric::tolerance::{LINEAR, SMALLEST, fuzz};
 use crate::numeric::*;
-use crate::ops::local::{Guide, Meeting, Workbench, lengthened, settle};
+use crate::ops::local::{Guide, settle};
 
 /// Keeps the first guess finite where the faces almost fold back on each other.
 const NEARLY_FOLDED: f64 = 1e-4;
 
-/// A ball may roll past the end of a spline by this many times its radius.
-const OVERHANG: f64 = 4.0;
-
-/// The shape of a blend, with its size.
-#[derive(Clone, Copy)]
-pub enum Profile {
-    Round(f64),
-    Flat(f64),
-}
-
-impl Profile {
-    pub fn size(self) -> f64 {
-        let (Self::Round(size) | Self::Flat(size)) = self;
-        size
-    }
-
-    /// The knots of [`Section::row`].
-    pub fn knots(self) -> Option<Knots> {
-        Knots::bezier(if matches!(self, Self::Round(_)) { 2 } else { 1 })
-    }
-}
-
 #[derive(Clone, Copy)]
 pub struct Section {
-    /// On the left face and on the right.
-    pub contacts: [Vec3; 2],
+    /// The parameter of the guide, if there is one.
+    pub t: f64,
+    /// A point of its plane, which is on the guide or else the centre, and the plane's normal along the chain.
+    pub anchor: Vec3,
+    pub heading: Vec3,
     /// The ball's.
     pub center: Option<Vec3>,
+    /// On the left face and on the right.
+    pub touches: [Touch; 2],
+}
+
+/// The shorter arc between two points of a ball.
+pub fn arc(center: Vec3, from: Vec3, to: Vec3) -> Path {
+    let frame = Frame::with_x(center, unit((from - center).cross(to - center)), from - center);
+    Path::new(Curve::Circle { frame, radius: from.distance(center) }, [0.0, angle_between(from - center, to - center)])
 }
 
 impl Section {
+    /// That of a ball which finds its own way.
+    pub fn of_ball(center: Vec3, touches: [Touch; 2], convex: bool) -> Self {
+        let heading = unit(touches[0].normal.cross(touches[1].normal)) * sign(convex);
+        Self { t: 0.0, anchor: center, heading, center: Some(center), touches }
+    }
+
+    pub fn contacts(&self) -> [Vec3; 2] {
+        self.touches.map(|touch| touch.point)
+    }
+
     pub fn width(&self) -> f64 {
-        self.contacts[0].distance(self.contacts[1])
+        self.touches[0].point.distance(self.touches[1].point)
+    }
+
+    /// The angle between the normals at its contacts.
+    pub fn turn(&self) -> f64 {
+        angle_between(self.touches[0].normal, self.touches[1].normal)
+    }
+
+    /// Whether the blend has tapered to a point.
+    pub fn is_pinch(&self) -> bool {
+        self.width() == 0.0
+    }
+
+    /// How far the farther contact is from its place in another section.
+    pub fn distance(&self, other: &Self) -> f64 {
+        (0..2).map(|side| self.touches[side].point.distance(other.touches[side].point)).fold(0.0, f64::max)
     }
 
     /// From the left contact to the right.
     pub fn path(&self) -> Path {
-        let [from, to] = self.contacts;
-        let Some(center) = self.center.filter(|_| self.width() > SMALLEST) else { return Path::between(from, to) };
-        let frame = Frame::with_x(center, unit((from - center).cross(to - center)), from - center);
-        Path::new(
-            Curve::Circle { frame, radius: from.distance(center) },
-            [0.0, angle_between(from - center, to - center)],
-        )
+        let [from, to] = self.contacts();
+        self.center
+            .filter(|_| self.width() > SMALLEST)
+            .map_or_else(|| Path::between(from, to), |center| arc(center, from, to))
     }
 
     /// The same as a rational Bézier curve.
     pub fn row(&self) -> Vec<Vec4> {
+        let [from, to] = self.contacts();
         let middle = self.center.map(|center| {
-            let weight = (angle_between(self.contacts[0] - center, self.contacts[1] - center) / 2.0).cos();
-            (center * weight + ((self.contacts[0] + self.contacts[1]) / 2.0 - center) / weight).extend(weight)
+            let weight = (angle_between(from - center, to - center) / 2.0).cos();
+            (center * weight + ((from + to) / 2.0 - center) / weight).extend(weight)
         });
-        [Some(self.contacts[0].extend(1.0)), middle, Some(self.contacts[1].extend(1.0))].into_iter().flatten().collect()
+        [Some(from.extend(1.0)), middle, Some(to.extend(1.0))].into_iter().flatten().collect()
+    }
+
+    /// About the length of the centre's way to another section.
+    pub fn span(&self, other: &Self) -> f64 {
+        self.anchor.distance(other.anchor) * (1.0 + self.heading.distance2(other.heading) / 16.0)
+    }
+
+    /// The cubic from its centre to another's: the point a share of the way, and the direction there.
+    pub fn cubic(&self, other: &Self, s: f64) -> (Vec3, Vec3) {
+        let chord = other.anchor - self.anchor;
+        let length = self.span(other).copysign(chord.dot(self.heading));
+        let (lead, trail) = (self.heading * length - chord, other.heading * length - chord);
+        let point = self.anchor + chord * s + (lead * (1.0 - s) - trail * s) * (s * (1.0 - s));
+        (point, unit(chord + lead * ((1.0 - s) * (1.0 - 3.0 * s)) - trail * (s * (2.0 - 3.0 * s))))
     }
 }
 
-/// A face that a blend rests on.
-pub struct Support<'a> {
-    pub surface: &'a Surface,
-    /// 1 if the surface's normal points outward, else -1.
-    sense: f64,
-    /// How far along that normal the ball's centre is.
+/// The centre of a ball that is `lift` outside each of some supports, and in a plane if one is given. `touches` come as
+/// guesses, and leave as the contacts.
+pub fn ball(
+    supports: &[Support],
+    touches: &mut [Touch],
     lift: f64,
-    /// Where the centre runs, if the surface is freeform: far from it, a nearest point is found only roughly.
-    lifted: Option<Surface>,
-    /// The surface, carried on past its face as an offset of the blend will carry it on.
-    long: Surface,
+    guess: Vec3,
+    plane: Option<(Vec3, Vec3)>,
+) -> Option<Vec3> {
+    let (center, miss) = settle(guess, |center| {
+        let touch = |(support, touch): (&Support, &mut Touch)| {
+            *touch = support.touch(center, lift, touch.uv);
+            (touch.height, touch.normal)
+        };
+        let in_plane = plane.map(|(on, along)| ((center - on).dot(along), along));
+        supports.iter().zip(touches.iter_mut()).map(touch).chain(in_plane).collect::<smallvec::SmallVec<[_; 4]>>()
+    });
+    (miss <= fuzz(center) && touches.iter().all(|touch| touch.has_room)).then_some(center)
 }
 
-impl<'a> Support<'a> {
-    pub fn new(bench: &'a Workbench, face: usize, profile: Profile, convex: bool) -> Self {
-        let (surface, sense) = (bench.surface(face), sign(!bench.protos[face].reversed));
-        let lift = if let Profile::Round(radius) = profile { radius * sense * sign(!convex) } else { 0.0 };
-        let own = bench.shape.faces().get(face).filter(|own| own.surface() == surface);
-        let long = own.and_then(|own| lengthened(own, OVERHANG * profile.size())).unwrap_or_else(|| surface.clone());
-        let lifted = (!surface.is_analytic() && lift != 0.0).then(|| long.offset(lift)).flatten();
-        Self { surface, sense, lift, lifted, long }
+/// The pair of faces that a stretch of blend rests on, with its size there.
+#[derive(Clone)]
+pub struct Seat {
+    pub supports: [Support; 2],
+    pub profile: Profile,
+    pub convex: bool,
+    pub guide: Option<Guide>,
+    /// The third face of a full round.
+    pub far: Option<Support>,
+}
+
+impl Seat {
+    /// How far outside the faces the centre of a ball is.
+    pub fn lift(&self, radius: f64) -> f64 {
+        radius * sign(!self.convex)
     }
 
-    /// Gives how far a ball's centre is from where it would touch, with the surface's normal at the contact.
-    pub fn gauge(&self, near: Vec3) -> impl FnMut(Vec3) -> (f64, Vec3) {
-        let last = (!self.surface.is_analytic()).then(|| self.surface.parameters(near, None));
-        let mut probe = Probe { surface: self.lifted.as_ref().unwrap_or(self.surface), last };
-        move |center: Vec3| match (probe.signed_distance(center), probe.last.filter(|_| self.lifted.is_some())) {
-            (signed, Some(uv)) => {
-                let normal = self.long.normal(uv);
-                (signed.height * signed.normal.dot(normal).signum(), normal)
-            }
-            (signed, None) => (signed.height - self.lift, signed.normal),
-        }
-    }
-
-    /// Where a ball touches the surface, if its centre is at the right height.
-    pub fn contact(&self, center: Vec3, near: Vec3) -> Vec3 {
-        center - self.gauge(near)(center).1 * self.lift
-    }
-
-    /// The axis of the surface, if it is a cylinder that the ball fills.
-    pub fn filled_axis(&self) -> Option<&Frame> {
-        let Surface::Cylinder { frame, radius } = self.surface else { return None };
-        ((radius + self.lift * frame.hand()).abs() < SMALLEST).then_some(frame)
-    }
-
-    /// The section of no width that a fillet tapers to, if its supports touch at a point of their edge.
-    pub fn pinch(pair: &[Self; 2], on: Vec3, tolerance: f64) -> Option<Section> {
-        let signed_distances = pair.each_ref().map(|support| support.surface.signed_distance(on));
-        let centers = [0, 1].map(|side| on + signed_distances[side].normal * pair[side].lift);
-        let touch = signed_distances.iter().all(|signed| signed.distance <= tolerance)
-            && centers[0].distance(centers[1]) <= 4.0 * tolerance;
-        (touch && pair[0].lift != 0.0).then_some(Section { contacts: [on; 2], center: Some(centers[0]) })
-    }
-
-    /// The section between two supports, in the plane through a point of their edge that is square to `along`.
-    pub fn section(pair: &[Self; 2], profile: Profile, (on, along): (Vec3, Vec3)) -> Option<Section> {
-        let (mut gauges, enough) = (pair.each_ref().map(|support| support.gauge(on)), 10.0 * fuzz(on));
-        let square = |point: Vec3| ((point - on).dot(along), along);
-        let start = gauges.each_mut().map(|gauge| gauge(on).1);
-        if let Profile::Flat(distance) = profile {
-            let contact = |side: usize, gauge: &mut dyn FnMut(Vec3) -> (f64, Vec3)| {
-                let away = unit(start[side].cross(along)) * (pair[side].sense * sign(side == 0) * distance);
-                let (point, miss) =
-                    settle(on + away, |p| [gauge(p), square(p), (p.distance(on) - distance, unit(p - on))]);
-                (miss <= enough && (point - on).dot(away) > 0.0).then_some(point)
-            };
-            return Some(Section {
-                contacts: [contact(0, &mut gauges[0])?, contact(1, &mut gauges[1])?],
-                center: None,
-            });
-        }
-        // The ball between the tangent planes is the first guess.
-        let [a, b] = [0, 1].map(|side| start[side] * pair[side].lift.signum());
-        let first = on + (a + b) * (profile.size() / (1.0 + a.dot(b)).max(NEARLY_FOLDED));
-        let (section, normals) = Self::ball(pair, on, first, (on, along))?;
+    /// The section in the plane through a point of the edge that is square to it, from the tangent planes there.
+    pub fn start(&self, t: f64, (on, along): (Vec3, Vec3)) -> Option<Section> {
+        let feet = self.supports.each_ref().map(|support| support.foot(on));
+        let ([a, b], radius) = (feet.map(|foot| foot.normal), self.profile.radius(on));
+        let center = radius.map(|radius| on + (a + b) * (self.lift(radius) / (1.0 + a.dot(b)).max(NEARLY_FOLDED)));
+        let touches =
+            [0, 1].map(|side| Touch { point: on + feet[side].normal.cross(along) * sign(side == 0), ..feet[side] });
+        let found = self.solve(t, (on, along), &Section { t, anchor: on, heading: along, center, touches })?;
         // A ball that has come out on the far side of a curved face touches it back to front.
-        (0..2).all(|side| normals[side].dot(start[side]) > -0.5).then_some(section)
+        let is_near = (0..2).all(|side| found.touches[side].normal.dot(feet[side].normal) > -0.5);
+        (is_near && found.heading.dot(along) > 0.0).then_some(found)
     }
 
-    /// The ball with its centre near `first` and in a plane, and the normals where it touches, which is about `near`.
-    pub fn ball(pair: &[Self; 2], near: Vec3, first: Vec3, (on, along): (Vec3, Vec3)) -> Option<(Section, [Vec3; 2])> {
-        let [mut left, mut right] = pair.each_ref().map(|support| support.gauge(near));
-        let (center, miss) = settle(first, |center| [left(center), right(center), ((center - on).dot(along), along)]);
-        let normals = [left(center).1, right(center).1];
-        let contacts = [0, 1].map(|side| center - normals[side] * pair[side].lift);
-        (miss <= 10.0 * fuzz(on)).then_some((Section { contacts, center: Some(center) }, normals))
+    /// The section in a plane, from one that is near.
+    pub fn solve(&self, t: f64, (on, along): (Vec3, Vec3), near: &Section) -> Option<Section> {
+        let mut touches = near.touches;
+        let Some((radius, center)) = self.profile.radius(on).zip(near.center) else {
+            let touches = self.chord((on, along), near)?;
+            return Some(Section { t, anchor: on, heading: along, center: None, touches });
+        };
+        let mut center = center + (on - near.anchor);
+        let mut roll = |radius: f64| {
+            center = ball(&self.supports, &mut touches, self.lift(radius), center, Some((on, along)))?;
+            Some(center)
+        };
+        let center = self
+            .far
+            .as_ref()
+            .map_or_else(|| Some(radius), |far| self.filling(far, radius, &mut roll))
+            .and_then(roll)?;
+        Some(match self.guide {
+            Some(_) => Section { t, anchor: on, heading: along, center: Some(center), touches },
+            None => Section::of_ball(center, touches, self.convex),
+        })
     }
 
-    /// The way that a ball's centre takes through some of its places.
-    pub fn spine(pair: &[Self; 2], centers: &[Vec3], tolerance: f64) -> Option<Guide> {
-        let [left, right] = pair.each_ref().map(|support| support.surface.offset(support.lift));
-        Meeting::new([&left?, &right?], tolerance).through(centers).map(|(path, forward)| Guide::new(path, forward))
+    /// The radius at which the ball also touches a third face, by the secant method. `roll` gives its centre.
+    fn filling(&self, far: &Support, guess: f64, roll: &mut impl FnMut(f64) -> Option<Vec3>) -> Option<f64> {
+        let uv = far.foot(roll(guess)?).uv;
+        let mut gap = |radius: f64| Some((radius, far.touch(roll(radius)?, self.lift(radius), uv).height));
+        let (mut before, mut last) = (gap(0.9 * guess)?, gap(guess)?);
+        for _ in 0..20 {
+            if last.1.abs() < LINEAR * 1e-4 {
+                return Some(last.0).filter(|&radius| radius > SMALLEST);
+            }
+            (before, last) = (last, gap(last.0 - last.1 * (last.0 - before.0) / (last.1 - before.1))?);
+        }
+        None
+    }
+
+    /// The contacts of a chamfer.
+    fn chord(&self, (on, along): (Vec3, Vec3), near: &Section) -> Option<[Touch; 2]> {
+        let way = |side: usize| unit(across(near.touches[side].point - near.anchor, along));
+        let contact = |side: usize, reach: f64, third: &dyn Fn(Vec3) -> (f64, Vec3)| {
+            let mut touch = near.touches[side];
+            let (point, miss) = settle(on + way(side) * reach, |point| {
+                touch = self.supports[side].touch(point, 0.0, touch.uv);
+                [(touch.height, touch.normal), ((point - on).dot(along), along), third(point)]
+            });
+            (miss <= fuzz(on) && touch.has_room && (point - on).dot(way(side)) > 0.0).then_some(touch)
+        };
+        let at = |side: usize, distance: f64| {
+            contact(side, distance, &|point| (point.distance(on) - distance, unit(point - on)))
+        };
+        match self.profile {
+            Profile::Angled { side, distance, angle } => {
+                let first = at(side, distance)?;
+                let back = unit(on - first.point);
+                let ray = back * angle.cos() + unit(across(way(1 - side), back)) * angle.sin();
+                let square = ray.cross(along);
+                let mut touches =
+                    [first, contact(1 - side, distance, &|point| ((point - first.point).dot(square), square))?];
+                touches.rotate_left(side);
+                Some(touches)
+            }
+            Profile::Flat([left, right]) => Some([at(0, left)?, at(1, right)?]),
+            _ => None,
+        }
+    }
+
+    /// The section a share of the way from one to another.
+    pub fn between(&self, a: &Section, b: &Section, share: f64) -> Option<Section> {
+        if share == 0.0 || share == 1.0 {
+            return Some(if share == 0.0 { *a } else { *b });
+        }
+        let (t, near) = (lerp([a.t, b.t], share), if b.is_pinch() || (share < 0.5 && !a.is_pinch()) { a } else { b });
+        if let Some(guide) = &self.guide {
+            return self.solve(t, guide.at(t), near);
+        } else if !a.is_pinch() && !b.is_pinch() {
+            return self.solve(t, a.cubic(b, share), near);
+        }
+        // Next to a pinch the faces hardly tell the centre's way from any beside it, so the cubic stands.
+        let ((mut center, _), mut touches) = (a.cubic(b, share), near.touches);
+        for _ in 0..3 {
+            touches =
+                [0, 1].map(|side| self.supports[side].touch(center, self.lift(self.profile.size()), touches[side].uv));
+            center -= unit(touches[0].normal + touches[1].normal) * ((touches[0].height + touches[1].height) / 2.0);
+        }
+        Some(Section::of_ball(center, touches, self.convex))
     }
 }

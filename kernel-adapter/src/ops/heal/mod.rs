@@ -2,7 +2,7 @@
 
 mod triangles;
 
-use crate::arrange::{Arrangement, Operand};
+use crate::arrange::{Arrangement, Known, Operand};
 use crate::assemble::{HalfEdge, ProtoFace, orient, part_touching, right_side_out, uses};
 use crate::geometry::{Path, Surface};
 use crate::numeric::arguments::size;
@@ -131,9 +131,12 @@ fn fill_holes(bench: &mut Workbench, tolerance: f64) -> usize {
 
 /// What a closed shape winds round, where its faces may cross.
 fn untangled(shape: &Shape) -> Result<(Shape, History)> {
-    let (operand, mut tags) =
-        (Operand { tangled: true, ..Operand::solids(shape.shells_by_solid().flatten()) }, Tags::default());
-    let boundary = Arrangement::new(vec![operand], &[])?.into_boundary(&|side| side.within().count() > 0, &mut tags)?;
+    let (operand, mut tags) = (
+        Operand { tangled: true, surveyed: true, ..Operand::solids(shape.shells_by_solid().flatten()) },
+        Tags::default(),
+    );
+    let boundary = Arrangement::new(vec![operand], Known::default())?
+        .into_boundary(&|side| side.within().count() > 0, &mut tags)?;
     let result = admit_cells(vec![vec![boundary]], &[])?;
     Ok((result.clone(), History { inputs: vec![shape.clone()], result, tags }))
 }

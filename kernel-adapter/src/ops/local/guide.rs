@@ -66,6 +66,12 @@ impl Guide {
         breaks
     }
 
+    /// The knots of a spline inside `range`.
+    pub fn knots(&self, range: Range) -> Vec<f64> {
+        let breaks = if self.curve().is_analytic() { Vec::new() } else { self.breaks(range) };
+        breaks.into_iter().filter(|&t| range[0] < t && t < range[1]).collect()
+    }
+
     /// The parameter near `t` whose normal plane holds `point`.
     pub fn station(&self, point: Vec3, mut t: f64) -> f64 {
         if let Curve::Circle { frame, .. } = self.curve() {

@@ -46,10 +46,6 @@ pub struct Meeting<'a> {
 }
 
 impl<'a> Meeting<'a> {
-    pub fn new(surfaces: [&'a Surface; 2], tolerance: f64) -> Self {
-        Self { surfaces, above: None, tolerance }
-    }
-
     /// For tangent surfaces, how far to the side of their edge a point is.
     pub fn aside(&self, point: Vec3) -> Option<(f64, Vec3)> {
         let (guide, old) = self.above?;

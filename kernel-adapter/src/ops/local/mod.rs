@@ -6,14 +6,15 @@
 mod guide;
 mod largest;
 mod lengthen;
-mod longer;
+
 mod meeting;
+mod solids;
 mod tidy;
 mod workbench;
 
 pub use guide::Guide;
 pub use largest::or_largest;
 pub use lengthen::lengthened;
-pub use longer::on_longer_splines;
+
 pub use meeting::{Meeting, settle};
 pub use workbench::Workbench;

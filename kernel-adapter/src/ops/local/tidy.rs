@@ -165,8 +165,8 @@ impl Workbench<'_> {
         (apart && bounded).then(|| groups.iter().map(|group| proto.part(&rings, group)).collect())
     }
 
-    /// Tidies the proto-faces, and gives the new numbers of what each has become.
-    pub(super) fn tidy(&mut self, everywhere: bool) -> Vec<std::ops::Range<usize>> {
+    /// Tidies the proto-faces.
+    pub(super) fn tidy(&mut self, everywhere: bool) {
         self.live_segments();
         let changed: Vec<usize> =
             (0..self.protos.len()).filter(|&face| self.graph.original_face(&self.protos[face]).is_none()).collect();
@@ -184,7 +184,7 @@ impl Workbench<'_> {
         let kept: Vec<bool> = (0..self.protos.len()).map(|face| whole(self, face)).collect();
         let groups = self.neighbours_on_one_surface(everywhere).groups();
         let mut old: Vec<Option<ProtoFace>> = std::mem::take(&mut self.protos).into_iter().map(Some).collect();
-        let mut homes = vec![0..0; old.len()];
+
         for group in groups.iter().filter(|group| kept[group[0]]) {
             let home = self.protos.len();
             let members = group.iter().filter_map(|&face| old[face].take());
@@ -199,9 +199,7 @@ impl Workbench<'_> {
                 let pieces = self.pieces(&mut proto);
                 self.protos.extend(pieces.unwrap_or_else(|| vec![proto]));
             }
-            group.iter().for_each(|&face| homes[face] = home..self.protos.len());
         }
-        homes
     }
 
     /// Whether a face of the shape is a whole sphere or torus, and has not been taken away.

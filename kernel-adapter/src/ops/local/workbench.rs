@@ -6,8 +6,8 @@ use crate::numeric::error::{Error, ErrorKind, Result};
 use crate::numeric::search::BoxIndex;
 use crate::numeric::tolerance::fuzz;
 use crate::numeric::*;
-use crate::topology::{Entity, History, Shape, Tags};
-use crate::validate::{Basis, admit};
+use crate::topology::{Shape, Tags};
+
 use smallvec::SmallVec;
 
 /// Half-edges are seen from outside here, with their face on the left. The shape's vertices, edges and faces are the first
@@ -21,8 +21,7 @@ pub struct Workbench<'a> {
     pub sides: Vec<Option<[usize; 2]>>,
     /// For each of the shape's vertices, the half-edges that leave it.
     pub spokes: Vec<SmallVec<[HalfEdge; 4]>>,
-    /// The faces on new surfaces, each with what it was made for.
-    pub fresh: Vec<(usize, Entity, usize)>,
+
     /// The segments along which solids only touch, so that their copies must stay apart.
     pub touching: rustc_hash::FxHashSet<usize>,
     node_index: std::sync::Arc<BoxIndex>,
@@ -76,17 +75,7 @@ impl<'a> Workbench<'a> {
             protos.push(proto);
         }
         let node_index = BoxIndex::new(graph.nodes.iter().map(|node| Bounds::ball(node.point, node.tolerance))).into();
-        Self {
-            shape,
-            graph,
-            protos,
-            sides,
-            spokes,
-            fresh: Vec::new(),
-            touching: Default::default(),
-            node_index,
-            new_nodes: Vec::new(),
-        }
+        Self { shape, graph, protos, sides, spokes, touching: Default::default(), node_index, new_nodes: Vec::new() }
     }
 
     /// The faces of a shape that is all solids.
@@ -179,14 +168,6 @@ impl<'a> Workbench<'a> {
         segment
     }
 
-    /// Adds a face with no edges yet, whose outside is about `outward` at `point`.
-    pub fn add_face(&mut self, surface: Surface, (point, outward): (Vec3, Vec3), made_for: (Entity, usize)) -> usize {
-        let reversed = surface.signed_distance(point).normal.dot(outward) < 0.0;
-        self.fresh.push((self.protos.len(), made_for.0, made_for.1));
-        self.protos.push(ProtoFace::new(surface, reversed, Vec::new()));
-        self.protos.len() - 1
-    }
-
     /// Takes an edge out of the faces that have it.
     pub fn remove(&mut self, segment: usize) {
         self.graph.segments[segment].replaced = Some(SmallVec::new());
@@ -196,26 +177,12 @@ impl<'a> Workbench<'a> {
     /// The faces of the proto-faces that are left once they are tidy, and what they came from. `everywhere` also tidies what
     /// the edit did not touch.
     pub fn faces(mut self, everywhere: bool) -> Result<(Vec<crate::topology::Face>, Tags)> {
-        let homes = self.tidy(everywhere);
+        self.tidy(everywhere);
         if self.protos.is_empty() {
             return Err(Error::new(ErrorKind::Empty, "nothing is left of the solid"));
         }
         let (made, mut tags) = (assemble(&mut self.graph, &mut self.protos)?, Tags::default());
         made.tag(&self.graph, &self.protos, &mut tags);
-        for (home, entity, index) in self
-            .fresh
-            .iter()
-            .flat_map(|&(face, entity, index)| homes[face].clone().map(move |home| (home, entity, index)))
-        {
-            tags.made.extend((entity != Entity::Face).then(|| (entity, index, made.faces[home].id())));
-        }
         Ok((made.faces, tags))
-    }
-
-    /// The edited solids, once they have passed the gate.
-    pub fn finish(self) -> Result<(Shape, History)> {
-        let (input, (faces, tags)) = (self.shape, self.faces(false)?);
-        let result = admit(&faces, Basis::Edit(input))?;
-        Ok((result.clone(), History { inputs: vec![input.clone()], result, tags }))
     }
 }

@@ -3,7 +3,6 @@
 //! A round join has a tube along each edge that opens, and a part of a `ball` at each vertex that does. Between tangent faces
 //! that move unequally there is a riser, square to both.
 
-use super::carrier::stretch;
 use super::charts::{analytic, usable};
 use super::links::{Joint, Link, Links};
 use super::moved::Moved;
@@ -11,6 +10,7 @@ use super::sheets::Plan;
 use super::side::{Kind, Rail, Side, Tip};
 use super::track::{Flank, foot};
 use crate::geometry::fit::Net;
+use crate::geometry::stretch;
 use crate::geometry::{Curve, Knots, Path, Pcurve, Surface};
 use crate::numeric::tolerance::{FIT, FREEFORM_FIT, LINEAR, NEAR, OBLIQUE, SMALLEST, SMOOTH};
 use crate::numeric::*;

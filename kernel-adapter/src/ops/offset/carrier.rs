@@ -4,10 +4,10 @@
 //! affine function of the old ones. The face's loops can therefore be laid on the new surface as they are.
 
 use super::lean::Lean;
-use crate::geometry::{Curve, Form, Freeform, Surface, sample_lines};
+use crate::geometry::{Curve, Form, Freeform, Surface, sample_lines, stretch};
 use crate::numeric::error::{Error, Result};
-use crate::numeric::roots::least_squares;
-use crate::numeric::tolerance::{DAMPING, NEAR, OBLIQUE, PARALLEL, ROUNDING};
+
+use crate::numeric::tolerance::{NEAR, OBLIQUE, ROUNDING};
 use crate::numeric::*;
 use crate::ops::local::lengthened;
 use crate::topology::{Bounded, Face};
@@ -64,15 +64,6 @@ pub struct Carrier {
     pub alive: bool,
     /// The widest jump of the moved surface at a knot. The normals of a fitted spline are not quite continuous.
     pub roughness: f64,
-}
-
-/// How much a moved surface is stretched in the direction in which it shrinks most, and the parameter that is nearest that
-/// direction. It is negative where the surface has folded over. At a pole it is not known, and taken to be 1.
-pub fn stretch(old: [Vec3; 3], new: [Vec3; 3]) -> (f64, usize) {
-    let [a, b] = [1, 2].map(|i| least_squares(old[1], old[2], new[i], DAMPING));
-    let (mean, determinant) = ((a.x + b.y) / 2.0, a.perp_dot(b));
-    let regular = old[1].cross(old[2]).magnitude() > PARALLEL * (old[1].magnitude2() + old[2].magnitude2());
-    (if regular { mean - (mean * mean - determinant).max(0.0).sqrt() } else { 1.0 }, usize::from(b.y < a.x))
 }
 
 /// The direction from an axis in which a profile lies over `range`, if it is in one plane with the axis.

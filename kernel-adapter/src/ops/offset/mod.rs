@@ -17,7 +17,6 @@ mod choose;
 mod clip;
 mod corners;
 mod crease;
-
 mod draft;
 mod folds;
 mod lean;
@@ -31,11 +30,10 @@ mod side;
 mod track;
 mod verify;
 
-use crate::arrange::{Arrangement, Incidence, Operand};
+use crate::arrange::{Arrangement, Known, Operand};
 use crate::assemble::HalfEdge;
 use crate::numeric::arguments::{chosen, finite, size};
 use crate::numeric::error::{Error, ErrorKind, Result};
-
 use crate::numeric::*;
 use crate::ops::local::{Workbench, or_largest};
 use crate::topology::{Entity, Face, History, Shape, Shell, Tags};
@@ -119,9 +117,9 @@ impl Links<'_> {
         let shell = Some(Shell::from_iter(sheets.faces.iter().cloned()))
             .filter(|shell| !shell.is_empty())
             .ok_or_else(nothing)?;
-        let incidences =
-            Vec::from_iter(sheets.incidences.iter().map(|(edge, face)| Incidence { edge, face: &sheets.faces[*face] }));
-        let arrangement = Arrangement::new(vec![Operand::sheets(&shell).edited_from(input)], &incidences)?;
+        let incidences = sheets.incidences.iter().map(|(edge, face)| (edge.id(), sheets.faces[*face].id())).collect();
+        let known = Known { incidences, ..Known::default() };
+        let arrangement = Arrangement::new(vec![Operand::sheets(&shell).edited_from(input)], known)?;
         let cells = judge.cells(&arrangement.pieces(), &sheets.sources)?;
         let (basis, mut later) = (Basis::after(&arrangement, input), Tags::default());
         let faces = arrangement.into_boundary(&|side| cells.get(&side.wall) == Some(&true), &mut later)?.into_faces();
@@ -167,28 +165,10 @@ impl Shape {
         if solids.len() != self.parts().len() || (solids.iter().all(moves) && self.overlap().is_none()) {
             return self.shifted_together(shifts, join);
         }
-        let (mut members, mut tags) = (Vec::new(), Tags::default());
-        for solid in solids {
-            if !moves(&solid) {
-                members.push(solid);
-                continue;
-            }
-            let (member, mut history) =
-                solid.shifted_together(&Vec::from_iter(solid.faces().iter().map(|face| shifts[number(face)])), join)?;
-            for (entity, index, _) in &mut history.tags.made {
-                *index = match entity {
-                    Entity::Edge => self.index().edge_numbers[&solid.edges()[*index].id()],
-                    _ => self.index().vertex_numbers[&solid.vertices()[*index].id()],
-                };
-            }
-            tags.append(history.tags);
-            members.push(member);
-        }
-        let result = Self::compound(&members)?;
-        match result.overlap().filter(|_| self.overlap().is_none()) {
-            Some(overlap) => Err(overlap.clone().unnamed()),
-            None => Ok((result.clone(), History { inputs: vec![self.clone()], result, tags })),
-        }
+        self.edit_each_solid(|solid| {
+            let shifts = Vec::from_iter(solid.faces().iter().map(|face| shifts[number(face)]));
+            moves(solid).then(|| solid.shifted_together(&shifts, join))
+        })
     }
 
     /// Moves faces, given by index, along their outward normals; inward if `distance` is negative. Their neighbours grow

@@ -14,7 +14,7 @@ pub struct Moved<'a> {
     pub surface: &'a Surface,
     /// Where a point came from.
     pub before: &'a dyn Fn(Vec2) -> Vec3,
-    /// See [`super::carrier::stretch`].
+    /// See [`crate::geometry::stretch`].
     pub stretch: &'a dyn Fn(Vec2) -> (f64, usize),
     pub roughness: f64,
     /// What lies outside this is only margin.

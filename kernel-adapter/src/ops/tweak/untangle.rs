@@ -4,7 +4,7 @@
 //! hole may also have run over the border of the face that it is in. That face is then the same as one with no holes, and
 //! a lid on each that faces the other way.
 
-use crate::arrange::{Arrangement, Operand};
+use crate::arrange::{Arrangement, Known, Operand};
 use crate::assemble::{ProtoFace, assemble};
 use crate::numeric::error::{Defect, Error, ErrorKind, Result};
 use crate::ops::local::Workbench;
@@ -50,8 +50,10 @@ impl Workbench<'_> {
         }
         faces.iter().filter(|_| !may_cut || !crossed.is_empty()).find_map(fault).map_or(Ok(()), Err)?;
         let (shell, place) = (Shell::from_iter(faces), input.bounding_box().center());
-        let arrangement =
-            Arrangement::new(vec![Operand { closed: true, ..Operand::sheets(&shell).edited_from(input) }], &[])?;
+        let arrangement = Arrangement::new(
+            vec![Operand { closed: true, ..Operand::sheets(&shell).edited_from(input) }],
+            Known::default(),
+        )?;
         if !may_cut && arrangement.sides().flat_map(|side| &side.windings).any(|winding| winding.1 < 0) {
             return Err(Defect::FacesCross.at("faces run into each other", place));
         }

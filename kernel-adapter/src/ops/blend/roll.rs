@@ -1,0 +1,536 @@
+//! Rolls a blend along a chain, step by step, and on past its end.
+//!
+//! A contact that crosses a smooth edge goes on to the face beyond. At a sharp one it stays on its own surface, and leaves it to
+//! the arrangement to trim the blend. Where the blend is larger than the bend ahead it cannot follow: it runs straight on, and
+//! is cut by the one that comes from the other side.
+//!
+//! ```text
+//!      ━━━━━━━━━━━━━━━●┄┄┄┄      The wall's corner is tighter than the ball, which stays on the planes of
+//!      ───────────┬───┼─╲┄┄      the two sides. Their sheets cross in a mitre, and swallow the corner.
+//!                 │   ┆  ●
+//! ```
+
+use super::Round;
+use super::chains::Chain;
+use super::overrun::Overrun;
+use super::section::{Seat, Section};
+use super::support::{Support, Touch};
+use crate::assemble::HalfEdge;
+use crate::geometry::{Curve, Path};
+use crate::numeric::roots::root;
+use crate::numeric::tolerance::{NEAR, SMOOTH};
+use crate::numeric::*;
+use crate::ops::local::Guide;
+use crate::topology::Place;
+
+/// In one step, neither the heading nor a normal turns by more radians than this.
+const MOST_TURN: f64 = 0.36;
+const MOST_STEPS: usize = 100_000;
+/// No more steps than this in a row get nowhere.
+const MOST_IDLE: usize = 8;
+/// A blend has stalled once its step is below this share of its size. On exact surfaces it may turn almost on the spot.
+const LEAST_STEP: f64 = 1e-3;
+const LEAST_EXACT_STEP: f64 = 1e-6;
+/// Along a curved guide, a contact must keep up by this share.
+const LEAST_ADVANCE: f64 = 0.1;
+/// The last step to a pinch starts where the faces are within this many radians of tangent.
+const PINCH_TURN: f64 = 0.03;
+/// A blend that cannot follow its chain runs on by this many times its width.
+const RUN_OUT: f64 = 2.37;
+/// A smooth edge is carried on by this many times the size, for a contact that is off its face.
+const SPUR: f64 = 4.0;
+
+/// A stretch of blend on one seat.
+#[derive(Clone)]
+pub struct Run {
+    pub seat: Seat,
+    pub sections: Vec<Section>,
+    /// The position in the chain of the edge that guides it, if one does.
+    pub at: usize,
+}
+
+/// The runs of a roll, each with its sections in the order of travel.
+pub struct Rolled {
+    pub runs: Vec<Run>,
+    /// The number of the target that it came to, and whether it got to the end of the chain.
+    pub arrived: Option<usize>,
+    pub has_passed: bool,
+}
+
+/// What ends a step early.
+#[derive(Clone, Copy, PartialEq)]
+enum Event {
+    /// A contact leaves its face.
+    Exit(usize, HalfEdge),
+    /// It arrives at the target with this number.
+    Target(usize),
+    /// A contact crosses a knot, beyond which one polynomial would not follow it.
+    Knot,
+}
+
+pub struct Roller<'a> {
+    round: &'a Round<'a>,
+    chain: &'a Chain,
+    /// The chain's edges at which the blend turns on the spot. It stops at those.
+    pivots: &'a [usize],
+    /// The end of the chain that it makes for, and how far past that it goes.
+    end: usize,
+    overrun: Overrun,
+    /// The sections at which it stops, if it comes to them.
+    targets: &'a [Section],
+    /// Those before the current one, and the edges that were crossed after the last of them.
+    done: Vec<Run>,
+    crossed: Vec<HalfEdge>,
+    run: Run,
+    /// How much farther it goes, once it has left the chain.
+    left: Option<f64>,
+    has_passed: bool,
+    /// Whether both contacts have stayed on their faces since then. Nothing ends it while they do: it swallows what lies between.
+    is_resting: bool,
+    /// The edges that it could not roll over.
+    barred: Vec<HalfEdge>,
+}
+
+/// Whether a blend goes simply from one section to the next, `way` along its heading.
+fn follows(seat: &Seat, a: &Section, b: &Section, way: f64) -> bool {
+    let (chord, heading) = (b.anchor - a.anchor, unit(a.heading + b.heading) * way);
+    let is_exact = seat.guide.as_ref().is_none_or(|guide| matches!(guide.curve(), Curve::Circle { .. }));
+    let least = if is_exact { -NEAR } else { LEAST_ADVANCE } * chord.magnitude();
+    let keeps_up = |side: usize| {
+        let [from, to] = [a, b].map(|section| section.touches[side]);
+        angle_between(from.normal, to.normal) < MOST_TURN && (to.point - from.point).dot(heading) > least
+    };
+    angle_between(a.heading, b.heading) < MOST_TURN
+        && chord.dot(heading) > 0.95 * chord.magnitude()
+        && (0..2).all(keeps_up)
+        && a.width().min(b.width()) > 0.35 * a.width().max(b.width())
+}
+
+impl<'a> Roller<'a> {
+    pub fn new(
+        round: &'a Round<'a>,
+        (chain, pivots): (&'a Chain, &'a [usize]),
+        run: Run,
+        end: usize,
+        targets: &'a [Section],
+    ) -> Self {
+        let overrun = round.overrun(chain, end);
+        let (done, crossed, barred) = Default::default();
+        Self {
+            round,
+            chain,
+            pivots,
+            end,
+            overrun,
+            targets,
+            done,
+            crossed,
+            run,
+            left: None,
+            has_passed: false,
+            is_resting: false,
+            barred,
+        }
+    }
+
+    fn way(&self) -> f64 {
+        sign(self.end == 1)
+    }
+
+    fn here(&self) -> Section {
+        self.run.sections[self.run.sections.len() - 1]
+    }
+
+    fn slack(&self) -> f64 {
+        10.0 * self.round.tolerance(self.chain)
+    }
+
+    /// The section of no width at the chain's end, if both supports are tangent there.
+    fn pinch(&self) -> Option<Section> {
+        let (seat, vertex) = (&self.run.seat, Some(self.overrun.vertex).filter(|_| !self.chain.closed)?);
+        let lift = seat.lift(seat.profile.radius(vertex)?);
+        let mut touches = seat.supports.each_ref().map(|support| support.foot(vertex));
+        let is_tangent = touches.iter().all(|touch| touch.height.abs() <= self.slack() && touch.has_room)
+            && touches[0].normal.distance(touches[1].normal) <= SMOOTH;
+        let center = vertex + unit(touches[0].normal + touches[1].normal) * lift;
+        touches.iter_mut().for_each(|touch| touch.point = vertex);
+        let (t, anchor) = seat.guide.as_ref().map_or((0.0, center), |guide| (guide.range()[self.end], vertex));
+        is_tangent.then_some(Section { t, anchor, heading: Vec3::zero(), center: Some(center), touches })
+    }
+
+    /// The samples of a step of at most this length, if the blend can take it: its start, perhaps more, and its end.
+    fn step(&self, length: &mut f64, pinch: Option<Section>) -> Option<Vec<Section>> {
+        let (seat, here, way) = (&self.run.seat, self.here(), self.way());
+        if let Some(pinch) = pinch.filter(|pinch| (pinch.anchor - here.anchor).dot(here.heading) * way > 0.0) {
+            let (chord, apart) = (unit(pinch.anchor - here.anchor) * way, pinch.anchor.distance(here.anchor));
+            if here.turn() < PINCH_TURN && angle_between(chord, here.heading) < PINCH_TURN {
+                return Some(vec![
+                    here,
+                    Section { heading: chord * (2.0 * chord.dot(here.heading)) - here.heading, ..pinch },
+                ]);
+            }
+            *length = length.min(0.6 * apart);
+        }
+        let next = match &seat.guide {
+            Some(guide) => {
+                let far = here.t + way * *length / guide.slope(here.t).1.magnitude();
+                let stops =
+                    guide.knots([here.t.min(far), here.t.max(far)]).into_iter().chain([guide.range()[self.end]]);
+                let ahead =
+                    stops.filter(|&t| (t - here.t) * way > 0.0 && (far - t) * way > -0.2 * (far - here.t).abs());
+                let t = ahead.min_by(|a, b| (a * way).total_cmp(&(b * way))).unwrap_or(far);
+                seat.solve(t, guide.at(t), &here)
+            }
+            None => seat.solve(0.0, (here.anchor + here.heading * (way * *length), here.heading), &here),
+        };
+        let next = next.filter(|next| follows(seat, &here, next, way))?;
+        let middle = seat.between(&here, &next, 0.5).filter(|middle| {
+            let strays = middle.anchor.distance(here.cubic(&next, 0.5).0) > 0.005 * here.span(&next) + NEAR;
+            follows(seat, &here, middle, way) && follows(seat, middle, &next, way) && (seat.guide.is_some() || !strays)
+        })?;
+        Some(vec![here, middle, next])
+    }
+
+    /// The first share of a step at which something that was positive turns negative, and the section there.
+    fn zero(&self, samples: &[(f64, Section)], slack: f64, value: impl Fn(&Section) -> f64) -> Option<(f64, Section)> {
+        let (first, last) = (&samples[0].1, &samples[samples.len() - 1].1);
+        let values = Vec::from_iter(samples.iter().map(|(share, section)| (*share, value(section))));
+        let after = (1..values.len()).find(|&i| values[i - 1].1 >= -slack && values[i].1 < -slack)?;
+        let at = |share: f64| self.run.seat.between(first, last, share);
+        let share = match values[after - 1] {
+            (share, before) if before <= 0.0 => share,
+            before => root(|share| at(share).as_ref().map_or(0.0, &value), before, values[after]),
+        };
+        Some((share, at(share)?))
+    }
+
+    /// Whether it matters that a contact crosses an edge: a smooth one, or a crease that grows out of this chain.
+    fn may_cross(&self, half: HalfEdge) -> bool {
+        let graph = &self.round.bench.graph;
+        let leaves_chain =
+            || self.chain.half_edges.iter().any(|&own| graph.segments[half.segment].ends.contains(&graph.ends(own)[0]));
+        !self.barred.contains(&half) && (self.round.turns[half.segment] == 0.0 || leaves_chain())
+    }
+
+    /// Where a contact leaves its face over an edge in a step.
+    fn exit_over(&self, samples: &[(f64, Section)], side: usize, half: HalfEdge) -> Option<(f64, Section)> {
+        let (bench, contacts) =
+            (self.round.bench, Bounds::of(samples.iter().map(|sample| sample.1.touches[side].point)));
+        let (segment, spur) = (&bench.graph.segments[half.segment], SPUR * self.chain.size());
+        if !segment.path.bounds().grown(spur + 0.1 * contacts.diagonal()).overlaps(&contacts) {
+            return None;
+        }
+        let (guide, slack) = (Guide::new(segment.path.clone(), half.forward), self.slack() + segment.tolerance);
+        // How far inside the edge the contact is, and how fast it is coming in.
+        let inside = |section: &Section| {
+            let touch = section.touches[side];
+            let (on, along) = guide.at(guide.beside(touch.point));
+            let inward = touch.normal.cross(along);
+            ((touch.point - on).dot(inward), section.heading.dot(inward) * self.way())
+        };
+        let (first, last) = (&samples[0].1, &samples[samples.len() - 1].1);
+        let at = |share: f64| Some((share, self.run.seat.between(first, last, share)?));
+        // A long step could pass in and out over a small bend, and any step over the top of one.
+        let bends = (segment.path.nodes().len() - 2) as f64 * contacts.diagonal() / segment.path.bounds().diagonal();
+        let finer =
+            (bends > 2.0).then(|| steps([0.0, 1.0], bends.min(64.0) as usize).map(at).collect::<Option<Vec<_>>>());
+        let mut samples = finer.flatten().unwrap_or_else(|| samples.to_vec());
+        let values = Vec::from_iter(samples.iter().map(|sample| inside(&sample.1)));
+        for i in (1..samples.len()).rev().filter(|&i| values[i - 1].1 < -SMOOTH && values[i].1 > SMOOTH) {
+            let fall = samples[i].1.distance(&samples[i - 1].1) * (values[i].1 - values[i - 1].1);
+            if (-slack..fall).contains(&values[i - 1].0.min(values[i].0)) {
+                let rate = |share: f64| at(share).map_or(0.0, |sample| inside(&sample.1).1);
+                let lowest = at(root(rate, (samples[i - 1].0, values[i - 1].1), (samples[i].0, values[i].1)));
+                samples.splice(i..i, lowest);
+            }
+        }
+        let (share, found) = self.zero(&samples, slack, |section| inside(section).0)?;
+        let point = found.touches[side].point;
+        let is_on_spur = || {
+            self.round.turns[half.segment] == 0.0
+                && segment.path.within(point, spur).is_some()
+                && guide.at(guide.beside(point)).0.distance(point) <= 2.0 * slack
+                && bench.shape.faces()[bench.left(half)].locate(point, slack, None) == Place::Outside
+        };
+        (segment.path.within(point, 2.0 * slack).is_some() || is_on_spur()).then_some((share, found))
+    }
+
+    /// The section at which a step ends, and all that happens there.
+    fn events(&self, samples: &[Section]) -> (Section, Vec<Event>) {
+        let (first, last, mut found) = (&samples[0], &samples[samples.len() - 1], Vec::new());
+        let samples = &Vec::from_iter(steps([0.0, 1.0], samples.len() - 1).zip(samples.iter().copied()));
+        for (side, support) in self.run.seat.supports.iter().enumerate() {
+            let edges = support.face.into_iter().flat_map(|face| self.round.crossable(face));
+            for half in edges.filter(|half| self.may_cross(*half)) {
+                found.extend(self.exit_over(samples, side, half).map(|exit| (exit, Event::Exit(side, half))));
+            }
+            for axis in (0..2).filter(|_| !support.surface.is_analytic() && !last.is_pinch()) {
+                let [from, to] = [first, last].map(|section| section.touches[side].uv[axis]);
+                let mut knots = support.surface.breaks(axis, [from.min(to), from.max(to)]);
+                knots.retain(|knot| {
+                    (LEAST_STEP..1.0).contains(&((knot - from) / (to - from))) && (to - from).abs() > NEAR
+                });
+                let knot = if from < to { knots.first() } else { knots.last() };
+                let crossing = knot
+                    .and_then(|knot| self.zero(samples, 0.0, |at| (knot - at.touches[side].uv[axis]) / (to - from)));
+                found.extend(crossing.map(|crossing| (crossing, Event::Knot)));
+            }
+        }
+        for (number, target) in self.targets.iter().enumerate() {
+            let short_of =
+                |section: &Section| (target.anchor - section.anchor).dot(target.heading) * self.way() - self.slack();
+            if short_of(first) > 0.0 && target.anchor.distance(first.anchor) < 1.1 * first.span(last) + self.slack() {
+                let arrival =
+                    self.zero(samples, 0.0, short_of).filter(|found| found.1.distance(target) < 1e3 * self.slack());
+                found.extend(arrival.map(|arrival| (arrival, Event::Target(number))));
+            }
+        }
+        let Some(&((_, reached), _)) = found.iter().min_by(|a, b| a.0.0.total_cmp(&b.0.0)) else {
+            return (*last, Vec::new());
+        };
+        found.retain(|((_, section), _)| section.anchor.distance(reached.anchor) <= 3.0 * self.slack());
+        let exact = found.iter().find(|found| matches!(found.1, Event::Exit(..))).map_or(reached, |found| found.0.1);
+        (exact, found.into_iter().map(|found| found.1).collect())
+    }
+
+    /// Leaves the chain, to go straight on for a little way.
+    fn run_out(&mut self) {
+        self.left.get_or_insert(RUN_OUT * self.here().width().max(self.chain.size()));
+    }
+
+    /// Stays on its seat, short of the edges that it was to cross. If the chain goes on beyond them, it leaves the chain.
+    fn bar(&mut self) {
+        let bench = self.round.bench;
+        let is_beside_chain = |crossed: &HalfEdge| {
+            self.chain
+                .half_edges
+                .iter()
+                .any(|half| bench.sides[half.segment].is_some_and(|faces| faces.contains(&bench.right(*crossed))))
+        };
+        if self.crossed.iter().any(is_beside_chain) || self.next_edge().is_some() {
+            self.run_out();
+        }
+        self.barred.append(&mut self.crossed);
+    }
+
+    /// Starts a new run where the current one has got to, if the blend fits there.
+    fn reseat(&mut self, seat: Seat, at: usize, t: f64) -> bool {
+        let here = self.here();
+        let kept = |side: usize| seat.supports[side].surface == self.run.seat.supports[side].surface;
+        let touches = [0, 1].map(|side| {
+            if kept(side) { here.touches[side] } else { seat.supports[side].foot(here.touches[side].point) }
+        });
+        let plane = seat.guide.as_ref().map_or((here.anchor, here.heading), |guide| guide.at(t));
+        let first = seat.solve(t, plane, &Section { touches, ..here });
+        let first = first.filter(|first| first.distance(&here) < 10.0 * SMOOTH * self.chain.size() + self.slack());
+        let started = first.map(|first| std::mem::replace(&mut self.run, Run { seat, sections: vec![first], at }));
+        started.map(|before| self.done.push(before)).is_some()
+    }
+
+    /// Rolls over edges, and on to the chain's next edge if its guide ends. Gives whether it goes on.
+    fn roll_over(&mut self, exits: &[(usize, HalfEdge)], next: Option<usize>) -> bool {
+        let (bench, here, mut seat) = (self.round.bench, self.here(), self.run.seat.clone());
+        for &(side, half) in exits {
+            seat.supports[side] = self.round.support(bench.right(half)).clone();
+        }
+        let is_smooth = |&(side, _): &(usize, HalfEdge)| {
+            seat.supports[side].foot(here.touches[side].point).normal.distance(here.touches[side].normal) < SMOOTH
+        };
+        let is_filled =
+            |support: &Support| self.chain.radius().is_some_and(|radius| support.is_filled(seat.lift(radius)));
+        let is_pivot = |&edge: &usize| {
+            let is_entered = |&(_, half): &(usize, HalfEdge)| {
+                bench.sides[edge].is_some_and(|faces| faces.contains(&bench.right(half)))
+            };
+            exits.iter().any(is_entered)
+                && self.chain.nearest(bench, here.anchor).1
+                    > 0.5 * bench.graph.segments[edge].path.nearest(here.anchor).1 - NEAR
+        };
+        if self.pivots.iter().any(is_pivot) {
+            return false;
+        }
+        let (may_pass, mut t) = (exits.iter().all(is_smooth) && !seat.supports.iter().any(is_filled), here.t);
+        if let Some(next) = next {
+            let guide = self.round.guide(self.chain.half_edges[next]);
+            (t, seat.profile, seat.guide) =
+                (guide.range()[1 - self.end], self.chain.profiles[next].clone(), Some(guide));
+        }
+        self.crossed = exits.iter().map(|exit| exit.1).collect();
+        if !(may_pass && self.reseat(seat, next.unwrap_or(self.run.at), t)) {
+            self.bar();
+        }
+        true
+    }
+
+    /// Goes on where no step can be taken: on the last seat, or on a tangent plane. Gives whether it can.
+    fn stall(&mut self) -> bool {
+        let (here, count, seat) = (self.here(), self.run.sections.len(), &self.run.seat);
+        let is_real = seat.supports.iter().all(|support| support.face.is_some());
+        if count == 1
+            && is_real
+            && (!self.crossed.is_empty() || self.left.is_none())
+            && let Some(before) = self.done.pop()
+        {
+            self.run = before;
+            self.bar();
+            return true;
+        }
+        let before = &self.run.sections[count.saturating_sub(2)];
+        let strain = |side: usize| match &seat.supports[side] {
+            support if support.ends_at(&here.touches[side]) => PI,
+            support if support.surface.is_plane() => -1.0,
+            _ => angle_between(here.touches[side].normal, before.touches[side].normal),
+        };
+        let (side, mut seat) = (usize::from(strain(1) > strain(0)), seat.clone());
+        let is_hopeless = strain(side) < 0.0 || here.turn() < PINCH_TURN;
+        seat.supports[side] = Support::tangent(&here.touches[side]);
+        seat.guide = seat.guide.map(|_| Guide::new(Path::between(here.anchor, here.anchor + here.heading), true));
+        self.run_out();
+        !is_hopeless && self.reseat(seat, self.run.at, 0.0)
+    }
+
+    /// Whether nothing has ended it at a section: both contacts are on their faces, or one is and it is not through those
+    /// at the chain's end. A guide cannot be followed so far unless it is exact.
+    fn rests(&self, section: &Section) -> bool {
+        let is_on = |(support, touch): &(&Support, &Touch)| {
+            support.face.is_some_and(|face| self.round.is_on(face, touch, self.slack()))
+        };
+        let count = self.run.seat.supports.iter().zip(&section.touches).filter(is_on).count();
+        self.run.seat.guide.as_ref().is_none_or(|guide| guide.curve().is_analytic())
+            && (count == 2 || (count == 1 && !self.overrun.is_through(self.round, section)))
+    }
+
+    /// Counts a step against the overrun, if it ends past the chain's end.
+    fn note_progress(&mut self, from: &Section, to: &Section) {
+        self.is_resting = self.is_resting && self.rests(to);
+        let Overrun { vertex, outward, margin, most, .. } = self.overrun;
+        let [before, after] = [from, to].map(|section| (section.anchor - vertex).dot(outward));
+        let travel = (0..2).map(|side| from.touches[side].point.distance(to.touches[side].point)).sum::<f64>() / 2.0;
+        let is_at_end = || {
+            let point = from.anchor + (to.anchor - from.anchor) * (before / (before - after)).clamp(0.0, 1.0);
+            let share = if before > 0.0 { 0.999 } else { 0.75 };
+            self.chain.nearest(self.round.bench, point).1
+                >= share * point.distance(vertex) - 0.03 * travel * f64::from(before <= 0.0)
+        };
+        let is_gaining = || to.anchor.distance(vertex) < most && self.overrun.is_gaining(self.round, from, to);
+        let is_last = self.run.at == self.chain.last(self.end);
+        let has_passed = || match &self.run.seat.guide {
+            Some(guide) => is_last && (to.t - guide.range()[self.end]) * self.way() >= 0.0,
+            None => after > 0.0 && is_at_end(),
+        };
+        match self.left {
+            Some(_) if self.is_resting || (self.has_passed && is_gaining()) => {}
+            Some(left) => self.left = Some(left - travel),
+            None if !self.chain.closed && has_passed() => {
+                self.is_resting = self.rests(to);
+                (self.left, self.has_passed) =
+                    (Some(margin - if self.is_resting || is_gaining() { 0.0 } else { after.min(0.5 * margin) }), true);
+            }
+            None => {}
+        }
+    }
+
+    /// Whether it has gone far enough past the end, or has lost sight of the chain.
+    fn is_spent(&self) -> bool {
+        let (here, size) = (self.here(), self.chain.size());
+        let reach = 2.5 * size / (here.turn() / 2.0).cos().max(0.03) + 2.0 * self.overrun.margin;
+        let is_lost = || {
+            self.run.seat.guide.is_none()
+                && self.chain.nearest(self.round.bench, here.anchor).1 > reach
+                && !self.rests(&here)
+        };
+        self.left.map_or_else(is_lost, |left| left < 0.05 * self.overrun.margin.min(size))
+    }
+
+    /// The chain's next edge, if the guide ends here.
+    fn next_edge(&self) -> Option<usize> {
+        let (count, at) = (self.chain.half_edges.len(), self.run.at);
+        let has_ended = self.run.seat.guide.as_ref().is_some_and(|guide| {
+            (guide.range()[self.end] - self.here().t) * self.way() * guide.slope(self.here().t).1.magnitude()
+                <= 3.0 * self.slack()
+        });
+        (has_ended && self.left.is_none() && (self.chain.closed || at != self.chain.last(self.end)))
+            .then(|| (at + if self.end == 1 { 1 } else { count - 1 }) % count)
+    }
+
+    /// The edges that a contact is on and is about to cross.
+    fn exits_here(&self) -> Vec<(usize, HalfEdge)> {
+        let (bench, here, mut exits) = (self.round.bench, self.here(), Vec::new());
+        for (side, face) in (0..2).filter_map(|side| Some((side, self.run.seat.supports[side].face?))) {
+            let is_crossed = |half: &HalfEdge| {
+                let (segment, touch) = (&bench.graph.segments[half.segment], here.touches[side]);
+                segment.path.within(touch.point, 3.0 * self.slack() + segment.tolerance).is_some_and(|t| {
+                    let inward = touch.normal.cross(unit(segment.path.curve().at(t).1)) * sign(half.forward);
+                    inward.dot(here.heading) * self.way() < -0.1
+                })
+            };
+            exits.extend(
+                self.round
+                    .crossable(face)
+                    .filter(|half| self.may_cross(*half))
+                    .find(is_crossed)
+                    .map(|half| (side, half)),
+            );
+        }
+        exits
+    }
+
+    pub fn roll(mut self) -> Rolled {
+        let (size, mut arrived, mut idle) = (self.chain.size(), None, 0);
+        let (mut length, mut pinch, mut seats) = (size, None, usize::MAX);
+        for _ in 0..MOST_STEPS {
+            if std::mem::replace(&mut seats, self.done.len()) != self.done.len() {
+                (length, pinch) = (size, self.pinch());
+            }
+            let (here, vertex) = (self.here(), self.overrun.vertex);
+            let ahead = (vertex - here.anchor).dot(here.heading) * self.way();
+            let to_end =
+                if ahead > 0.0 && !self.chain.closed { ahead + 0.5 * self.overrun.margin } else { f64::INFINITY };
+            length =
+                length.min(self.left.map_or(to_end, |left| {
+                    left.max(0.1 * size) + if self.has_passed { 0.3 * ahead.abs() } else { 0.0 }
+                }));
+            let Some(samples) = self.step(&mut length, pinch) else {
+                let is_exact = self.run.seat.supports.iter().all(|support| support.surface.is_analytic());
+                length *= 0.4;
+                if length < size * if is_exact { LEAST_EXACT_STEP } else { LEAST_STEP } && !self.stall() {
+                    break;
+                }
+                continue;
+            };
+            let (mut reached, events) = self.events(&samples);
+            arrived =
+                events.iter().find_map(|event| if let Event::Target(number) = *event { Some(number) } else { None });
+            if let Some(target) = arrived.map(|number| self.targets[number]) {
+                let t = self.run.seat.guide.as_ref().map_or(0.0, |guide| guide.station(target.anchor, reached.t));
+                reached = self.run.seat.solve(t, (target.anchor, target.heading), &reached).unwrap_or(reached);
+            }
+            idle = if reached.distance(&here) > self.slack() { 0 } else { idle + 1 };
+            if idle > MOST_IDLE {
+                break;
+            } else if reached.anchor != here.anchor {
+                self.run.sections.push(reached);
+                self.note_progress(&here, &reached);
+            }
+            let exit = |event: &Event| if let Event::Exit(side, half) = *event { Some((side, half)) } else { None };
+            let next = self.next_edge();
+
+            let exits = if next.is_some() { self.exits_here() } else { events.iter().filter_map(exit).collect() };
+            let changes = next.is_some() || !exits.is_empty();
+            if arrived.is_some() || reached.is_pinch() || self.is_spent() || (changes && !self.roll_over(&exits, next))
+            {
+                break;
+            }
+            let bend = (0..2).map(|side| angle_between(here.touches[side].normal, reached.touches[side].normal));
+            let bend = bend.fold(angle_between(here.heading, reached.heading), f64::max);
+            length *= if events.is_empty() {
+                (0.85 * MOST_TURN / bend).clamp(1.0, if bend < NEAR { 100.0 } else { 2.5 })
+            } else {
+                1.0
+            };
+        }
+        let has_passed = self.has_passed || self.here().is_pinch();
+        self.done.push(self.run);
+        Rolled { runs: self.done, arrived, has_passed }
+    }
+}

@@ -1,0 +1,247 @@
+//! The surface through the sections of a run: a cylinder, torus, cone or plane wherever that is exact, and otherwise a spline
+//! with true arcs across it.
+
+use super::Round;
+use super::chains::Chain;
+use super::ease::Easing;
+use super::piece::{Piece, Side, Wedge};
+use super::roll::Run;
+use super::section::Section;
+use crate::geometry::fit::Net;
+use crate::geometry::{Curve, Form, Knots, Path, Pcurve, Surface};
+use crate::numeric::tolerance::{FREEFORM_FIT, SMALLEST};
+use crate::numeric::*;
+use crate::ops::sweep::motion::Motion;
+use crate::topology::Entity;
+
+/// A spline that turns by more radians than this may come back through itself, and is made in parts.
+const MOST_BEND: f64 = 3.5;
+/// A wedge reaches this many times as far from its spine as the edge is.
+const WEDGE_MARGIN: f64 = 1.4;
+
+/// A surface with its two rails and its spine, which have one parameter.
+struct Sheet {
+    surface: Surface,
+    curves: [Path; 3],
+    tolerance: f64,
+}
+
+/// The contacts of a section, and the ball's centre or else the point of the edge.
+fn marks(section: &Section) -> [Vec3; 3] {
+    [section.touches[0].point, section.touches[1].point, section.center.unwrap_or(section.anchor)]
+}
+
+fn bend(sections: &[Section]) -> f64 {
+    sections.windows(2).map(|pair| angle_between(pair[0].heading, pair[1].heading)).sum()
+}
+
+/// Whether the middle of a ball's sheet would run backwards somewhere, or nearly.
+fn folds(run: &Run) -> bool {
+    let is_slow = |pair: &[Section]| {
+        let [from, to] = [pair[0], pair[1]].map(|section| section.path().along(0.5).0);
+        (to - from).dot(unit(pair[0].heading + pair[1].heading)) < 0.1 * pair[0].span(&pair[1])
+    };
+    run.seat.guide.is_none() && run.sections.windows(2).any(is_slow)
+}
+
+/// The motions that may carry a run's first section through the others: along a line, or round an axis.
+fn motions(run: &Run, closed: bool) -> Vec<Motion> {
+    let (sections, first, last) = (&run.sections, &run.sections[0], &run.sections[run.sections.len() - 1]);
+    let hub = |section: &Section| marks(section)[2];
+    let own = run.seat.supports.iter().filter_map(|support| match &support.surface {
+        Surface::Plane(_) | Surface::Sphere { .. } => None,
+        Surface::Freeform(freeform) => {
+            if let Form::Revolution { origin, axis, .. } = *freeform.form() {
+                Some((origin, axis))
+            } else {
+                None
+            }
+        }
+        other => other.frame().map(|frame| (frame.origin, frame.z)),
+    });
+    let third = |i: usize| match sections.len() {
+        2 => run.seat.between(first, last, i as f64 / 3.0),
+        count => sections.get((i * count / 3).max(i)).copied(),
+    };
+    let found = std::iter::once_with(|| Curve::circle_through(hub(first), hub(&third(1)?), hub(&third(2)?)));
+    let circles = run.seat.guide.as_ref().map(|guide| guide.curve().clone()).into_iter().chain(found.flatten());
+    let through = circles
+        .filter_map(|curve| if let Curve::Circle { frame, .. } = curve { Some((frame.origin, frame.z)) } else { None });
+    let turn = |(origin, axis): (Vec3, Vec3)| {
+        let axis = axis * sign(axis.cross(hub(first) - origin).dot(first.heading) > 0.0);
+        Motion::Turn { axis: Frame::new(origin, axis), angle: if closed { TAU } else { bend(sections) } }
+    };
+    let slide = Motion::Slide { direction: first.heading, length: (hub(last) - hub(first)).dot(first.heading) };
+    if bend(sections) < SMALLEST { vec![slide] } else { own.chain(through).map(turn).collect() }
+}
+
+impl Sheet {
+    /// The first section of a run under a motion, if that passes through the others.
+    fn swept(run: &Run, motion: &Motion, tolerance: f64) -> Option<Self> {
+        let (first, last) = (&run.sections[0], &run.sections[run.sections.len() - 1]);
+        let rail = |point: Vec3| match (motion, motion.rail(point)) {
+            (Motion::Turn { .. }, rail) if motion.stands_still(point) => {
+                Path::new(Curve::Line { origin: point, direction: Vec3::zero() }, rail.range())
+            }
+            (_, rail) => rail,
+        };
+        let curves = marks(first).map(rail);
+        let is_on = |section: &Section| {
+            curves.iter().zip(marks(section)).all(|(curve, mark)| curve.nearest(mark).1 <= tolerance)
+        };
+        let ends_there =
+            curves.iter().zip(marks(last)).all(|(curve, mark)| curve.ends()[1].distance(mark) <= 2.0 * tolerance);
+        let is_exact = ends_there
+            && run.sections.iter().all(is_on)
+            && run.seat.between(first, &run.sections[1], 0.41).as_ref().is_some_and(is_on);
+        let surface = (is_exact && first.width() > SMALLEST).then(|| motion.wall(&first.path()))??;
+        Some(Self { surface, curves, tolerance })
+    }
+
+    fn fitted(run: &Run, closed: bool, tolerance: f64) -> Option<Self> {
+        let (sections, mut breaks) = (&run.sections, vec![0.0]);
+        for pair in sections.windows(2) {
+            let length = if run.seat.guide.is_some() { pair[1].t - pair[0].t } else { pair[0].span(&pair[1]) };
+            breaks.push(breaks[breaks.len() - 1] + length);
+        }
+        let section = |t: f64| {
+            let i = breaks.partition_point(|&at| at < t).clamp(1, breaks.len() - 1);
+            let share = (t - breaks[i - 1]) / (breaks[i] - breaks[i - 1]);
+            let is_home = closed && i + 1 == breaks.len() && share == 1.0;
+            if is_home { Some(sections[0]) } else { run.seat.between(&sections[i - 1], &sections[i], share) }
+        };
+        let places = breaks.windows(2).flat_map(|pair| steps([pair[0], pair[1]], 4).skip(1));
+        let samples = || [0.0].into_iter().chain(places).map(|t| Some((t, section(t)?))).collect::<Option<Vec<_>>>();
+        let easing = if folds(run) { Easing::of(&samples()?, closed)? } else { Easing::default() };
+        let row =
+            |t: f64| section(t).map(|section| [easing.row(t, &section), vec![marks(&section)[2].extend(1.0)]].concat());
+        let mut breaks = Vec::from_iter(breaks.iter().copied().chain(easing.breaks()));
+        breaks.sort_by(f64::total_cmp);
+        breaks.dedup_by(|next, before| *next - *before < SMALLEST / 100.0);
+        // Knots in the faces or in the edge make the sections rough, and too dear to follow more closely.
+        let is_rough = !run.seat.supports.iter().all(|support| support.surface.is_analytic());
+        let close = (tolerance / 10.0).max(FREEFORM_FIT * if is_rough { 10.0 } else { 1.0 });
+        let mut net =
+            Net::fit(&breaks, closed, close, row).filter(|net| net.rows.iter().flatten().all(|point| point.w > 0.0))?;
+        let degree = 1 + usize::from(sections[0].center.is_some());
+        let curves = [0, degree, degree + 1].map(|column| net.path(|row| row[column]));
+        net.rows.iter_mut().for_each(|row| row.truncate(degree + 1));
+        Some(Self { surface: net.surface(Knots::bezier(degree)?), curves, tolerance: tolerance.max(2.0 * close) })
+    }
+}
+
+impl Round<'_> {
+    /// The piece on a sheet, between the sections `ends` that it shares with its neighbours.
+    fn piece(&self, chain: &Chain, run: &Run, sheet: Sheet, ends: [Section; 2], closed: bool) -> Piece {
+        let (Sheet { surface, curves: [left, right, spine], tolerance }, sections) = (sheet, &run.sections);
+        let rail = |side: usize, path: &Path| {
+            let along = |t: f64| Vec2::new(t, side as f64);
+            let [from, to] = path.range();
+            let pcurve = (!path.curve().is_analytic()).then(|| Pcurve::straight(along(from), along(to), [from, to]));
+            let (ends, rests_on) = (ends.map(|end| end.touches[side].point), run.seat.supports[side].face);
+            (path.bounds().diagonal() > 0.0).then(|| Side {
+                path: path.clone(),
+                forward: side == 1,
+                ends,
+                pcurve,
+                rests_on,
+            })
+        };
+        let across = |end: usize| {
+            (!closed && !ends[end].is_pinch())
+                .then(|| Side { ends: ends[end].contacts(), ..Side::new(ends[end].path(), end == 0) })
+        };
+        let middles = sections.windows(2).flat_map(|pair| [0.25, 0.75].map(|share| pair[0].cubic(&pair[1], share).0));
+        let nearest = Vec::from_iter(middles.map(|middle| chain.nearest(self.bench, middle)));
+        let mut made_for = Vec::from_iter(nearest.iter().map(|found| (Entity::Edge, found.0)));
+        made_for.dedup();
+        let apex = |section: &Section| match section.center {
+            Some(center) => {
+                let (reach, [from, to]) = (center.distance(section.touches[0].point), section.contacts());
+                center + unit((from + to) / 2.0 - center) * (reach / (section.turn() / 2.0).cos().max(0.05))
+            }
+            None => section.anchor,
+        };
+        let reach = |section: &Section| {
+            let [left, right, hub] = marks(section);
+            [left, right, apex(section)].map(|point| point.distance(hub)).into_iter().fold(0.0, f64::max)
+        };
+        let farthest = sections.iter().map(reach).fold(0.0, f64::max);
+        let widest = sections.iter().max_by(|a, b| a.width().total_cmp(&b.width())).unwrap_or(&sections[0]);
+        Piece {
+            surface,
+            sample: (
+                widest.path().along(0.5).0,
+                widest.heading.cross(widest.touches[0].point - widest.touches[1].point),
+            ),
+            border: [rail(1, &right), across(1), rail(0, &left), across(0)].into_iter().flatten().collect(),
+            supports: run.seat.supports.iter().filter_map(|support| support.face).collect(),
+            touched: Vec::new(),
+            depth: WEDGE_MARGIN * nearest.iter().map(|found| found.1.min(3.0 * farthest)).fold(farthest, f64::max),
+            bounds: left.bounds().union(right.bounds()).union(Bounds::of(sections.iter().map(apex))),
+            wedge: Wedge::Swept {
+                guide: spine.clone(),
+                spine,
+                rails: [left, right],
+                is_round: widest.center.is_some(),
+            },
+            bend: bend(sections),
+            tolerance,
+            made_for,
+        }
+    }
+
+    /// The pieces of a stripe, from runs that follow each other along the chain.
+    pub(super) fn sheets(&self, chain: &Chain, mut runs: Vec<Run>, closed: bool) -> Option<Vec<Piece>> {
+        let tolerance = self.tolerance(chain);
+        let (first, last) = (runs[0].sections[0], *runs.last()?.sections.last()?);
+        runs.iter_mut().for_each(|run| run.sections.dedup_by(|next, before| next.distance(before) < tolerance));
+        runs.retain(|run| {
+            run.sections.windows(2).map(|pair| pair[0].distance(&pair[1])).sum::<f64>() > 40.0 * tolerance
+        });
+        let (is_ring, mut parts) = (closed && runs.len() == 1, Vec::new());
+        for run in runs {
+            if let Some(exact) = motions(&run, is_ring).iter().find_map(|motion| Sheet::swept(&run, motion, tolerance))
+            {
+                parts.push((run, exact));
+                continue;
+            }
+            let (steps, count) = (
+                run.sections.len() - 1,
+                if !closed && bend(&run.sections) > MOST_BEND && !folds(&run) { 3 } else { 1 },
+            );
+            for part in 0..count {
+                let run = Run {
+                    sections: run.sections[part * steps / count..=(part + 1) * steps / count].to_vec(),
+                    ..run.clone()
+                };
+                let sheet = Sheet::fitted(&run, is_ring, tolerance)?;
+                parts.push((run, sheet));
+            }
+        }
+        let (count, faces) = (
+            parts.len(),
+            Vec::from_iter(parts.iter().map(|part| part.0.seat.supports.each_ref().map(|support| support.face))),
+        );
+        let (mut start, mut pieces) = (first, Vec::new());
+        for (at, (run, sheet)) in parts.into_iter().enumerate() {
+            let end = if at + 1 < count {
+                *run.sections.last()?
+            } else if closed {
+                first
+            } else {
+                last
+            };
+            let mut piece = self.piece(chain, &run, sheet, [start, end], is_ring);
+            let neighbours =
+                [(at > 0, at + count - 1), (at + 1 < count, at + 1)].into_iter().filter(|found| closed || found.0);
+            for (_, other) in neighbours {
+                piece.touched.extend((0..2).filter_map(|side| faces[at][side].and(faces[other % count][side])));
+            }
+            piece.bend *= f64::from(!closed);
+            pieces.push(piece);
+            start = end;
+        }
+        Some(pieces)
+    }
+}
