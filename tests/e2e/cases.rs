@@ -46,4 +46,4 @@ macro_rules! suites {
     )*};
 }
 
-suites!(build, boolean, blend, form, part, speed, refuse, everyday, crossing, export, offset);
+suites!(build, boolean, blend, form, part, speed, refuse, everyday, crossing, export, offset, fillet);

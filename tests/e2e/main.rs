@@ -4,6 +4,7 @@ mod annotations;
 mod any_scene;
 mod assemblies;
 mod bad_input;
+mod blends;
 mod cases;
 mod client;
 mod command_line;

@@ -23,6 +23,8 @@ const NUDGES: [f64; 3] = [0.0, 1e-6, 1e-3];
 const BESIDE_POLE: f64 = 1e-5;
 /// A normal that turns by this many radians in one step has gone over a fold.
 const TURNED_OVER: f64 = 2.7;
+/// A surface turns by no more radians than this between two lines of its grid.
+const HAIRPIN: f64 = 0.6;
 /// The work of one step towards the nearest point.
 const STEP_WORK: u64 = 4;
 
@@ -300,7 +302,19 @@ impl Freeform {
                 }
             }
             let count = (turn / 0.3).max(8.0 * (span[1] - span[0]) / self.window.width(axis));
-            lines.extend(steps(span, (count.ceil() as usize).clamp(1, 32)).skip(1));
+            // A hairpin needs lines of its own, or its two sides would be taken for one sheet.
+            let tangent = |value: f64| self.point_at(axis, value, others[2])[axis + 1];
+            let mut waiting = Vec::from_iter(
+                steps(span, (count.ceil() as usize).clamp(1, 32)).rev().filter(|&value| value > span[0]),
+            );
+            while let (Some(&next), Some(&last)) = (waiting.last(), lines.last()) {
+                let is_bent =
+                    || angle_between(tangent(lerp([last, next], 0.001)), tangent(lerp([last, next], 0.999))) > HAIRPIN;
+                match turn > HAIRPIN && next - last > (span[1] - span[0]) / 1000.0 && is_bent() {
+                    true => waiting.push((last + next) / 2.0),
+                    false => lines.extend(waiting.pop()),
+                }
+            }
         }
         (lines, reach)
     }

@@ -4,7 +4,7 @@ use super::{examine, faults};
 use crate::numeric::error::{Error, ErrorKind, Result};
 
 use crate::numeric::*;
-use crate::topology::{Bounded, Edge, Face, Label, Mover, Part, Shape, Shell, Source, Verdict};
+use crate::topology::{Edge, Face, Label, Mover, Part, Shape, Shell, Source, Verdict};
 
 fn moved(finding: &Error, by: &Transform) -> Error {
     Error { place: finding.place.map(|place| by.point(place.into()).into()), ..finding.clone() }

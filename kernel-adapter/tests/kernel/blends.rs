@@ -1,6 +1,8 @@
 //! Fillets and chamfers.
 
+use crate::rough::{FAMILIES, between};
 use crate::support::*;
+use fastrand::Rng;
 
 /// The area that a fillet of radius 1 takes from a square corner, and how far its centroid is from either face.
 const SPANDREL: f64 = 1.0 - PI / 4.0;
@@ -61,4 +63,213 @@ fn a_blend_that_just_touches_a_hole_shares_a_vertex_with_it() {
         let touch = if y == 4 { v(15, 1, 10) } else { v(1, 10, 10) };
         assert_eq!(bevelled.vertices().iter().filter(|vertex| vertex.point().distance(touch) < 1e-6).count(), 1);
     }
+}
+
+fn of_kind(shape: &Shape, kind: Convexity) -> Vec<usize> {
+    (0..shape.edges().len()).filter(|&edge| shape.convexity(edge) == kind).collect()
+}
+
+fn inside_rounded(parts: &[Shape], radius: f64) -> (Shape, f64) {
+    let part = parts[0].boolean(Boolean::Union, &parts[1..]).unwrap().0;
+    (part.fillet(&of_kind(&part, Convexity::Concave), radius).unwrap().0, part.volume())
+}
+
+/// The height of a fillet above its floor, this far from its wall.
+fn rise(radius: f64, from_wall: f64) -> f64 {
+    radius - (radius * radius - (radius - from_wall.min(radius)).powi(2)).sqrt()
+}
+
+#[test]
+fn a_fillet_that_overhangs_its_plate_is_cut_by_the_side() {
+    let (part, before) = inside_rounded(&[block(v(-20, -20, -5), v(30, 40, 5)), rod(O, Z, 8.0, 10.0)], 3.0);
+    let overhang = integral(10.0, 11.0, |r| rise(3.0, r - 8.0) * 2.0 * r * (10.0 / r).acos());
+    is(&part, before + 9.0 * SPANDREL * TAU * (8.0 + 3.0 * ARM) - overhang, 9);
+}
+
+#[test]
+fn the_fillets_of_two_bosses_meet_in_a_valley() {
+    let bosses = [-6.0, 6.0].map(|x| rod(X * x, Z, 5.0, 10.0));
+    let (part, before) = inside_rounded(&[&[block(v(-30, -20, -5), v(60, 40, 5))], &bosses[..]].concat(), 2.0);
+    let lost = integral(6.0, 7.0, |r| rise(2.0, r - 5.0) * 2.0 * r * (6.0 / r).acos());
+    is(&part, before + 2.0 * (4.0 * SPANDREL * TAU * (5.0 + 2.0 * ARM) - lost), 12);
+}
+
+#[test]
+fn a_ball_reaches_over_a_step_and_a_chamfer() {
+    let (stairs, before) =
+        inside_rounded(&[block(O, v(40, 20, 5)), block(O, v(20, 20, 25)), block(O, v(21, 20, 6))], 6.0);
+    is(&stairs, before - 20.0 + 20.0 * 36.0 * SPANDREL, 9);
+    let (plain, near) = (block(O, v(30, 20, 20)), |at: Vec3| at.distance(v(15, 0, 20)) < 1.0);
+    let bevelled = plain.chamfer(&edges(&plain, near), 0.5).unwrap().0;
+    is(&bevelled.fillet(&edges(&bevelled, near), 4.0).unwrap().0, 12000.0 - 30.0 * 16.0 * SPANDREL, 7);
+}
+
+#[test]
+fn a_ball_rolls_along_a_gentle_brink() {
+    // The floor ends 2 from the wall and falls away at 1 in 2, so a ball of radius 3 rests on its edge.
+    let outline = [(0.0, 10.0), (0.0, 0.0), (2.0, 0.0), (10.0, -4.0), (10.0, -6.0), (-3.0, -6.0), (-3.0, 10.0)];
+    let part = Shape::extrude(&Wire::polygon(&outline.map(|(x, y)| v(x, y, 0)), true).unwrap(), &[], Z, 10.0).unwrap();
+    let rounded = part.fillet(&of_kind(&part, Convexity::Concave), 3.0).unwrap().0;
+    let height = 8f64.sqrt();
+    let spandrel = height * 2.5 - 4.5 * (1f64 / 3.0).acos();
+    is(&rounded, part.volume() + 10.0 * spandrel, 9);
+}
+
+#[test]
+fn a_chamfer_larger_than_a_round_corner_is_an_inset() {
+    let tray =
+        Shape::extrude(&polygon(&[(0, 0), (30, 0), (30, 20), (0, 20)]).filleted(2.0).unwrap(), &[], Z, 10.0).unwrap();
+    let area =
+        |inset: f64| (30.0 - 2.0 * inset) * (20.0 - 2.0 * inset) - 4.0 * SPANDREL * (2.0 - inset).max(0.0).powi(2);
+    let volume = 7.0 * area(0.0) + integral(0.0, 2.0, area) + integral(2.0, 3.0, area);
+    is(&tray.chamfer(&edges(&tray, |at| at.z > 9.9), 3.0).unwrap().0, volume, 18);
+}
+
+#[test]
+fn an_elbow_is_rounded_inside_and_out() {
+    let elbow = Shape::sweep(
+        &Wire::circle(O, Z, 5.0).unwrap(),
+        &Wire::polygon(&[O, Z * 20.0, v(20, 0, 20)], false).unwrap(),
+        false,
+    )
+    .unwrap();
+    let mitre = (0..elbow.edges().len()).filter(|&edge| elbow.edges()[edge].curve_type() == CurveType::Ellipse);
+    let rounded = elbow.fillet(&Vec::from_iter(mitre), 1.5).unwrap().0;
+    sound(&rounded);
+    assert_eq!([Convexity::Convex, Convexity::Concave].map(|kind| of_kind(&rounded, kind).len()), [2, 0]);
+}
+
+#[test]
+fn each_edge_may_have_its_own_radius() {
+    let part = block(O, v(30, 20, 10));
+    let (uprights, rim) = (edges(&part, |at| (at.z - 5.0).abs() < 1.0), edges(&part, |at| at.z > 9.0));
+    let blends = Vec::from_iter(
+        uprights
+            .iter()
+            .map(|&edge| (edge, Blend::Fillet(5.0)))
+            .chain(rim.iter().map(|&edge| (edge, Blend::Fillet(2.0)))),
+    );
+    let along_rim = 60.0 + TAU * (5.0 - 2.0 * ARM);
+    is(&part.blend(&blends).unwrap().0, 6000.0 - 1000.0 * SPANDREL - 4.0 * SPANDREL * along_rim, 18);
+}
+
+#[test]
+fn a_radius_may_vary_along_its_edge() {
+    let part = block(O, v(30, 20, 10));
+    let edge = edges(&part, |at| at.distance(v(15, 0, 10)) < 1e-6)[0];
+    let rounded = part.blend(&[(edge, Blend::Varying(vec![1.0, 4.0]))]).unwrap().0;
+    sound(&rounded);
+    close(rounded.volume(), 6000.0 - SPANDREL * 30.0 * (1.0 + 4.0 + 16.0) / 3.0, 1e-8);
+    let disc = rod(O, Z, 10.0, 8.0);
+    let rim = edges(&disc, |at| at.z > 7.9)[0];
+    let wavy = disc.blend(&[(rim, Blend::Varying(vec![1.0, 3.0, 1.0]))]).unwrap().0;
+    sound(&wavy);
+    assert!(
+        (disc.fillet(&[rim], 3.0).unwrap().0.volume()..disc.fillet(&[rim], 1.0).unwrap().0.volume())
+            .contains(&wavy.volume())
+    );
+    assert_eq!(disc.blend(&[(rim, Blend::Varying(vec![1.0, 3.0]))]).unwrap_err().kind, ErrorKind::Argument);
+}
+
+#[test]
+fn a_chamfer_may_be_uneven() {
+    let disc = rod(O, Z, 10.0, 8.0);
+    let (rim, face) = (edges(&disc, |at| at.z > 7.9)[0], faces(&disc, |face| face.center().z > 7.9)[0]);
+    let volume = |across: f64, down: f64| disc.volume() - across * down / 2.0 * TAU * (10.0 - across / 3.0);
+    is(&disc.blend(&[(rim, Blend::Uneven { face, distances: [3.0, 1.0] })]).unwrap().0, volume(3.0, 1.0), 4);
+    is(
+        &disc.blend(&[(rim, Blend::Angled { face, distance: 2.0, angle: PI / 3.0 })]).unwrap().0,
+        volume(2.0, 12f64.sqrt()),
+        4,
+    );
+}
+
+#[test]
+fn a_full_round_follows_the_width_of_its_rib() {
+    let top = |rib: &Shape| faces(rib, |face| face.center().z > 9.9)[0];
+    let rib = block(O, v(30, 4, 10));
+    is(&rib.full_round(top(&rib)).unwrap().0, 1200.0 - 60.0 * 4.0 * SPANDREL, 6);
+    let tapered = Shape::extrude(&polygon(&[(0, -1), (40, -3), (40, 3), (0, 1)]), &[], Z, 10.0).unwrap();
+    let rounded = tapered.full_round(top(&tapered)).unwrap().0;
+    sound(&rounded);
+    assert!(rounded.faces().iter().all(|face| face.normal().is_none_or(|normal| normal.z < 0.5)));
+    close(tapered.volume() - rounded.volume(), 2.0 * SPANDREL * 40.0 * (1.0 + 3.0 + 9.0) / 3.0, 0.01);
+}
+
+#[test]
+fn edges_that_fail_may_be_left_sharp() {
+    let part = block(O, v(40, 20, 10)).union(&block(v(19, 8, 10), v(2, 4, 10))).unwrap();
+    let (foot, fin) = (edges(&part, |at| at.z < 0.1), edges(&part, |at| at.z > 19.9 && (at.x - 20.0).abs() > 0.5));
+    let blends = Vec::from_iter(foot.iter().chain(&fin).map(|&edge| (edge, Blend::Fillet(1.5))));
+    assert_eq!(part.blend(&blends).unwrap_err().edges.to_vec(), fin);
+    let made = part.blend_where_possible(&blends).unwrap();
+    assert_eq!(Vec::from_iter(made.skipped.iter().map(|skipped| skipped.0)), fin);
+    close(made.shape.volume(), part.fillet(&foot, 1.5).unwrap().0.volume(), 1e-12);
+}
+
+/// A face that was made for an edge, where it is not the surface of a ball of this radius that touches the part twice.
+fn false_fillet(part: &Shape, rounded: &Shape, history: &History, lift: f64) -> Option<Vec3> {
+    let made = history.faces_made_for(Entity::Edge).into_iter().flatten().map(|face| rounded.faces()[face].middle());
+    let is_false = |&(point, outward): &(Vec3, Vec3)| {
+        let touches =
+            |face: &&Face| (face.surface().signed_distance(point + outward * lift).distance - lift.abs()).abs() < 1e-5;
+        part.faces().iter().filter(touches).count() < 2
+    };
+    made.into_iter().find(is_false).map(|found| found.0)
+}
+
+/// `BLEND_SEEDS` sets how many parts of each family are tried.
+#[test]
+fn fillets_have_their_radius_and_change_nothing_else() {
+    let seeds = std::env::var("BLEND_SEEDS").map_or(12, |seeds| seeds.parse().unwrap());
+    let (mut tried, mut built) = (0, 0);
+    for ((name, family), seed) in FAMILIES[..4].iter().flat_map(|family| (0..seeds).map(move |seed| (family, seed))) {
+        let mut rng = Rng::with_seed(seed);
+        let (Ok(part), radius) = (family(&mut rng), between(&mut rng, 0.2, 0.7)) else { continue };
+        for (kind, lift) in [(Convexity::Concave, radius), (Convexity::Convex, -radius)] {
+            let (mut chosen, what) = (of_kind(&part, kind), format!("{name} {seed} {kind:?}"));
+            tried += usize::from(!chosen.is_empty());
+            let Ok((rounded, history)) = part.fillet(&chosen, radius) else { continue };
+            built += 1;
+            sound(&rounded);
+            assert!((rounded.volume() - part.volume()) * lift > 0.0, "{what}");
+            assert_eq!(false_fillet(&part, &rounded, &history, lift), None, "{what}");
+            let from_edges = |point: Vec3| {
+                chosen.iter().map(|&edge| part.edges()[edge].path().nearest(point).1).fold(f64::MAX, f64::min)
+            };
+            for (point, _) in
+                part.faces().iter().map(Face::middle).filter(|middle| from_edges(middle.0) > 10.0 * radius)
+            {
+                assert!(
+                    rounded.faces().iter().any(|face| face.nearest(point).distance(point) < 1e-6),
+                    "{what}: {point:?} has moved"
+                );
+            }
+            rng.shuffle(&mut chosen);
+            let pose = Transform::rotation(v(3, -2, 1), v(1, 2, 3), between(&mut rng, 0.3, 2.5)).unwrap();
+            let turned = part.transformed(&pose).unwrap().fillet(&chosen, radius).expect(&what).0;
+            assert!(
+                (turned.volume() / rounded.volume() - 1.0).abs() < 1e-7
+                    && turned.faces().len() == rounded.faces().len(),
+                "{what}: {:?}",
+                [&turned, &rounded].map(|shape| (shape.volume(), shape.faces().len()))
+            );
+        }
+    }
+    println!("{built} of {tried} were built");
+    assert!(built * 10 >= tried * 8, "{built} of {tried}");
+}
+
+/// The sheets at the foot of the block run on past its corner, under lengthened faces.
+#[test]
+fn what_a_sheet_passes_behind_its_faces_is_left_alone() {
+    let boss = Shape::cylinder(v(14, -5, 0), Z, 12.0, 31.0).unwrap();
+    let part =
+        block(v(-45, -20, 0), v(90, 40, 6)).union(&boss).unwrap().union(&block(v(8, 2, 0), v(22, 15, 33))).unwrap();
+    let rounded = part.fillet(&of_kind(&part, Convexity::Concave), 2.0).unwrap().0;
+    sound(&rounded);
+    assert_eq!(
+        [v(7.9, 3, 31.1), v(5, 1.9, 31.1), v(5, 3, 32)].map(|point| rounded.contains(point)),
+        [true, false, false].map(Some)
+    );
 }

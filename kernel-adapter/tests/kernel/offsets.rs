@@ -242,3 +242,11 @@ fn seams_change_no_wall() {
     };
     [0.4, PI / 2.0, PI].into_iter().for_each(|turn| close(wall(turn), wall(0.0), 1e-9));
 }
+
+#[test]
+fn margins_near_the_pole_of_a_sphere_leave_no_hole_in_its_cavity() {
+    let tools = [block(v(0, -1.5, 0), v(50, 3, 20)), Shape::sphere(v(45, 0, 10), 11.0).unwrap()];
+    let part = rod(O, Z, 12.0, 30.0).boolean(Boolean::Union, &tools).unwrap().0;
+    let part = part.offset_joined(&Vec::from_iter(0..part.faces().len()), 1.5, Join::Round).unwrap().0;
+    assert_eq!(misplaced(&part, &part.offset(-3.2).unwrap().0, -3.2, Join::Sharp, false), None);
+}

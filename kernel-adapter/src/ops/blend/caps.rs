@@ -18,6 +18,7 @@ use crate::intersect::curve_contacts;
 use crate::numeric::search::BoxIndex;
 use crate::numeric::tolerance::{NEAR, OBLIQUE};
 use crate::numeric::*;
+use crate::topology::Face;
 use rustc_hash::FxHashSet;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -25,7 +26,7 @@ use std::collections::{BTreeMap, BTreeSet};
 const REACH: f64 = 2.3;
 const MARGIN: f64 = 0.137;
 /// A cap that would go more than this share of the way round a closed surface goes all round.
-const MOST_OF_A_TURN: f64 = 0.6;
+const MOST_OF_A_TURN: f64 = 0.5;
 /// Two rails leave an edge at one vertex if they are within this share of the way along it. The gap is that vertex's tolerance.
 const SAME_POINT: f64 = 1e-3;
 
@@ -45,17 +46,35 @@ pub struct Mitre {
 
 /// Where a face is needed.
 struct Need {
+    /// A box in the face's own frame, so that the pose of the part does not change it, and the way back from there.
     zone: Bounds,
+    to_world: Transform,
     /// A point of the face there, and the edges over which it grows.
     point: Vec3,
     edges: Vec<usize>,
+}
+
+impl Need {
+    fn corners(&self) -> [Vec3; 8] {
+        self.zone.corners().map(|corner| self.to_world.point(corner))
+    }
+}
+
+/// The motion that takes the world's axes to those of a face.
+fn placement(face: &Face) -> Transform {
+    let tangent = || {
+        let [point, along, other] = face.surface().at(face.rect().at(0.5, 0.5));
+        Frame::with_x(point, unit(along.cross(other)), along)
+    };
+    let frame = face.surface().frame().map_or_else(tangent, |frame| Frame::with_x(frame.origin, frame.z, frame.x));
+    Transform::between(&Frame::with_x(Vec3::zero(), Vec3::unit_z(), Vec3::unit_x()), &frame)
 }
 
 /// The disc on a sphere that covers a zone.
 fn disc(frame: &Frame, radius: f64, need: &Need) -> Vec<Side> {
     let axis = unit(need.point - frame.origin);
     let widest =
-        need.zone.corners().map(|corner| angle_between(corner - frame.origin, axis)).into_iter().fold(0.0, f64::max);
+        need.corners().map(|corner| angle_between(corner - frame.origin, axis)).into_iter().fold(0.0, f64::max);
     let (sin, cos) = widest.min(0.93 * PI).sin_cos();
     let circle = Curve::Circle { frame: Frame::new(frame.origin + axis * (radius * cos), axis), radius: radius * sin };
     vec![Side::new(Path::new(circle, [0.0, TAU]), frame.hand() > 0.0)]
@@ -130,10 +149,12 @@ impl Round<'_> {
             .map(|point| path.curve().point(path.nearest(point).0));
         let samples = steps([0.0, 1.0], 4 * path.nodes().len()).map(|share| path.along(share).0);
         under.extend(samples.chain(feet).filter(|&point| piece.hides(point)));
-        let zone = Bounds::of(under.iter().copied())
+        let (point, to_world) = (*under.first()?, placement(&self.bench.shape.faces()[self.bench.right(half)]));
+        let view = to_world.inverse();
+        let zone = Bounds::of(under.iter().map(|&point| view.point(point)))
             .grown(REACH * piece.depth / self.turns[half.segment].abs())
-            .common(piece.bounds);
-        Some(Need { zone: zone.grown(MARGIN * piece.depth), point: *under.first()?, edges: vec![half.segment] })
+            .common(piece.bounds_in(&view));
+        Some(Need { zone: zone.grown(MARGIN * piece.depth), to_world, point, edges: vec![half.segment] })
     }
 
     /// The parameters that cover a zone, as far as the surface goes. It stops at a smooth edge, where the next face's cap starts.
@@ -141,9 +162,8 @@ impl Round<'_> {
         let (surface, bench) = (&self.support(face).surface, self.bench);
         let start =
             surface.nearest_turn(surface.parameters(need.point, None), bench.shape.faces()[face].rect().at(0.5, 0.5));
-        let mut rect = Rect::of(
-            need.zone.corners().map(|corner| surface.parameters(corner, Some(start))).into_iter().chain([start]),
-        );
+        let mut rect =
+            Rect::of(need.corners().map(|corner| surface.parameters(corner, Some(start))).into_iter().chain([start]));
         for axis in 0..2 {
             let period = surface.period(axis).filter(|_| !surface.has_fixed_seam(axis));
             let mut limits = match (surface, period) {
@@ -184,17 +204,17 @@ impl Round<'_> {
 
     /// The caps that some pieces need.
     pub(super) fn caps(&self, pieces: &[Piece], mitres: &[Mitre]) -> Vec<Cap> {
-        let opposite = Vec::from_iter((0..self.turns.len()).filter(|&edge| self.turns[edge] * sign(self.convex) < 0.0));
+        let rims = FxHashSet::from_iter(pieces.iter().flat_map(|piece| &piece.border).filter_map(|side| side.along));
+        let opposite = Vec::from_iter(
+            (0..self.turns.len()).filter(|edge| self.turns[*edge] * sign(self.convex) < 0.0 && !rims.contains(edge)),
+        );
         let edge_index = BoxIndex::new(opposite.iter().map(|&edge| self.bench.graph.segments[edge].path.bounds()));
         let mitred = FxHashSet::from_iter(mitres.iter().map(|mitre| (mitre.edge, mitre.vertex)));
         let is_end =
             |vertex: usize| self.bench.spokes[vertex].iter().any(|spoke| self.profiles.contains_key(&spoke.segment));
         let mut needs: BTreeMap<usize, Vec<Need>> = BTreeMap::new();
         for piece in pieces {
-            let near = edge_index
-                .overlapping(&piece.bounds.grown(MARGIN * piece.depth))
-                .into_iter()
-                .flat_map(|at| HalfEdge::both(opposite[at]));
+            let near = edge_index.overlapping(&piece.reach()).into_iter().flat_map(|at| HalfEdge::both(opposite[at]));
             let hides = |vertex: usize| piece.hides(self.bench.graph.nodes[vertex].point);
             // An edge of one of its supports, or any that leaves a hidden end of a blended edge.
             let opens = |half: &HalfEdge| {

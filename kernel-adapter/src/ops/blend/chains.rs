@@ -76,20 +76,24 @@ impl Chain {
     }
 }
 
-/// The sine of the turn between an edge's faces where that is sharpest, positive at an outside corner; or 0 if they are
-/// tangent all along.
-pub fn sharpness(bench: &Workbench, edge: usize) -> f64 {
+/// The sine of the turn between an edge's faces a share of the way along it, positive at an outside corner.
+pub fn turn_at(bench: &Workbench, edge: usize, share: f64) -> f64 {
     let Some(faces) = bench.sides[edge].filter(|faces| faces[0] != faces[1]) else { return 0.0 };
-    let turn = |share: f64| {
-        let [a, b] =
-            faces.map(|face| bench.shape.faces()[face].outward(bench.protos[face].pcurves[&edge].along(share)));
-        a.cross(b).dot(unit(bench.graph.segments[edge].path.along(share).1))
-    };
-    [0.5, 0.1, 0.9].into_iter().map(turn).find(|turn| turn.abs() >= SMOOTH).unwrap_or(0.0)
+    let [a, b] = faces.map(|face| bench.shape.faces()[face].outward(bench.protos[face].pcurves[&edge].along(share)));
+    a.cross(b).dot(unit(bench.graph.segments[edge].path.along(share).1))
+}
+
+/// That turn at a place where the edge is sharp, or 0 if its faces are tangent all along.
+pub fn sharpness(bench: &Workbench, edge: usize) -> f64 {
+    [0.5, 0.1, 0.9]
+        .into_iter()
+        .map(|share| turn_at(bench, edge, share))
+        .find(|turn| turn.abs() >= SMOOTH)
+        .unwrap_or(0.0)
 }
 
 /// The sharp half that carries on smoothly from the end of another. None does through a point where the faces are tangent.
-fn continuation(bench: &Workbench, half: HalfEdge) -> Option<HalfEdge> {
+pub fn continuation(bench: &Workbench, half: HalfEdge) -> Option<HalfEdge> {
     let (point, tangent) = bench.graph.along(half, 1.0);
     let normals = |half: HalfEdge| [bench.left(half), bench.right(half)].map(|face| bench.outward(face, point));
     let carries_on = |way: HalfEdge| {

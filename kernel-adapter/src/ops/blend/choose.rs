@@ -5,10 +5,12 @@
 
 use super::Round;
 use super::piece::{Piece, Wedge};
+use super::round::does_not_fit;
 use crate::arrange::{self, Arrangement};
 use crate::assemble::Segment;
 use crate::numeric::error::{Error, Result};
 use crate::numeric::search::BoxIndex;
+use crate::numeric::tolerance::NEAR;
 use crate::numeric::*;
 use crate::topology::Shape;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -40,14 +42,15 @@ impl Cells<'_> {
         if let Some(outside) = points.find(|&point| !self.near(point).any(|piece| piece.holds(point))) {
             return Ok(Some(outside));
         }
-        // The ball's side of a sheet is in a wedge only if another sheet hides it.
-        for (region, _) in sides
-            .filter(|(region, side)| region.operand == NEW && region.face < self.pieces.len() && *side != self.inner)
-        {
-            let points = region.points()?;
-            let is_bare = |&(point, _): &(Vec3, Vec3)| !self.near(point).any(|piece| piece.hides(point));
-            if !points.is_empty() && points.iter().take(3).all(is_bare) {
-                return Ok(Some(points[0].0));
+        // The ball's side of a sheet is in a wedge only if another sheet hides it. A cap may span a pocket between wedges.
+        for (region, side) in sides.filter(|(region, _)| region.operand == NEW) {
+            let own = self.pieces.get(region.face);
+            let is_other = |piece: &Piece| own.is_none_or(|own| !std::ptr::eq(own, piece));
+            let is_bare = |&point: &Vec3| !self.near(point).any(|piece| is_other(piece) && piece.holds(point));
+            if (own.is_none() || side != self.inner)
+                && let Some(bare) = region.points()?.into_iter().map(|found| found.0).find(is_bare)
+            {
+                return Ok(Some(bare));
             }
         }
         Ok(None)
@@ -188,9 +191,21 @@ impl Round<'_> {
                 && cells.near(point).filter(is_flat).any(|piece| piece.depth_of(point).is_some())
                 && !cells.near(point).any(|piece| piece.hides(point))
         };
-        let open = Vec::from_iter(seeds.into_iter().filter(|seed| !changed.contains(&seed.0) && !has_faded(seed.1)));
+        // A blend that is larger than the faces of a followed edge runs straight past it, and leaves what it does not cut off.
+        let is_passed = |point: Vec3| {
+            let (chain, done) = (self.chain_at(point), seeds.iter().filter(|seed| changed.contains(&seed.0)));
+            let is_beside = |seed: &(usize, Vec3)| {
+                chain.is_some_and(|chain| chain.nearest(self.bench, seed.1).1 < NEAR + chain.tolerance)
+            };
+            !cells.near(point).any(|piece| piece.hides(point))
+                && chain.is_some_and(|chain| self.is_tight(chain, point))
+                && done.into_iter().any(is_beside)
+        };
+        let open = Vec::from_iter(
+            seeds.iter().copied().filter(|seed| !changed.contains(&seed.0) && !has_faded(seed.1) && !is_passed(seed.1)),
+        );
         match open.iter().find(|seed| !cells.near(seed.1).any(|piece| piece.holds(seed.1))) {
-            Some(&(_, place)) => Err(Error::invalid("the blend does not fit between the faces of its edge", place)),
+            Some(&(_, place)) => Err(does_not_fit(place)),
             None if !open.is_empty() => {
                 let place = self.gap(&cells, arrangement, &open).unwrap_or(open[0].1);
                 Err(Error::invalid(

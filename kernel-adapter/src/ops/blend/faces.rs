@@ -54,7 +54,7 @@ impl Builder {
         let gaps = side.ends.iter().zip(side.path.ends()).map(|(vertex, end)| vertex.distance(end));
         self.graph.allowance = gaps.fold(self.graph.allowance, f64::max);
         let others = self.between.entry([ends[0].min(ends[1]), ends[0].max(ends[1])]).or_default();
-        let is_free = side.rests_on.is_none() && side.pcurve.is_none();
+        let is_free = side.rests_on.or(side.along).is_none() && side.pcurve.is_none();
         match others.iter().filter(|_| is_free).find_map(|&other| Some((other, self.graph.runs_along(other, new)?))) {
             Some((other, same_way)) => (HalfEdge::new(other, side.forward == same_way), false),
             None => {
@@ -145,7 +145,13 @@ impl Round<'_> {
             let with_caps =
                 |face: usize| on_surface.get(&face).into_iter().flatten().chain([&faces.old[face]]).map(Face::id);
             let mut rails = Vec::new();
-            for (face, half) in piece.border.iter().zip(border).filter_map(|(side, half)| Some((side.rests_on?, half)))
+            let under = |side: &Side| {
+                side.rests_on
+                    .into_iter()
+                    .chain(side.along.and_then(|edge| self.bench.sides[edge]).into_iter().flatten())
+            };
+            for (face, half) in
+                piece.border.iter().zip(border).flat_map(|(side, half)| under(side).map(move |face| (face, half)))
             {
                 let parts = graph.current(&[*half]).into_iter().filter_map(|part| made.edges[part.segment].as_ref());
                 rails.extend(parts.map(|edge| (edge.id(), face)));
@@ -154,14 +160,13 @@ impl Round<'_> {
                 let resting = rails.iter().filter(|rail| self.are_alike(rail.1, face));
                 faces.known.incidences.extend(resting.flat_map(|rail| with_caps(face).map(|other| (rail.0, other))));
             }
-            // A neighbour's support comes no nearer than a corner, unless it also meets one of these in a sharp edge.
-            let is_clear = |face: &&usize| {
-                let is_sharp =
-                    |half: &HalfEdge| self.turns[half.segment] != 0.0 && !self.profiles.contains_key(&half.segment);
-                self.bench.border(**face).filter(is_sharp).all(|half| !piece.supports.contains(&self.bench.right(half)))
-            };
-            let at_corners = piece.touched.iter().filter(is_clear).map(|&face| faces.old[face].id());
-            let touched = piece.supports.iter().flat_map(|&face| with_caps(face)).chain(at_corners);
+            let at_corners = piece.touched.iter().map(|&face| faces.old[face].id());
+            let touched = piece
+                .supports
+                .iter()
+                .filter(|face| !piece.crossed.contains(face))
+                .flat_map(|&face| with_caps(face))
+                .chain(at_corners);
             faces.known.touching.extend(touched.map(|other| [own, other]));
             for others in
                 border.iter().map(|&half| graph.ends(half)[0]).map(|node| at_node.entry(node).or_default().clone())

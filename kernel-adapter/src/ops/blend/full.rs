@@ -50,7 +50,8 @@ impl Shape {
             round.guide(chain.half_edges[at]),
         );
         let radius = |share: f64| {
-            let section = seat.start(lerp(guide.range(), share), guide.at(lerp(guide.range(), share)))?;
+            let (on, along) = guide.at(lerp(guide.range(), share));
+            let section = seat.start(lerp(guide.range(), share), (on, along), round.feet(chain.half_edges[at], on))?;
             Some(section.center?.distance(section.touches[0].point))
         };
         let own =

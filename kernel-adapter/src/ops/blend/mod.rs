@@ -2,7 +2,7 @@
 //!
 //! 1. `chains` strings the edges into tangent chains, and `rounds` picks those that are blended together.
 //! 2. `section` finds where a ball, or a chamfer's chord, touches two faces. `roll` takes it along a chain and past its ends,
-//!    from the seeds that `stripe` and `corner` give, and `sheet` makes surfaces of that.
+//!    from the sections that `seed` and `corner` give, and `sheet` makes surfaces of that.
 //! 3. `caps` lengthens the faces at which a blend would be left open.
 //! 4. `faces` sews the sheets and declares their rails, which are never found again by marching. They are arranged with the
 //!    solid, and `choose` says which cells change.
@@ -14,8 +14,10 @@ mod chains;
 mod choose;
 mod corner;
 mod ease;
+mod events;
 mod faces;
 mod full;
+mod inflect;
 mod overrun;
 mod piece;
 mod pivot;
@@ -24,6 +26,7 @@ mod roll;
 mod round;
 mod rounds;
 mod section;
+mod seed;
 mod sheet;
 mod stripe;
 mod support;
@@ -35,12 +38,16 @@ use crate::numeric::*;
 use crate::ops::local::{Workbench, or_largest};
 use crate::topology::{History, Shape};
 use chains::{Wanted, chains, sharpness};
+use inflect::with_inflections;
 pub use profile::Blend;
 use profile::Profile;
 use round::Round;
 
 /// No more edges than this are named in a refusal.
 const MOST_BLAMED: usize = 6;
+/// An edge whose turn has a sine below this is smooth to a fillet that would be less deep than this, in mm.
+const SHALLOW: f64 = 0.02;
+const LEAST_DEPTH: f64 = 1e-5;
 
 /// A shape with as many of its blends as can be built.
 #[derive(Clone, Debug)]
@@ -56,7 +63,16 @@ pub struct Blended {
 
 /// Blends edges of one solid, in as many rounds as their corners need.
 fn blend_solid(bench: &Workbench, wanted: &Wanted) -> Result<(Shape, History)> {
-    let (now, later) = rounds::next(bench, chains(bench, wanted)?);
+    let chains = chains(bench, wanted)?;
+    let followed = chains.iter().flat_map(|chain| chain.half_edges.iter().zip(&chain.profiles));
+    if let Some((cut, parts)) = with_inflections(
+        bench,
+        &followed.map(|(half, profile)| (half.segment, profile.flipped(!half.forward))).collect(),
+    )? {
+        let (result, history) = blend_solid(&Workbench::new(&cut.result)?, &parts)?;
+        return Ok((result, cut.then(&history)));
+    }
+    let (now, later) = rounds::next(bench, chains);
     let (result, history) = Round::new(bench, &now).run()?;
     if later.is_empty() {
         return Ok((result, history));
@@ -94,7 +110,15 @@ fn wanted(bench: &Workbench, blends: &[(usize, Blend)], resized: impl Fn(f64) ->
     chosen("edge", &Vec::from_iter(blends.iter().map(|blend| blend.0)), bench.sides.len())?;
     let all = blends.iter().map(|(edge, blend)| Ok((*edge, blend.profile(bench, *edge, &resized)?)));
     let mut wanted = all.collect::<Result<Wanted>>()?;
-    wanted.retain(|&edge, _| sharpness(bench, edge) != 0.0);
+    // A fillet on an edge that is all but smooth would be lost in its tolerance.
+    wanted.retain(|&edge, profile| {
+        let turn =
+            [0.1, 0.5, 0.9].map(|share| chains::turn_at(bench, edge, share).abs()).into_iter().fold(0.0, f64::max);
+        let is_lost = profile.radius(Vec3::zero()).is_some()
+            && turn < SHALLOW
+            && profile.size() * turn * turn / 8.0 < LEAST_DEPTH;
+        sharpness(bench, edge) != 0.0 && !is_lost
+    });
     match wanted.is_empty() {
         true => Err(Error::argument("every one of the edges is smooth or a seam, so there is nothing to blend")),
         false => Ok(wanted),

@@ -62,9 +62,10 @@ impl Round<'_> {
             outward: -inward,
             margin: (1.31 * mitre + 0.83 * widest).min(MOST_MITRE * widest),
             most: MOST_OVERRUN * widest,
-            is_capped: spokes
-                .iter()
-                .any(|spoke| self.turns[spoke.segment] * sign(chain.convex) < 0.0 || is_shallow_mitre(spoke)),
+            is_capped: spokes.len() < 3
+                || spokes
+                    .iter()
+                    .any(|spoke| self.turns[spoke.segment] * sign(chain.convex) < 0.0 || is_shallow_mitre(spoke)),
             faces: facing.map(|(face, cosine)| (face, cosine.signum())).collect(),
         }
     }

@@ -7,6 +7,8 @@ use crate::topology::Entity;
 
 /// A point may be outside a wedge by this share of its depth, and still count as in it.
 const LENIENCY: f64 = 0.01;
+/// No wedge is undercut by more than this share of its depth.
+const MOST_UNDERCUT: f64 = 0.45;
 
 /// A part of a piece's border, with the piece on its left when seen from outside.
 #[derive(Clone)]
@@ -16,20 +18,22 @@ pub struct Side {
     /// The vertices at the ends of the path.
     pub ends: [Vec3; 2],
     pub pcurve: Option<Pcurve>,
-    /// The face on whose surface it lies.
+    /// The face on whose surface it lies, or the edge that it lies along.
     pub rests_on: Option<usize>,
+    pub along: Option<usize>,
 }
 
 impl Side {
     pub fn new(path: Path, forward: bool) -> Self {
-        Self { ends: path.ends(), path, forward, pcurve: None, rests_on: None }
+        Self { ends: path.ends(), path, forward, pcurve: None, rests_on: None, along: None }
     }
 }
 
 pub enum Wedge {
     /// Beyond the ball that runs along a spine, or beyond a chord, and between two rails. All have the parameter of
-    /// the guide, whose normal planes hold the sections.
-    Swept { guide: Path, spine: Path, rails: [Path; 2], is_round: bool },
+    /// the guide, whose normal planes hold the sections. Where faces curve away, it goes on by `undercut` under the planes that
+    /// touch the ball, or that join the edge to the rails.
+    Swept { guide: Path, spine: Path, rails: [Path; 2], is_round: bool, undercut: f64 },
     /// Beyond a ball, and inside the planes through its centre that have these inward normals.
     Ball { center: Vec3, radius: f64, walls: Vec<Vec3> },
     /// Beyond a plane that cuts off a vertex.
@@ -41,38 +45,61 @@ pub struct Piece {
     /// A point of it, and about the outward normal there.
     pub sample: (Vec3, Vec3),
     pub border: Vec<Side>,
-    /// The faces that it rests on, and others that it touches at a corner.
+    /// The faces that it rests on; those of them that bend back through it; and others that it touches at a corner.
     pub supports: Vec<usize>,
+    pub crossed: Vec<usize>,
     pub touched: Vec<usize>,
     pub wedge: Wedge,
     /// How far the wedge reaches from its spine, its centre or its vertex.
     pub depth: f64,
-    /// A box round the piece and its wedge.
+    /// Points of its wedge that reach beyond its border, and a box round both.
+    pub tips: Vec<Vec3>,
     pub bounds: Bounds,
     /// How many radians it turns by along its length, as far as that may bring it back to a neighbour.
     pub bend: f64,
     pub tolerance: f64,
+    /// How far its wedge may be from its surface. That of a radius which varies is known only roughly.
+    pub blur: f64,
     pub made_for: Vec<(Entity, usize)>,
 }
 
 impl Piece {
+    /// A box round all that its wedge may hold.
+    pub fn reach(&self) -> Bounds {
+        self.bounds.grown(1.5 * MOST_UNDERCUT * self.depth)
+    }
+
+    /// A box round the piece and its wedge, once they are moved.
+    pub fn bounds_in(&self, view: &Transform) -> Bounds {
+        let border = Bounds::around(self.border.iter().map(|side| side.path.transformed(view).bounds()));
+        border.union(Bounds::of(self.tips.iter().map(|&tip| view.point(tip))))
+    }
+
     /// How far beyond its surface a point is, if that is within the other bounds of its wedge.
     pub fn depth_of(&self, point: Vec3) -> Option<f64> {
-        let slack = LENIENCY * self.depth;
-        if !self.bounds.grown(0.3 * self.depth).contains(point) {
+        let slack = LENIENCY * self.depth + self.blur;
+        if !self.reach().contains(point) {
             return None;
         }
         let (hub, beyond) = match &self.wedge {
-            Wedge::Swept { guide, spine, rails, is_round } => {
+            Wedge::Swept { guide, spine, rails, is_round, undercut } => {
                 let t = guide.nearest(point).0;
                 let (along, [hub, left, right]) =
                     (guide.curve().at(t).1, [spine, &rails[0], &rails[1]].map(|path| path.curve().point(t)));
                 let (arm, chord) = (point - hub, right - left);
                 let outward = unit(across(left - hub, unit(chord)));
-                let is_between = [(left, chord), (right, -chord)]
-                    .iter()
-                    .all(|(contact, inward)| arm.dot(unit(across(*inward, unit(contact - hub)))) > -slack);
-                if arm.dot(unit(along)).abs() > slack || (*is_round && (!is_between || arm.dot(outward) < -slack)) {
+                let sides = [(left, chord), (right, -chord)].map(|(contact, inward)| {
+                    let radial = unit(contact - hub);
+                    (arm.dot(unit(across(inward, radial))), (point - contact).dot(radial))
+                });
+                let lowest = undercut + slack;
+                let is_between = |(inside, under): (f64, f64)| match is_round {
+                    true => {
+                        inside > -slack && under < lowest.min(MOST_UNDERCUT * self.depth) && arm.dot(outward) >= -slack
+                    }
+                    false => inside > -lowest,
+                };
+                if arm.dot(unit(along)).abs() > slack || !sides.into_iter().all(is_between) {
                     return None;
                 }
                 (hub, if *is_round { arm.magnitude() - left.distance(hub) } else { (left - point).dot(outward) })
@@ -97,11 +124,11 @@ impl Piece {
 
     /// Whether a point is in its wedge, or on the border of that.
     pub fn holds(&self, point: Vec3) -> bool {
-        self.depth_of(point).is_some_and(|beyond| beyond > -LENIENCY * self.depth)
+        self.depth_of(point).is_some_and(|beyond| beyond > -LENIENCY * self.depth - self.blur)
     }
 
     /// Whether a point is in its wedge, and clear of its surface.
     pub fn hides(&self, point: Vec3) -> bool {
-        self.depth_of(point).is_some_and(|beyond| beyond > self.tolerance)
+        self.depth_of(point).is_some_and(|beyond| beyond > self.tolerance + self.blur)
     }
 }

@@ -23,8 +23,11 @@ impl Round<'_> {
     pub(super) fn pivot(&self, chain: &Chain, at: usize) -> Option<Piece> {
         let mut piece = self.filling(chain, at).or_else(|| self.swinging(chain, at))?;
         let edge = chain.half_edges[at].segment;
-        piece.bounds = piece.bounds.union(self.bench.graph.segments[edge].path.bounds());
+        let path = &self.bench.graph.segments[edge].path;
+        piece.tips.extend(path.nodes().iter().map(|node| node.1));
+        piece.bounds = piece.bounds.union(path.bounds());
         (piece.touched, piece.tolerance) = (self.neighbours(chain, at), self.tolerance(chain));
+        piece.touched.retain(|&face| piece.supports.len() == 1 || self.is_clear_of(chain, face, &piece.supports));
         Some(Piece { made_for: vec![(Entity::Edge, edge)], ..piece })
     }
 
@@ -53,7 +56,10 @@ impl Round<'_> {
         let [before, after] = [0, 1].map(|end| self.overturn(chain, at, end, (to - from, radius)));
         let (mut seat, (on, along)) = (self.seat(chain, at, faces), guide.at(from - before));
         seat.supports[wall] = Support::tangent(&seat.supports[wall].foot(on));
-        let (section, out) = (seat.start(from - before, (on, along))?, unit(on - frame.origin));
+        let (section, out) = (
+            seat.start(from - before, (on, along), seat.supports.each_ref().map(|support| support.foot(on)))?,
+            unit(on - frame.origin),
+        );
         let (path, reach) = (section.path(), |point: Vec3| (point - frame.origin).dot(out));
         let ends = path.range().map(|t| (t, reach(path.curve().point(t))));
         if ends[1 - wall].1 > -SMALLEST || ends[wall].1 < SMALLEST || matches!(seat.profile, super::Profile::Varying(_))
@@ -70,6 +76,7 @@ impl Round<'_> {
         Some(Piece {
             surface: motion.wall(&first)?,
             sample: (first.along(0.5).0, first.along(0.5).1.cross(along)),
+            tips: Vec::new(),
             bounds: rail.bounds().union(first.bounds()),
             border: vec![
                 Side { rests_on: Some(faces[wall]), ..Side::new(rail.clone(), wall == 1) },
@@ -78,8 +85,16 @@ impl Round<'_> {
             ],
             supports: vec![faces[wall]],
             touched: Vec::new(),
+            crossed: Vec::new(),
+            blur: 0.0,
             depth: 1.4 * section.width().max(section.center.map_or(0.0, |center| center.distance(on))),
-            wedge: Wedge::Swept { guide: rail, spine, rails, is_round: section.center.is_some() },
+            wedge: Wedge::Swept {
+                undercut: f64::INFINITY,
+                guide: rail,
+                spine,
+                rails,
+                is_round: section.center.is_some(),
+            },
             bend: 0.0,
             tolerance: 0.0,
             made_for: Vec::new(),

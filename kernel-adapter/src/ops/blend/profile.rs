@@ -43,6 +43,7 @@ pub enum Blend {
 pub struct Law {
     guide: Guide,
     radii: Vec<f64>,
+    is_ring: bool,
 }
 
 impl Law {
@@ -51,7 +52,9 @@ impl Law {
         let (radii, [from, to], last) = (&self.radii, self.guide.range(), self.radii.len() - 1);
         let along = (self.guide.beside(point) - from) / (to - from) * last as f64;
         let slope = |at: usize| {
-            let [before, after] = [at.max(1), (at + 1).min(last)].map(|to| radii[to] - radii[to - 1]);
+            let sides =
+                if self.is_ring && at.is_multiple_of(last) { [last, 1] } else { [at.max(1), (at + 1).min(last)] };
+            let [before, after] = sides.map(|to| radii[to] - radii[to - 1]);
             if before * after > 0.0 { 2.0 * before * after / (before + after) } else { 0.0 }
         };
         let (inside, at) = (along.clamp(0.0, last as f64), (along.max(0.0) as usize).min(last - 1));
@@ -136,7 +139,11 @@ impl Profile {
     pub fn varying(path: &Path, radii: Vec<f64>) -> Self {
         match radii.iter().all(|&radius| radius == radii[0]) {
             true => Self::Round(radii[0]),
-            false => Self::Varying(Arc::new(Law { guide: Guide::new(path.clone(), true), radii })),
+            false => Self::Varying(Arc::new(Law {
+                guide: Guide::new(path.clone(), true),
+                radii,
+                is_ring: path.ends()[0].distance(path.ends()[1]) < NEAR,
+            })),
         }
     }
 

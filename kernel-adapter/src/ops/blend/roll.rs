@@ -12,16 +12,15 @@
 
 use super::Round;
 use super::chains::Chain;
+use super::events::Event;
 use super::overrun::Overrun;
 use super::section::{Seat, Section};
 use super::support::{Support, Touch};
 use crate::assemble::HalfEdge;
 use crate::geometry::{Curve, Path};
-use crate::numeric::roots::root;
 use crate::numeric::tolerance::{NEAR, SMOOTH};
 use crate::numeric::*;
 use crate::ops::local::Guide;
-use crate::topology::Place;
 
 /// In one step, neither the heading nor a normal turns by more radians than this.
 const MOST_TURN: f64 = 0.36;
@@ -29,7 +28,7 @@ const MOST_STEPS: usize = 100_000;
 /// No more steps than this in a row get nowhere.
 const MOST_IDLE: usize = 8;
 /// A blend has stalled once its step is below this share of its size. On exact surfaces it may turn almost on the spot.
-const LEAST_STEP: f64 = 1e-3;
+pub const LEAST_STEP: f64 = 1e-3;
 const LEAST_EXACT_STEP: f64 = 1e-6;
 /// Along a curved guide, a contact must keep up by this share.
 const LEAST_ADVANCE: f64 = 0.1;
@@ -37,8 +36,6 @@ const LEAST_ADVANCE: f64 = 0.1;
 const PINCH_TURN: f64 = 0.03;
 /// A blend that cannot follow its chain runs on by this many times its width.
 const RUN_OUT: f64 = 2.37;
-/// A smooth edge is carried on by this many times the size, for a contact that is off its face.
-const SPUR: f64 = 4.0;
 
 /// A stretch of blend on one seat.
 #[derive(Clone)]
@@ -57,38 +54,27 @@ pub struct Rolled {
     pub has_passed: bool,
 }
 
-/// What ends a step early.
-#[derive(Clone, Copy, PartialEq)]
-enum Event {
-    /// A contact leaves its face.
-    Exit(usize, HalfEdge),
-    /// It arrives at the target with this number.
-    Target(usize),
-    /// A contact crosses a knot, beyond which one polynomial would not follow it.
-    Knot,
-}
-
 pub struct Roller<'a> {
-    round: &'a Round<'a>,
-    chain: &'a Chain,
+    pub round: &'a Round<'a>,
+    pub chain: &'a Chain,
     /// The chain's edges at which the blend turns on the spot. It stops at those.
     pivots: &'a [usize],
     /// The end of the chain that it makes for, and how far past that it goes.
     end: usize,
     overrun: Overrun,
     /// The sections at which it stops, if it comes to them.
-    targets: &'a [Section],
+    pub targets: &'a [Section],
     /// Those before the current one, and the edges that were crossed after the last of them.
     done: Vec<Run>,
     crossed: Vec<HalfEdge>,
-    run: Run,
+    pub run: Run,
     /// How much farther it goes, once it has left the chain.
     left: Option<f64>,
-    has_passed: bool,
+    pub has_passed: bool,
     /// Whether both contacts have stayed on their faces since then. Nothing ends it while they do: it swallows what lies between.
     is_resting: bool,
     /// The edges that it could not roll over.
-    barred: Vec<HalfEdge>,
+    pub barred: Vec<HalfEdge>,
 }
 
 /// Whether a blend goes simply from one section to the next, `way` along its heading.
@@ -133,15 +119,15 @@ impl<'a> Roller<'a> {
         }
     }
 
-    fn way(&self) -> f64 {
+    pub fn way(&self) -> f64 {
         sign(self.end == 1)
     }
 
-    fn here(&self) -> Section {
+    pub fn here(&self) -> Section {
         self.run.sections[self.run.sections.len() - 1]
     }
 
-    fn slack(&self) -> f64 {
+    pub fn slack(&self) -> f64 {
         10.0 * self.round.tolerance(self.chain)
     }
 
@@ -191,108 +177,6 @@ impl<'a> Roller<'a> {
         Some(vec![here, middle, next])
     }
 
-    /// The first share of a step at which something that was positive turns negative, and the section there.
-    fn zero(&self, samples: &[(f64, Section)], slack: f64, value: impl Fn(&Section) -> f64) -> Option<(f64, Section)> {
-        let (first, last) = (&samples[0].1, &samples[samples.len() - 1].1);
-        let values = Vec::from_iter(samples.iter().map(|(share, section)| (*share, value(section))));
-        let after = (1..values.len()).find(|&i| values[i - 1].1 >= -slack && values[i].1 < -slack)?;
-        let at = |share: f64| self.run.seat.between(first, last, share);
-        let share = match values[after - 1] {
-            (share, before) if before <= 0.0 => share,
-            before => root(|share| at(share).as_ref().map_or(0.0, &value), before, values[after]),
-        };
-        Some((share, at(share)?))
-    }
-
-    /// Whether it matters that a contact crosses an edge: a smooth one, or a crease that grows out of this chain.
-    fn may_cross(&self, half: HalfEdge) -> bool {
-        let graph = &self.round.bench.graph;
-        let leaves_chain =
-            || self.chain.half_edges.iter().any(|&own| graph.segments[half.segment].ends.contains(&graph.ends(own)[0]));
-        !self.barred.contains(&half) && (self.round.turns[half.segment] == 0.0 || leaves_chain())
-    }
-
-    /// Where a contact leaves its face over an edge in a step.
-    fn exit_over(&self, samples: &[(f64, Section)], side: usize, half: HalfEdge) -> Option<(f64, Section)> {
-        let (bench, contacts) =
-            (self.round.bench, Bounds::of(samples.iter().map(|sample| sample.1.touches[side].point)));
-        let (segment, spur) = (&bench.graph.segments[half.segment], SPUR * self.chain.size());
-        if !segment.path.bounds().grown(spur + 0.1 * contacts.diagonal()).overlaps(&contacts) {
-            return None;
-        }
-        let (guide, slack) = (Guide::new(segment.path.clone(), half.forward), self.slack() + segment.tolerance);
-        // How far inside the edge the contact is, and how fast it is coming in.
-        let inside = |section: &Section| {
-            let touch = section.touches[side];
-            let (on, along) = guide.at(guide.beside(touch.point));
-            let inward = touch.normal.cross(along);
-            ((touch.point - on).dot(inward), section.heading.dot(inward) * self.way())
-        };
-        let (first, last) = (&samples[0].1, &samples[samples.len() - 1].1);
-        let at = |share: f64| Some((share, self.run.seat.between(first, last, share)?));
-        // A long step could pass in and out over a small bend, and any step over the top of one.
-        let bends = (segment.path.nodes().len() - 2) as f64 * contacts.diagonal() / segment.path.bounds().diagonal();
-        let finer =
-            (bends > 2.0).then(|| steps([0.0, 1.0], bends.min(64.0) as usize).map(at).collect::<Option<Vec<_>>>());
-        let mut samples = finer.flatten().unwrap_or_else(|| samples.to_vec());
-        let values = Vec::from_iter(samples.iter().map(|sample| inside(&sample.1)));
-        for i in (1..samples.len()).rev().filter(|&i| values[i - 1].1 < -SMOOTH && values[i].1 > SMOOTH) {
-            let fall = samples[i].1.distance(&samples[i - 1].1) * (values[i].1 - values[i - 1].1);
-            if (-slack..fall).contains(&values[i - 1].0.min(values[i].0)) {
-                let rate = |share: f64| at(share).map_or(0.0, |sample| inside(&sample.1).1);
-                let lowest = at(root(rate, (samples[i - 1].0, values[i - 1].1), (samples[i].0, values[i].1)));
-                samples.splice(i..i, lowest);
-            }
-        }
-        let (share, found) = self.zero(&samples, slack, |section| inside(section).0)?;
-        let point = found.touches[side].point;
-        let is_on_spur = || {
-            self.round.turns[half.segment] == 0.0
-                && segment.path.within(point, spur).is_some()
-                && guide.at(guide.beside(point)).0.distance(point) <= 2.0 * slack
-                && bench.shape.faces()[bench.left(half)].locate(point, slack, None) == Place::Outside
-        };
-        (segment.path.within(point, 2.0 * slack).is_some() || is_on_spur()).then_some((share, found))
-    }
-
-    /// The section at which a step ends, and all that happens there.
-    fn events(&self, samples: &[Section]) -> (Section, Vec<Event>) {
-        let (first, last, mut found) = (&samples[0], &samples[samples.len() - 1], Vec::new());
-        let samples = &Vec::from_iter(steps([0.0, 1.0], samples.len() - 1).zip(samples.iter().copied()));
-        for (side, support) in self.run.seat.supports.iter().enumerate() {
-            let edges = support.face.into_iter().flat_map(|face| self.round.crossable(face));
-            for half in edges.filter(|half| self.may_cross(*half)) {
-                found.extend(self.exit_over(samples, side, half).map(|exit| (exit, Event::Exit(side, half))));
-            }
-            for axis in (0..2).filter(|_| !support.surface.is_analytic() && !last.is_pinch()) {
-                let [from, to] = [first, last].map(|section| section.touches[side].uv[axis]);
-                let mut knots = support.surface.breaks(axis, [from.min(to), from.max(to)]);
-                knots.retain(|knot| {
-                    (LEAST_STEP..1.0).contains(&((knot - from) / (to - from))) && (to - from).abs() > NEAR
-                });
-                let knot = if from < to { knots.first() } else { knots.last() };
-                let crossing = knot
-                    .and_then(|knot| self.zero(samples, 0.0, |at| (knot - at.touches[side].uv[axis]) / (to - from)));
-                found.extend(crossing.map(|crossing| (crossing, Event::Knot)));
-            }
-        }
-        for (number, target) in self.targets.iter().enumerate() {
-            let short_of =
-                |section: &Section| (target.anchor - section.anchor).dot(target.heading) * self.way() - self.slack();
-            if short_of(first) > 0.0 && target.anchor.distance(first.anchor) < 1.1 * first.span(last) + self.slack() {
-                let arrival =
-                    self.zero(samples, 0.0, short_of).filter(|found| found.1.distance(target) < 1e3 * self.slack());
-                found.extend(arrival.map(|arrival| (arrival, Event::Target(number))));
-            }
-        }
-        let Some(&((_, reached), _)) = found.iter().min_by(|a, b| a.0.0.total_cmp(&b.0.0)) else {
-            return (*last, Vec::new());
-        };
-        found.retain(|((_, section), _)| section.anchor.distance(reached.anchor) <= 3.0 * self.slack());
-        let exact = found.iter().find(|found| matches!(found.1, Event::Exit(..))).map_or(reached, |found| found.0.1);
-        (exact, found.into_iter().map(|found| found.1).collect())
-    }
-
     /// Leaves the chain, to go straight on for a little way.
     fn run_out(&mut self) {
         self.left.get_or_insert(RUN_OUT * self.here().width().max(self.chain.size()));
@@ -314,12 +198,8 @@ impl<'a> Roller<'a> {
     }
 
     /// Starts a new run where the current one has got to, if the blend fits there.
-    fn reseat(&mut self, seat: Seat, at: usize, t: f64) -> bool {
+    fn reseat(&mut self, seat: Seat, touches: [Touch; 2], at: usize, t: f64) -> bool {
         let here = self.here();
-        let kept = |side: usize| seat.supports[side].surface == self.run.seat.supports[side].surface;
-        let touches = [0, 1].map(|side| {
-            if kept(side) { here.touches[side] } else { seat.supports[side].foot(here.touches[side].point) }
-        });
         let plane = seat.guide.as_ref().map_or((here.anchor, here.heading), |guide| guide.at(t));
         let first = seat.solve(t, plane, &Section { touches, ..here });
         let first = first.filter(|first| first.distance(&here) < 10.0 * SMOOTH * self.chain.size() + self.slack());
@@ -329,13 +209,23 @@ impl<'a> Roller<'a> {
 
     /// Rolls over edges, and on to the chain's next edge if its guide ends. Gives whether it goes on.
     fn roll_over(&mut self, exits: &[(usize, HalfEdge)], next: Option<usize>) -> bool {
-        let (bench, here, mut seat) = (self.round.bench, self.here(), self.run.seat.clone());
+        let (bench, here, mut seat, mut touches) =
+            (self.round.bench, self.here(), self.run.seat.clone(), self.here().touches);
+        let mut is_smooth = true;
         for &(side, half) in exits {
-            seat.supports[side] = self.round.support(bench.right(half)).clone();
+            let (touch, [own, beyond]) = (here.touches[side], self.round.feet(half, here.touches[side].point));
+            let (guide, turn) = (self.round.guide(half), beyond.normal.distance(touch.normal));
+            // A ball that met an edge square on would turn about one point of it. A mitre does as well there.
+            let advance = guide.at(guide.beside(touch.point)).1.dot(here.heading).abs();
+            let rolls = turn >= SMOOTH
+                && self.round.turns[half.segment] * sign(seat.convex) < 0.0
+                && seat.guide.is_none()
+                && advance > turn / 2.0
+                && advance * turn > LEAST_STEP;
+            seat.supports[side] =
+                if rolls { Support::rim(half, guide, &own) } else { self.round.support(bench.right(half)).clone() };
+            (touches[side], is_smooth) = (if rolls { touch } else { beyond }, is_smooth && (rolls || turn < SMOOTH));
         }
-        let is_smooth = |&(side, _): &(usize, HalfEdge)| {
-            seat.supports[side].foot(here.touches[side].point).normal.distance(here.touches[side].normal) < SMOOTH
-        };
         let is_filled =
             |support: &Support| self.chain.radius().is_some_and(|radius| support.is_filled(seat.lift(radius)));
         let is_pivot = |&edge: &usize| {
@@ -349,14 +239,14 @@ impl<'a> Roller<'a> {
         if self.pivots.iter().any(is_pivot) {
             return false;
         }
-        let (may_pass, mut t) = (exits.iter().all(is_smooth) && !seat.supports.iter().any(is_filled), here.t);
+        let (may_pass, mut t) = (is_smooth && !seat.supports.iter().any(is_filled), here.t);
         if let Some(next) = next {
             let guide = self.round.guide(self.chain.half_edges[next]);
             (t, seat.profile, seat.guide) =
                 (guide.range()[1 - self.end], self.chain.profiles[next].clone(), Some(guide));
         }
         self.crossed = exits.iter().map(|exit| exit.1).collect();
-        if !(may_pass && self.reseat(seat, next.unwrap_or(self.run.at), t)) {
+        if !(may_pass && self.reseat(seat, touches, next.unwrap_or(self.run.at), t)) {
             self.bar();
         }
         true
@@ -386,14 +276,14 @@ impl<'a> Roller<'a> {
         seat.supports[side] = Support::tangent(&here.touches[side]);
         seat.guide = seat.guide.map(|_| Guide::new(Path::between(here.anchor, here.anchor + here.heading), true));
         self.run_out();
-        !is_hopeless && self.reseat(seat, self.run.at, 0.0)
+        !is_hopeless && self.reseat(seat, here.touches, self.run.at, 0.0)
     }
 
     /// Whether nothing has ended it at a section: both contacts are on their faces, or one is and it is not through those
     /// at the chain's end. A guide cannot be followed so far unless it is exact.
     fn rests(&self, section: &Section) -> bool {
         let is_on = |(support, touch): &(&Support, &Touch)| {
-            support.face.is_some_and(|face| self.round.is_on(face, touch, self.slack()))
+            support.faces(self.round.bench).any(|face| self.round.is_on(face, touch, self.slack()))
         };
         let count = self.run.seat.supports.iter().zip(&section.touches).filter(is_on).count();
         self.run.seat.guide.as_ref().is_none_or(|guide| guide.curve().is_analytic())
@@ -434,12 +324,17 @@ impl<'a> Roller<'a> {
     fn is_spent(&self) -> bool {
         let (here, size) = (self.here(), self.chain.size());
         let reach = 2.5 * size / (here.turn() / 2.0).cos().max(0.03) + 2.0 * self.overrun.margin;
-        let is_lost = || {
-            self.run.seat.guide.is_none()
-                && self.chain.nearest(self.round.bench, here.anchor).1 > reach
-                && !self.rests(&here)
+        let apart =
+            if self.run.seat.guide.is_none() { self.chain.nearest(self.round.bench, here.anchor).1 } else { 0.0 };
+        // A ball may climb out of a narrow gap, and far above both of its faces.
+        let is_above = |(support, touch): (&Support, &Touch)| {
+            let mut faces = support.faces(self.round.bench).map(|face| &self.round.bench.shape.faces()[face]);
+            faces.all(|face| face.nearest(touch.point).distance(touch.point) > RUN_OUT * size)
         };
-        self.left.map_or_else(is_lost, |left| left < 0.05 * self.overrun.margin.min(size))
+        (apart > 2.5 * size && self.run.seat.supports.iter().zip(&here.touches).all(is_above))
+            || self
+                .left
+                .map_or_else(|| apart > reach && !self.rests(&here), |left| left < 0.05 * self.overrun.margin.min(size))
     }
 
     /// The chain's next edge, if the guide ends here.
@@ -451,28 +346,6 @@ impl<'a> Roller<'a> {
         });
         (has_ended && self.left.is_none() && (self.chain.closed || at != self.chain.last(self.end)))
             .then(|| (at + if self.end == 1 { 1 } else { count - 1 }) % count)
-    }
-
-    /// The edges that a contact is on and is about to cross.
-    fn exits_here(&self) -> Vec<(usize, HalfEdge)> {
-        let (bench, here, mut exits) = (self.round.bench, self.here(), Vec::new());
-        for (side, face) in (0..2).filter_map(|side| Some((side, self.run.seat.supports[side].face?))) {
-            let is_crossed = |half: &HalfEdge| {
-                let (segment, touch) = (&bench.graph.segments[half.segment], here.touches[side]);
-                segment.path.within(touch.point, 3.0 * self.slack() + segment.tolerance).is_some_and(|t| {
-                    let inward = touch.normal.cross(unit(segment.path.curve().at(t).1)) * sign(half.forward);
-                    inward.dot(here.heading) * self.way() < -0.1
-                })
-            };
-            exits.extend(
-                self.round
-                    .crossable(face)
-                    .filter(|half| self.may_cross(*half))
-                    .find(is_crossed)
-                    .map(|half| (side, half)),
-            );
-        }
-        exits
     }
 
     pub fn roll(mut self) -> Rolled {
@@ -516,6 +389,13 @@ impl<'a> Roller<'a> {
             let next = self.next_edge();
 
             let exits = if next.is_some() { self.exits_here() } else { events.iter().filter_map(exit).collect() };
+            for &event in &events {
+                if let Event::Along(side, half) = event {
+                    let mut seat = self.run.seat.clone();
+                    seat.supports[side] = Support::rim(half, self.round.guide(half), &reached.touches[side]);
+                    self.reseat(seat, reached.touches, self.run.at, 0.0);
+                }
+            }
             let changes = next.is_some() || !exits.is_empty();
             if arrived.is_some() || reached.is_pinch() || self.is_spent() || (changes && !self.roll_over(&exits, next))
             {

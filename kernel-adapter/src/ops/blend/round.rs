@@ -2,7 +2,7 @@
 
 use super::chains::{Chain, sharpness};
 use super::faces::Faces;
-use super::piece::Piece;
+use super::piece::{Piece, Side};
 use super::profile::Profile;
 use super::support::{Support, Touch};
 use crate::arrange::{Arrangement, Operand};
@@ -10,7 +10,7 @@ use crate::assemble::HalfEdge;
 use crate::numeric::error::{Error, Result};
 use crate::numeric::search::BoxIndex;
 use crate::numeric::sets::Sets;
-use crate::numeric::tolerance::{LINEAR, NEAR, SMOOTH, fuzz};
+use crate::numeric::tolerance::{LINEAR, SMOOTH, fuzz};
 use crate::numeric::*;
 use crate::ops::local::{Guide, Workbench};
 use crate::topology::{Bounded, Entity, History, Place, Shape, Shell, Tags};
@@ -21,6 +21,13 @@ use std::sync::OnceLock;
 /// A spline is lengthened by this many times the largest blend.
 const LENGTHENING: f64 = 5.0;
 const LEAST_TURN: f64 = 0.1;
+/// In radians: the most that an edge may turn for a ball to roll along it, and that a swallowed corner may.
+const STEEPEST_BRINK: f64 = 0.6;
+const WIDEST_CORNER: f64 = 2.2;
+
+pub fn does_not_fit(place: Vec3) -> Error {
+    Error::invalid("the blend does not fit between the faces of its edge", place)
+}
 
 /// What every part of a round needs to know.
 pub struct Round<'a> {
@@ -71,10 +78,18 @@ impl<'a> Round<'a> {
                 && self.bench.outward(face, on_first()).dot(self.bench.outward(other, on_first())) > 0.0)
     }
 
+    /// Whether an edge is smooth where it leaves a chain, and sharp beyond.
+    pub fn is_crease(&self, half: HalfEdge, chain: &Chain) -> bool {
+        let (bench, joints) = (self.bench, chain.half_edges.iter().skip(usize::from(!chain.closed)));
+        let mut joints =
+            joints.map(|&own| bench.graph.ends(own)[0]).filter(|joint| bench.graph.ends(half).contains(joint));
+        self.turns[half.segment] != 0.0 && joints.next().is_some()
+    }
+
     fn prepared(&self, face: usize) -> &(Support, Vec<HalfEdge>) {
         self.supports[face].get_or_init(|| {
             let bench = self.bench;
-            let is_crease = |half: HalfEdge| {
+            let fades_at_joint = |half: HalfEdge| {
                 let mut joints = bench
                     .graph
                     .ends(half)
@@ -97,7 +112,7 @@ impl<'a> Round<'a> {
             let border =
                 faces.into_iter().filter(|&other| self.are_alike(face, other)).flat_map(|face| bench.border(face));
             let crossable = border.filter(|&half| {
-                (self.turns[half.segment] == 0.0 || is_crease(half))
+                (self.turns[half.segment] == 0.0 || fades_at_joint(half) || self.is_brink(half.segment))
                     && (bench.left(half) == face || !self.are_alike(face, bench.right(half)))
             });
             // A cap must go the farther, the less its edge turns.
@@ -131,21 +146,25 @@ impl<'a> Round<'a> {
         })
     }
 
-    /// The face that a contact on the surface of one belongs to: that beyond a smooth edge, if it has crossed one.
-    pub fn face_under(&self, face: usize, touch: &Touch) -> usize {
-        let measured = |half: HalfEdge| {
-            let path = &self.bench.graph.segments[half.segment].path;
-            let (t, distance) = path.nearest(touch.point);
-            let (on, along) = path.curve().at(t);
-            (half, distance, (touch.point - on).dot(touch.normal.cross(unit(along))) * sign(half.forward))
+    /// The contacts on the left and right of a half-edge at one of its points.
+    pub fn feet(&self, half: HalfEdge, point: Vec3) -> [Touch; 2] {
+        let t = self.bench.graph.segments[half.segment].path.nearest(point).0;
+        [self.bench.left(half), self.bench.right(half)].map(|face| {
+            match self.bench.left(half) == self.bench.right(half) {
+                true => self.support(face).foot(point),
+                false => self.support(face).touch(point, 0.0, self.bench.protos[face].pcurves[&half.segment].at(t).0),
+            }
+        })
+    }
+
+    /// Whether a ball rolls along an edge that it comes to. The face beyond falls away too gently for a cap.
+    pub fn is_brink(&self, edge: usize) -> bool {
+        let is_gentle = || {
+            let (half, point) = (HalfEdge::new(edge, true), self.bench.graph.segments[edge].path.along(0.5).0);
+            self.bench.outward(self.bench.left(half), point).dot(self.bench.outward(self.bench.right(half), point))
+                > STEEPEST_BRINK.cos()
         };
-        let smooth = self.crossable(face).filter(|half| self.turns[half.segment] == 0.0).map(measured);
-        let Some((half, distance, inside)) = smooth.min_by(|a, b| a.1.total_cmp(&b.1)) else { return face };
-        let own = &self.bench.shape.faces()[face];
-        let has_crossed = inside < -NEAR - self.bench.graph.segments[half.segment].tolerance
-            && own.locate(touch.point, NEAR, None) == Place::Outside
-            && own.nearest(touch.point).distance(touch.point) > distance - NEAR;
-        if has_crossed { self.bench.right(half) } else { face }
+        self.turns[edge] * sign(self.convex) < 0.0 && self.turns[edge].abs() < STEEPEST_BRINK && is_gentle()
     }
 
     /// An edge as a line or a circle, if it is one.
@@ -164,7 +183,11 @@ impl<'a> Round<'a> {
             .all(|chain| (0..chain.half_edges.len()).all(|at| chain.path(self.bench, at).curve().is_analytic()));
         let (mut sets, mut first_on) = (Sets::new(self.chains.len()), FxHashMap::default());
         for (at, chain) in self.chains.iter().enumerate() {
-            let seats = chain.half_edges.iter().map(|&half| [self.bench.left(half), self.bench.right(half)]);
+            let seats = chain
+                .half_edges
+                .iter()
+                .map(|&half| [self.bench.left(half), self.bench.right(half)])
+                .chain(self.swallowing(chain));
             seats.for_each(|[a, b]| sets.join(at, *first_on.entry([a.min(b), a.max(b)]).or_insert(at)));
         }
         let families = Vec::from_iter(
@@ -182,9 +205,8 @@ impl<'a> Round<'a> {
             Vec::from_iter(vertices.into_iter().filter_map(|vertex| self.flat_corner(vertex, |edge| of_edge[&edge])));
         let mut pieces = Vec::from_iter(stripes.into_iter().chain(corners.pieces.into_values()).flatten().chain(flat));
         // A blend rests as well on any other face of the same surface.
-
         for piece in &mut pieces {
-            let mut near = self.face_index.overlapping(&piece.bounds.grown(NEAR));
+            let mut near = self.face_index.overlapping(&piece.reach());
             near.retain(|other| {
                 !piece.supports.contains(other) && piece.supports.iter().any(|&own| self.are_alike(own, *other))
             });
@@ -219,11 +241,14 @@ impl<'a> Round<'a> {
             let lost = side.rests_on.filter(|&face| self.convex && faces[face].is_empty());
             lost.into_iter().for_each(|face| on_lost.entry(face).or_default().push((piece, side.path.along(0.5).0)));
         }
-        for (_, here) in on_lost {
+        for (face, here) in on_lost {
             let pairs = (1..here.len()).flat_map(|i| (0..i).map(move |j| [i, j])).map(|pair| pair.map(|at| here[at]));
             for [(a, from), (b, to)] in pairs {
-                let is_opposite =
-                    a.sample.1.dot(from - to) * b.sample.1.dot(from - to) < 0.0 && !self.share_a_vertex(a, b);
+                // A narrow face across a corner may be swallowed. One at the end of a wall may not.
+                let [near, far] = [a, b].map(|piece| self.wall_normal(piece, face));
+                let is_opposite = a.sample.1.dot(from - to) * b.sample.1.dot(from - to) < 0.0
+                    && !self.share_a_vertex(a, b)
+                    && near.zip(far).is_none_or(|(near, far)| angle_between(near, far) > WIDEST_CORNER);
                 if is_opposite && a.hides(to) && b.hides(from) {
                     return Err(Error::invalid(
                         "there is no room: two blends overrun each other across a face",
@@ -233,6 +258,14 @@ impl<'a> Round<'a> {
             }
         }
         Ok(())
+    }
+
+    /// The outward normal of the other face that a piece rests on.
+    fn wall_normal(&self, piece: &Piece, face: usize) -> Option<Vec3> {
+        let normal = |side: &Side| {
+            Some(self.bench.outward(side.rests_on.filter(|&other| other != face)?, side.path.along(0.5).0))
+        };
+        piece.border.iter().find_map(normal)
     }
 
     fn share_a_vertex(&self, a: &Piece, b: &Piece) -> bool {
@@ -248,12 +281,9 @@ impl<'a> Round<'a> {
     pub fn run(&self) -> Result<(Shape, History)> {
         let (input, pieces) = (self.bench.shape, self.pieces()?);
         if pieces.is_empty() {
-            return Err(Error::invalid(
-                "the blend does not fit between the faces of its edge",
-                self.chains[0].path(self.bench, 0).along(0.5).0,
-            ));
+            return Err(does_not_fit(self.chains[0].path(self.bench, 0).along(0.5).0));
         }
-        let index = BoxIndex::new(pieces.iter().map(|piece| piece.bounds.grown(0.3 * piece.depth)));
+        let index = BoxIndex::new(pieces.iter().map(Piece::reach));
         let mitres = self.mitres(&pieces, &index);
         let caps = self.caps(&pieces, &mitres);
         let Faces { old, new, rails, mut known, tags } = self.faces(&pieces, &caps)?;

@@ -137,8 +137,7 @@ impl Seat {
     }
 
     /// The section in the plane through a point of the edge that is square to it, from the tangent planes there.
-    pub fn start(&self, t: f64, (on, along): (Vec3, Vec3)) -> Option<Section> {
-        let feet = self.supports.each_ref().map(|support| support.foot(on));
+    pub fn start(&self, t: f64, (on, along): (Vec3, Vec3), feet: [Touch; 2]) -> Option<Section> {
         let ([a, b], radius) = (feet.map(|foot| foot.normal), self.profile.radius(on));
         let center = radius.map(|radius| on + (a + b) * (self.lift(radius) / (1.0 + a.dot(b)).max(NEARLY_FOLDED)));
         let touches =

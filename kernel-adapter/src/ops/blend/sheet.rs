@@ -7,6 +7,7 @@ use super::ease::Easing;
 use super::piece::{Piece, Side, Wedge};
 use super::roll::Run;
 use super::section::Section;
+use crate::assemble::HalfEdge;
 use crate::geometry::fit::Net;
 use crate::geometry::{Curve, Form, Knots, Path, Pcurve, Surface};
 use crate::numeric::tolerance::{FREEFORM_FIT, SMALLEST};
@@ -18,6 +19,8 @@ use crate::topology::Entity;
 const MOST_BEND: f64 = 3.5;
 /// A wedge reaches this many times as far from its spine as the edge is.
 const WEDGE_MARGIN: f64 = 1.4;
+/// It is undercut by this many times as much as its faces and its edge are seen to be.
+const UNDERCUT_MARGIN: f64 = 2.0;
 
 /// A surface with its two rails and its spine, which have one parameter.
 struct Sheet {
@@ -42,6 +45,16 @@ fn folds(run: &Run) -> bool {
         (to - from).dot(unit(pair[0].heading + pair[1].heading)) < 0.1 * pair[0].span(&pair[1])
     };
     run.seat.guide.is_none() && run.sections.windows(2).any(is_slow)
+}
+
+/// Whether a freeform support comes round and passes through a run, as the far side of a thin tip does.
+fn bends_back(run: &Run, side: usize) -> bool {
+    let support = &run.seat.supports[side];
+    let is_beyond = |section: &Section| {
+        let points = [0.5, 1.0 - side as f64].map(|share| section.path().along(share).0);
+        points.into_iter().any(|point| support.foot(point).height * sign(run.seat.convex) > SMALLEST)
+    };
+    !support.surface.is_analytic() && run.sections.iter().filter(|section| !section.is_pinch()).any(is_beyond)
 }
 
 /// The motions that may carry a run's first section through the others: along a line, or round an axis.
@@ -131,6 +144,21 @@ impl Sheet {
 }
 
 impl Round<'_> {
+    /// Whether a neighbour's support comes no nearer to a piece on `supports` than a corner. It may if it meets one of them in a
+    /// sharp edge that is not the chain's, or in a smooth one that stops short of the chain.
+    pub(super) fn is_clear_of(&self, chain: &Chain, face: usize, supports: &[usize]) -> bool {
+        let parts_them = |half: HalfEdge| match self.turns[half.segment] == 0.0 {
+            true => chain
+                .half_edges
+                .iter()
+                .flat_map(|&own| self.bench.graph.ends(own))
+                .any(|vertex| self.bench.graph.ends(half).contains(&vertex)),
+            false => chain.half_edges.iter().any(|own| own.segment == half.segment),
+        };
+        !supports.contains(&face)
+            && self.bench.border(face).filter(|half| supports.contains(&self.bench.right(*half))).all(parts_them)
+    }
+
     /// The piece on a sheet, between the sections `ends` that it shares with its neighbours.
     fn piece(&self, chain: &Chain, run: &Run, sheet: Sheet, ends: [Section; 2], closed: bool) -> Piece {
         let (Sheet { surface, curves: [left, right, spine], tolerance }, sections) = (sheet, &run.sections);
@@ -145,6 +173,7 @@ impl Round<'_> {
                 ends,
                 pcurve,
                 rests_on,
+                along: run.seat.supports[side].rim.as_ref().map(|rim| rim.0.segment),
             })
         };
         let across = |end: usize| {
@@ -167,6 +196,23 @@ impl Round<'_> {
             [left, right, apex(section)].map(|point| point.distance(hub)).into_iter().fold(0.0, f64::max)
         };
         let farthest = sections.iter().map(reach).fold(0.0, f64::max);
+        let undercut = |(section, side): (&Section, usize)| {
+            let ([contact, hub], tip) = ([side, 2].map(|at| marks(section)[at]), apex(section));
+            if section.center.is_none() {
+                return (contact - hub).dot(section.touches[side].normal).abs();
+            }
+            let path = &self.bench.graph.segments[chain.nearest(self.bench, tip).0].path;
+            let (on_edge, on_face) = (path.curve().point(path.nearest(tip).0), run.seat.supports[side].foot(tip).point);
+            [on_edge, on_face].map(|point| (point - contact).dot(unit(contact - hub))).into_iter().fold(0.0, f64::max)
+        };
+        let wide = sections.iter().filter(|section| !section.is_pinch());
+        let undercut =
+            UNDERCUT_MARGIN * wide.flat_map(|section| [(section, 0), (section, 1)]).map(undercut).fold(0.0, f64::max);
+        let growth = |pair: &[Section]| {
+            let [from, to] = [pair[0], pair[1]]
+                .map(|section| section.center.map_or(0.0, |center| center.distance(section.touches[0].point)));
+            if run.seat.guide.is_some() { 2.0 * from.max(to) * (to - from).abs() / pair[0].span(&pair[1]) } else { 0.0 }
+        };
         let widest = sections.iter().max_by(|a, b| a.width().total_cmp(&b.width())).unwrap_or(&sections[0]);
         Piece {
             surface,
@@ -175,15 +221,22 @@ impl Round<'_> {
                 widest.heading.cross(widest.touches[0].point - widest.touches[1].point),
             ),
             border: [rail(1, &right), across(1), rail(0, &left), across(0)].into_iter().flatten().collect(),
-            supports: run.seat.supports.iter().filter_map(|support| support.face).collect(),
+            supports: run.seat.supports.iter().flat_map(|support| support.faces(self.bench)).collect(),
             touched: Vec::new(),
+            crossed: (0..2)
+                .filter(|&side| bends_back(run, side))
+                .filter_map(|side| run.seat.supports[side].face)
+                .collect(),
+            blur: sections.windows(2).map(growth).fold(0.0, f64::max),
             depth: WEDGE_MARGIN * nearest.iter().map(|found| found.1.min(3.0 * farthest)).fold(farthest, f64::max),
+            tips: sections.iter().map(apex).collect(),
             bounds: left.bounds().union(right.bounds()).union(Bounds::of(sections.iter().map(apex))),
             wedge: Wedge::Swept {
                 guide: spine.clone(),
                 spine,
                 rails: [left, right],
                 is_round: widest.center.is_some(),
+                undercut,
             },
             bend: bend(sections),
             tolerance,
@@ -238,6 +291,7 @@ impl Round<'_> {
             for (_, other) in neighbours {
                 piece.touched.extend((0..2).filter_map(|side| faces[at][side].and(faces[other % count][side])));
             }
+            piece.touched.retain(|&face| self.is_clear_of(chain, face, &piece.supports));
             piece.bend *= f64::from(!closed);
             pieces.push(piece);
             start = end;

@@ -5,11 +5,9 @@ use super::chains::Chain;
 use super::corner::Corners;
 use super::piece::Piece;
 use super::roll::{Rolled, Roller, Run};
-use super::section::{Seat, Section};
-
+use super::section::Section;
 use crate::numeric::error::{Error, Result};
-
-use crate::numeric::tolerance::SLACK;
+use crate::numeric::tolerance::{NEAR, SLACK};
 use crate::numeric::*;
 
 /// The runs of a roll towards the chain's start, in the chain's order.
@@ -29,36 +27,6 @@ fn joined(mut before: Vec<Run>, mut after: Vec<Run>) -> Vec<Run> {
 }
 
 impl Round<'_> {
-    pub(super) fn seat(&self, chain: &Chain, at: usize, faces: [usize; 2]) -> Seat {
-        let (profile, half) = (chain.profiles[at].clone(), chain.half_edges[at]);
-        let far = if let super::Profile::Full { far, .. } = profile { Some(self.support(far).clone()) } else { None };
-        let (supports, guide) =
-            (faces.map(|face| self.support(face).clone()), chain.radius().is_none().then(|| self.guide(half)));
-        Seat { supports, profile, convex: chain.convex, guide, far }
-    }
-
-    /// The blend beside a point of an edge, on the faces that it rests on there.
-    fn seed(&self, chain: &Chain, at: usize, share: f64) -> Option<Run> {
-        let (half, guide) = (chain.half_edges[at], self.guide(chain.half_edges[at]));
-        let (mut faces, t) = ([self.bench.left(half), self.bench.right(half)], lerp(guide.range(), share));
-        let (mut seat, mut found) = (self.seat(chain, at, faces), None);
-        let mut section = seat.start(t, guide.at(t))?;
-        for _ in 0..8 {
-            let beyond = [0, 1].map(|side| self.face_under(faces[side], &section.touches[side]));
-            found = Some(Run { seat, sections: vec![section], at });
-            if beyond == faces {
-                break;
-            }
-            (faces, seat) = (beyond, self.seat(chain, at, beyond));
-            let touches = [0, 1].map(|side| seat.supports[side].foot(section.touches[side].point));
-            let Some(next) = seat.solve(t, (section.anchor, guide.at(t).1), &Section { touches, ..section }) else {
-                break;
-            };
-            section = next;
-        }
-        found
-    }
-
     /// The pieces of blend along chains that may be on one seat, and so must not run over each other.
     pub(super) fn stripes(&self, family: &[&Chain], corners: &Corners) -> Result<Vec<Piece>> {
         let starts = family.iter().flat_map(|chain| [0, 1].map(|end| corners.start(self, chain, end))).flatten();
@@ -138,7 +106,11 @@ impl Laid<'_> {
         }
         let starts = [0, 1].map(|end| corners.start(round, chain, end));
         let ends = starts.each_ref().map(|start| start.as_ref().map(|run| run.sections[0]));
-        let length = |at: usize| chain.path(bench, at).bounds().diagonal();
+        // Lengths that are equal but for rounding keep their order.
+        let length = |at: usize| {
+            (chain.path(bench, at).nodes().windows(2).map(|pair| pair[0].1.distance(pair[1].1)).sum::<f64>() / NEAR)
+                .round()
+        };
         // The balls at the ends of a short chain may have met, or passed each other.
         if let [Some(from), Some(to)] = ends
             && (to.anchor - from.anchor).dot(from.heading) < 10.0 * round.tolerance(chain)
@@ -163,8 +135,9 @@ impl Laid<'_> {
             for share in [0.0].into_iter().filter(|_| chain.closed && count == 1).chain(shares) {
                 let point = guide.at(lerp(guide.range(), share)).0;
                 if !self.pieces.iter().chain(balls.iter().copied()).any(|piece| piece.holds(point))
-                    && let Some(seed) = round.seed(chain, at, share).filter(|seed| !self.has(seed))
+                    && let Some((seed, swallows)) = round.seed(chain, at, share).filter(|seed| !self.has(&seed.0))
                     && self.lay(chain, seed, ends)?
+                    && !swallows
                 {
                     return Ok(());
                 }

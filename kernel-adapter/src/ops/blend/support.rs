@@ -1,10 +1,11 @@
-//! A surface that a blend rests on, and where a ball touches it.
+//! A surface or an edge that a blend rests on, and where a ball touches it.
 
+use crate::assemble::HalfEdge;
 use crate::geometry::{Surface, stretch};
 use crate::numeric::roots::least_squares;
 use crate::numeric::tolerance::{DAMPING, SMALLEST, noise};
 use crate::numeric::*;
-use crate::ops::local::lengthened;
+use crate::ops::local::{Guide, Workbench, lengthened};
 use crate::topology::Face;
 
 /// A contact may be past the end of a spline by this share of its parameters, as the edges of imported faces are.
@@ -14,8 +15,10 @@ const LEAST_ROOM: f64 = 0.02;
 
 #[derive(Clone)]
 pub struct Support {
-    /// None for a plane that stands in for a face which gives out.
+    /// None for an edge, and for a plane that stands in for a face which gives out.
     pub face: Option<usize>,
+    /// The sharp edge that a ball rolls along, if it is one. Its surface then means nothing.
+    pub rim: Option<(HalfEdge, Guide)>,
     /// The face's surface, carried on past the face.
     pub surface: Surface,
     /// 1 if the surface's normal points outward, else -1.
@@ -43,12 +46,28 @@ impl Support {
     pub fn new(number: usize, face: &Face, reach: f64) -> Self {
         let surface = lengthened(face, reach).unwrap_or_else(|| face.surface().clone());
         let raised = (!surface.is_analytic()).then(|| surface.offset(1.0)).flatten();
-        Self { face: Some(number), surface, sense: sign(!face.is_reversed()), raised }
+        Self { face: Some(number), rim: None, surface, sense: sign(!face.is_reversed()), raised }
     }
 
     /// The tangent plane at a contact.
     pub fn tangent(touch: &Touch) -> Self {
-        Self { face: None, surface: Surface::Plane(Frame::new(touch.point, touch.normal)), sense: 1.0, raised: None }
+        Self {
+            face: None,
+            rim: None,
+            surface: Surface::Plane(Frame::new(touch.point, touch.normal)),
+            sense: 1.0,
+            raised: None,
+        }
+    }
+
+    /// An edge, with a contact on it.
+    pub fn rim(half: HalfEdge, guide: Guide, touch: &Touch) -> Self {
+        Self { rim: Some((half, guide)), ..Self::tangent(touch) }
+    }
+
+    /// Its face, or the two of its edge.
+    pub fn faces(&self, bench: &Workbench) -> impl Iterator<Item = usize> {
+        self.face.into_iter().chain(self.rim.iter().flat_map(|rim| bench.sides[rim.0.segment]).flatten())
     }
 
     /// Its point that is nearest one on or near it, from which to start.
@@ -59,6 +78,11 @@ impl Support {
 
     /// Where a point stands to the surface that is `lift` outside it, about the parameters `uv`.
     pub fn touch(&self, center: Vec3, lift: f64, mut uv: Vec2) -> Touch {
+        if let Some((_, guide)) = &self.rim {
+            let point = guide.at(guide.beside(center)).0;
+            let height = (center.distance(point) - lift.abs()) * lift.signum();
+            return Touch { height, point, normal: unit(center - point) * lift.signum(), uv, has_room: true };
+        }
         let (Some(raised), Surface::Freeform(freeform)) = (&self.raised, &self.surface) else {
             let signed = self.surface.signed_distance(center);
             let (point, normal) = (center - signed.normal * signed.height, signed.normal * self.sense);

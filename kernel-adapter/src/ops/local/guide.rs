@@ -80,7 +80,8 @@ impl Guide {
         let ahead = |t: f64| (point - self.at(t).0).dot(self.at(t).1);
         let (mut miss, mut rate) = (ahead(t), self.slope(t).1.magnitude());
         for _ in 0..30 {
-            if miss.abs() <= 4.0 * crate::numeric::tolerance::noise(point) || rate <= 0.0 {
+            if miss.abs() <= 4.0 * crate::numeric::tolerance::noise(point) || rate <= 0.0 || !(miss + rate).is_finite()
+            {
                 break;
             }
             let (step, speed) = (miss / rate, self.slope(t).1.magnitude());

@@ -70,19 +70,21 @@ impl Strip {
         let lengths = [self.way, next.way].map(|way| way.magnitude().max(NEAR));
         let [ahead, behind] = [(to - from).perp_dot(b) / turn, (from - to).perp_dot(a) / turn];
         let room = |i: usize, share: f64| -0.45 <= share && share * lengths[i] <= 1.5 * margin;
+        // A short cut takes a piece out of the strips, and must leave no hole: neither's end may reach far along the other.
+        let along = |strip: &Self| ((to - from).perp_dot(strip.step) / strip.chord().perp_dot(strip.step)).abs();
+        let is_short = along(self).max(along(next)) < 0.45;
+        let more = margin * (angle / 3.0).tan().min(1.0);
+        let wide = [from + a * (more / lengths[0]), to - b * (more / lengths[1])];
         let outside =
             |point: &&Vec2| self.step.perp_dot(**point - corner) > 0.0 && (**point - corner).perp_dot(next.step) > 0.0;
         let apex = far.iter().filter(outside).max_by(|p, q| p.distance2(corner).total_cmp(&q.distance2(corner)));
         match apex.filter(|apex| turn > 0.0 && apex.distance(corner) > (from + to - corner * 2.0).magnitude()) {
             Some(apex) => vec![from, corner + (apex - corner) * 1.3 + (self.step + next.step) / 2.0, to],
-            None if room(0, ahead) && room(1, behind) => vec![from + a * ahead],
-            None if angle < 0.3 && margin * angle < 0.4 * lengths[0].min(lengths[1]) => {
+            None if room(0, ahead) && room(1, behind) && (turn > 0.0 || is_short) => vec![from + a * ahead],
+            None if angle < 0.3 && is_short => {
                 vec![if self.margin > next.margin { from } else { to }]
             }
-            None if turn > 0.0 || angle > 3.0 => {
-                let more = margin * (angle / 3.0).tan().min(1.0);
-                vec![from + a * (more / lengths[0]), to - b * (more / lengths[1])]
-            }
+            None if (turn > 0.0 || angle > 3.0) && (wide[0] - corner).perp_dot(wide[1] - corner) > 0.0 => wide.into(),
             None => vec![from, corner, to],
         }
     }

@@ -154,6 +154,13 @@ impl<'a> Judge<'a> {
         near.filter(move |(edge, link)| self.links.bench.graph.segments[*edge].path.within(point, link.reach).is_some())
     }
 
+    /// Whether the mitres that may reach a point are known. That of two splines which move unequally may not be.
+    fn knows_mitres(&self, point: Vec3) -> bool {
+        let is_known =
+            |(_, link): (usize, &Link)| link.track.flanks.iter().all(|flank| flank.carrier.surface.is_analytic());
+        self.links.is_uniform || self.mitres_near(point).all(is_known)
+    }
+
     /// Whether a point is in the mitre of an edge: beyond its faces, and short of their images and of those at its ends.
     fn is_in_mitre(&self, (edge, link): (usize, &Link), point: Vec3) -> bool {
         let (t, rise) = (link.track.guide.nearest(point), link.rise());
@@ -302,13 +309,13 @@ impl<'a> Judge<'a> {
         );
         // A bare image outside all mitres bounds the result. With one cell on both sides it has a gap,
         // even if other sheets would close a smaller solid.
-        let is_loose = |(piece, (_, reading)): &&(&&Piece, &(Vec3, Reading))| {
-            piece.walls[0] == piece.walls[1] && reading.is_bare && reading.likely == [None; 2]
+        let is_loose = |(piece, (point, reading)): &&(&&Piece, &(Vec3, Reading))| {
+            piece.walls[0] == piece.walls[1]
+                && reading.is_bare
+                && reading.likely == [None; 2]
+                && self.knows_mitres(*point)
         };
-        // The mitre of two splines may not be known.
-        let knows_mitres =
-            self.links.is_uniform || self.links.carriers.iter().all(|carrier| carrier.surface.is_analytic());
-        if let Some((_, (point, _))) = read.iter().find(is_loose).filter(|_| knows_mitres) {
+        if let Some((_, (point, _))) = read.iter().find(is_loose) {
             return Err(Error::unresolved("the moved faces do not close up", *point));
         }
         for (piece, (_, reading)) in &read {

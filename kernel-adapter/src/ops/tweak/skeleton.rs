@@ -6,7 +6,7 @@ use crate::numeric::error::{Defect, Error, Result};
 use crate::numeric::tolerance::{LINEAR, SMOOTH};
 use crate::numeric::*;
 use crate::ops::local::{Guide, Meeting, Workbench, lengthened};
-use crate::topology::{Bounded, Face, History, Shape};
+use crate::topology::{Bounded, Entity, Face, History, Shape};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// A surface is lengthened by this many times the move, or the size of the gap.
