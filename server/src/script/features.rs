@@ -48,7 +48,10 @@ fn faces(given: &Given, name: &str) -> Result<Vec<usize>> {
     indices(given, name, Entity::Face).map(Option::unwrap_or_default)
 }
 
-fn fillets(given: &Given) -> Result<Vec<(usize, Blend)>> {
+/// Edges by their indices, each with its blend.
+type Blends = Vec<(usize, Blend)>;
+
+fn fillets(given: &Given) -> Result<Blends> {
     let (shape, start, pairs) = (given.shape()?, given.place("start")?, given.list::<Value>("radii")?);
     let on = |edges: Vec<usize>, radius: Value| match numbers(radius) {
         Some(radii) => Ok(Vec::from_iter(edges.into_iter().map(|edge| varying(shape, edge, radii.clone(), start)))),
@@ -70,7 +73,7 @@ fn fillets(given: &Given) -> Result<Vec<(usize, Blend)>> {
     Ok(blends)
 }
 
-fn chamfers(given: &Given) -> Result<Vec<(usize, Blend)>> {
+fn chamfers(given: &Given) -> Result<Blends> {
     let (shape, faces) = (given.shape()?, faces(given, "faces")?);
     let edges = match indices(given, "edges", Entity::Edge)? {
         None if !faces.is_empty() => faces.iter().flat_map(|&face| shape.edges_of_face(face)).collect(),
@@ -80,11 +83,7 @@ fn chamfers(given: &Given) -> Result<Vec<(usize, Blend)>> {
         .on(shape, &edges, &faces)
 }
 
-fn blend<'v>(
-    given: &mut Given<'v, '_, '_>,
-    kind: &str,
-    blends: fn(&Given) -> Result<Vec<(usize, Blend)>>,
-) -> Result<Value<'v>> {
+fn blend<'v>(given: &mut Given<'v, '_, '_>, kind: &str, blends: fn(&Given) -> Result<Blends>) -> Result<Value<'v>> {
     if !given.maybe("skip_failed")?.unwrap_or(false) {
         return edit(given, kind, |given, shape| Ok(shape.blend(&blends(given)?)?));
     }
