@@ -17,6 +17,7 @@
 //! calls in a child process.
 
 mod annotate;
+mod blends;
 #[cfg(not(target_family = "wasm"))]
 mod disk;
 #[cfg(target_family = "wasm")]

@@ -1,6 +1,6 @@
 //! The features of `apply_feature`, and the operation that each stands for.
 
-use super::blends::{Bevel, blended, varying};
+use crate::blends::{Bevel, blended, varying};
 use crate::failure::{Result, fail};
 use crate::fields::needed;
 use crate::figures::SAME_MEASURE;

@@ -1,7 +1,6 @@
 //! Edits of bodies: features, motions and patterns, and the same entities on a moved copy.
 
 pub mod apply;
-pub mod blends;
 pub mod copies;
 pub mod correspond;
 pub mod feature;

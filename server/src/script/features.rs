@@ -2,7 +2,7 @@
 
 use super::call::{Call, Given, describe, numbers, read};
 use super::object::Thing;
-use crate::edit::blends::{Bevel, blended, varying};
+use crate::blends::{Bevel, blended, varying};
 use crate::failure::{Result, fail};
 use kernel_adapter::numeric::tolerance::USUAL_GAP;
 use kernel_adapter::{Blend, Entity, History, Hole, Shape, Thread, Walls};
