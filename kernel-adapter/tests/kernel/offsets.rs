@@ -250,3 +250,11 @@ fn margins_near_the_pole_of_a_sphere_leave_no_hole_in_its_cavity() {
     let part = part.offset_joined(&Vec::from_iter(0..part.faces().len()), 1.5, Join::Round).unwrap().0;
     assert_eq!(misplaced(&part, &part.offset(-3.2).unwrap().0, -3.2, Join::Sharp, false), None);
 }
+
+#[test]
+fn margins_of_unequal_width_go_round_a_sharp_corner() {
+    let cone = Shape::cone(v(0, 0, 45), v(-0.5, 0.75f64.sqrt(), 0), 12.0, 11.0, 55.0).unwrap();
+    let part =
+        rod(O, Z, 14.0, 90.0).boolean(Boolean::Union, &[rod(v(0, 0, 45), v(0, 1, 1), 14.0, 55.0), cone]).unwrap().0;
+    sound(&part.shell(&faces(&part, |face| face.normal().is_some()), 2.0).unwrap().0);
+}

@@ -73,8 +73,6 @@ impl Strip {
         // A short cut takes a piece out of the strips, and must leave no hole: neither's end may reach far along the other.
         let along = |strip: &Self| ((to - from).perp_dot(strip.step) / strip.chord().perp_dot(strip.step)).abs();
         let is_short = along(self).max(along(next)) < 0.45;
-        let more = margin * (angle / 3.0).tan().min(1.0);
-        let wide = [from + a * (more / lengths[0]), to - b * (more / lengths[1])];
         let outside =
             |point: &&Vec2| self.step.perp_dot(**point - corner) > 0.0 && (**point - corner).perp_dot(next.step) > 0.0;
         let apex = far.iter().filter(outside).max_by(|p, q| p.distance2(corner).total_cmp(&q.distance2(corner)));
@@ -84,7 +82,13 @@ impl Strip {
             None if angle < 0.3 && is_short => {
                 vec![if self.margin > next.margin { from } else { to }]
             }
-            None if (turn > 0.0 || angle > 3.0) && (wide[0] - corner).perp_dot(wide[1] - corner) > 0.0 => wide.into(),
+            None if turn > 0.0 || angle > 3.0 => {
+                let more = margin * (angle / 3.0).tan().min(1.0);
+                let wide = [from + a * (more / lengths[0]), to - b * (more / lengths[1])];
+                let turns_on = |[first, last]: [Vec2; 2]| (first - corner).perp_dot(last - corner) > 0.0;
+                // Near a pole the strips may cross, although the border turns outward.
+                if turns_on([from, to]) || turns_on(wide) { wide.into() } else { vec![from, corner, to] }
+            }
             None => vec![from, corner, to],
         }
     }
