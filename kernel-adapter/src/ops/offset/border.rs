@@ -6,7 +6,7 @@
 
 use super::ball::Collar;
 use super::carrier::Carrier;
-use super::links::Links;
+use super::links::{LONGEST_MITRE, Links};
 use super::side::{Kind, Side, Tip};
 use super::track::foot;
 use crate::assemble::{Ring, Side as RingSide};
@@ -19,6 +19,10 @@ use crate::numeric::*;
 const STRAY: f64 = 0.2;
 /// Next to a rail the border slants away from it by this share of the margin, so as not to run along its neighbour's.
 const SLANT: f64 = 0.3;
+/// A border that turns by fewer radians than this goes straight on.
+const STRAIGHT_ON: f64 = 0.3;
+/// One that turns by more has a spike.
+const SPIKE: f64 = 2.0;
 /// A margin goes no more than this share of the way round a closed surface.
 const MOST_OF_A_TURN: f64 = 0.37;
 
@@ -190,8 +194,43 @@ impl Links<'_> {
         stretches
     }
 
+    /// Takes its spur off a rail where the border goes straight on or turns inward. The next margin covers that spur, and the
+    /// border would cut into the face on its way back from the tip.
+    fn without_spur(&self, carrier: &Carrier, rail: &Side, end: usize, strip: &Strip, lift: Vec2) -> Option<Side> {
+        let (edge, which) = (rail.rail()?.edge?, if rail.forward { end } else { 1 - end });
+        let (link, path) = (self.edges[edge].as_ref()?, &rail.rail()?.path);
+        let has_spur = !link.is_bridged()
+            && rail.tips[which].vertex.is_none()
+            && link.span[which] != link.track.guide.range()[which];
+        let (corner, mut range) = (strip.ends[1 - end] + lift, rail.pcurve.range());
+        range[which] = has_spur.then(|| path.nearest(carrier.surface.point(corner)).0)?;
+        let ([_, du, dv], (_, slope)) = (carrier.surface.at(corner), rail.pcurve.at(range[which]));
+        let (along, chord) = (slope * sign(rail.forward), strip.chord());
+        let turn = angle_between(du * along.x + dv * along.y, du * chord.x + dv * chord.y);
+        let goes_on = turn < STRAIGHT_ON || (along.perp_dot(chord) * sign(end == 1) < 0.0 && turn < PI - STRAIGHT_ON);
+        let mut tips = rail.tips;
+        tips[which] = Tip { tolerance: rail.rail()?.tolerance, ..Tip::at(path.curve().point(range[which])) };
+        (goes_on && range[0] < range[1]).then(|| Side { pcurve: rail.pcurve.part(range), tips, ..rail.clone() })
+    }
+
+    /// The nearest vertex that a spike of a face points at. If the faces on both sides of the spike draw apart, it runs on as
+    /// a strip between them.
+    fn ahead_of_spike(&self, face: usize, vertex: usize, ways: [Vec3; 2]) -> Option<Vec3> {
+        let (graph, corner) = (&self.bench.graph, &self.corners[vertex]);
+        let (tip, aim) = (graph.nodes[vertex].point, unit(ways[0]) - unit(ways[1]));
+        let is_spike = corner.place.is_none() && angle_between(ways[0], ways[1]) > SPIKE;
+        let others =
+            is_spike.then(|| self.bench.border(face))?.map(|half| graph.nodes[graph.ends(half)[0]].point - tip);
+        let ahead = others.filter(|way| {
+            (NEAR..LONGEST_MITRE * corner.size).contains(&way.magnitude())
+                && angle_between(*way, aim) < 2.0 * STRAIGHT_ON
+        });
+        ahead.min_by(|a, b| a.magnitude2().total_cmp(&b.magnitude2())).map(|way| tip + way)
+    }
+
     /// The points at which the border turns between two stretches. The second is `lift` away.
-    fn turning_points(&self, carrier: &Carrier, pair: [&Stretch; 2], lift: Vec2) -> Vec<Vec2> {
+    fn turning_points(&self, face: usize, pair: [&Stretch; 2], lift: Vec2) -> Vec<Vec2> {
+        let carrier = &self.carriers[face];
         match pair {
             [Stretch::Rail(_), Stretch::Rail(_)] => Vec::new(),
             [Stretch::Rail(rail), Stretch::Strip(strip)] => {
@@ -201,7 +240,8 @@ impl Links<'_> {
             [Stretch::Strip(strip), Stretch::Strip(next)] => {
                 let corners = strip.vertex.iter().map(|&vertex| &self.corners[vertex]);
                 let hints = corners.flat_map(|corner| corner.place.iter().map(|place| &place.0).chain(&corner.hints));
-                let far = Vec::from_iter(hints.map(|&hint| foot(&carrier.surface, strip.ends[1], hint)));
+                let ahead = strip.vertex.and_then(|vertex| self.ahead_of_spike(face, vertex, [strip.way, next.way]));
+                let far = Vec::from_iter(hints.chain(&ahead).map(|&hint| foot(&carrier.surface, strip.ends[1], hint)));
                 strip.round_to(&next.shifted(lift), &far)
             }
         }
@@ -214,6 +254,14 @@ impl Links<'_> {
         let lift = |from: usize, to: usize, onward: bool| {
             if (to > from) == onward { Vec2::zero() } else { wrap * sign(onward) }
         };
+        for (at, end) in (0..stretches.len()).flat_map(|at| [(at, 0), (at, 1)]) {
+            let next = (at + [stretches.len() - 1, 1][end]) % stretches.len();
+            if let (Stretch::Rail(rail), Stretch::Strip(strip)) = (&stretches[at], &stretches[next])
+                && let Some(short) = self.without_spur(carrier, rail, end, strip, lift(at, next, end == 1))
+            {
+                stretches[at] = Stretch::Rail(short);
+            }
+        }
         // A strip that a rail has got past, margins and all, would lead the border back across that rail.
         let passed = |stretches: &[Stretch], at: usize, end: usize| {
             let [before, after] = [stretches.len() - 1, 1].map(|step| (at + step) % stretches.len());
@@ -230,7 +278,7 @@ impl Links<'_> {
                 stops.extend([(side.end(0), Some(side)), (side.end(1), None)]);
             }
             let next = (at + 1) % stretches.len();
-            let points = self.turning_points(carrier, [stretch, &stretches[next]], lift(at, next, true));
+            let points = self.turning_points(face, [stretch, &stretches[next]], lift(at, next, true));
             stops.extend(points.into_iter().map(|uv| ((uv, Tip::at(carrier.surface.point(uv))), None)));
         }
         let side = |at: usize| {

@@ -50,6 +50,11 @@ pub struct Reading {
 }
 
 impl Reading {
+    /// Whether it is a bare image outside all mitres, and so must bound the result.
+    pub fn is_boundary(&self) -> bool {
+        self.is_bare && self.likely == [None; 2]
+    }
+
     fn amid(material: bool) -> Self {
         Self { sides: [Some(material); 2], likely: [None; 2], amid: Some(material), is_bare: false }
     }
@@ -60,6 +65,8 @@ struct Foot {
     point: Vec3,
     /// How far it moves, if that is all the way round it or towards the other point. Otherwise 0.
     rise: f64,
+    /// How far it moves along its normal.
+    reach: f64,
 }
 
 impl Link<'_> {
@@ -112,7 +119,7 @@ impl<'a> Judge<'a> {
             let rise = carrier.rise(uv);
             let is_swept = (point - on).dot(carrier.face.outward(uv)) * rise > -self.slack * rise.abs()
                 && !self.overhangs(face, point, rise);
-            return Foot { point: on, rise: if is_swept { rise } else { 0.0 } };
+            return Foot { point: on, rise: if is_swept { rise } else { 0.0 }, reach: rise.abs() };
         };
         // On the border, where only faces that move alike sweep all round.
         let corner = bench.graph.segments[edge]
@@ -123,7 +130,8 @@ impl<'a> Judge<'a> {
         let rise = carrier
             .rise(link.track.flanks[usize::from(link.faces[1] == face)].pcurve.at(link.track.guide.nearest(on)).0);
         let is_round = matches!(carrier.shift, Shift::Even(_)) && self.links.is_uniform;
-        Foot { point: on, rise: if even && (is_round || !self.overhangs(face, point, rise)) { rise } else { 0.0 } }
+        let is_swept = even && (is_round || !self.overhangs(face, point, rise));
+        Foot { point: on, rise: if is_swept { rise } else { 0.0 }, reach: rise.abs() }
     }
 
     /// Whether a face has passed over a point.
@@ -134,14 +142,20 @@ impl<'a> Judge<'a> {
 
     /// Whether a point that a face sweeps is cut off by a neighbour that moves less, as the top of a pyramid is.
     fn overhangs(&self, face: usize, point: Vec3, rise: f64) -> bool {
-        let cuts_off = |(half, link, _): (HalfEdge, &Link, usize)| {
-            let is_near = || self.links.bench.graph.segments[half.segment].path.within(point, link.reach).is_some();
-            let is_past = |side: usize| link.faces[side] != face && link.is_past(side, point, rise, -self.slack);
-            !link.even && link.joint == Joint::Sharp && link.turn * rise > 0.0 && is_near() && (0..2).any(is_past)
+        let (links, bench) = (self.links, self.links.bench);
+        let cuts_off = |vertex: usize, (half, link, _): (HalfEdge, &Link, usize)| {
+            let (side, spokes) = (link.slower_side(), || links.spokes(vertex));
+            let is_between = |other: &Link| other.faces.contains(&face) && other.faces.contains(&link.faces[side]);
+            !link.even
+                && link.joint == Joint::Sharp
+                && link.turn * rise > 0.0
+                && link.faces[side] != face
+                && (is_between(link) || !spokes().any(|spoke| is_between(spoke.1)))
+                && bench.graph.segments[half.segment].path.within(point, link.reach).is_some()
+                && link.is_past(side, point, rise, -self.slack)
         };
-        let bench = self.links.bench;
-        !self.links.is_uniform
-            && bench.border(face).flat_map(|half| self.links.spokes(bench.graph.ends(half)[0])).any(cuts_off)
+        let mut vertices = bench.border(face).map(|half| bench.graph.ends(half)[0]);
+        !links.is_uniform && vertices.any(|vertex| links.spokes(vertex).any(|spoke| cuts_off(vertex, spoke)))
     }
 
     /// The edges whose mitres may reach a point.
@@ -172,12 +186,14 @@ impl<'a> Judge<'a> {
                 && (point - on).dot(along.cross(normal)) * sign(side == 0) >= 0.0
                 && (point - on).dot(normal) * rise > 0.0
         };
+        // At an edge that closes there is a mitre only because one face moves less, and it lies beyond that one.
+        let is_overtaken = |side: usize| !link.even && link.turn * rise < 0.0 && side == link.slower_side();
         let is_short = |end: usize| {
             let mut others = self
                 .links
                 .spokes(self.links.bench.graph.segments[edge].ends[end])
                 .filter(|spoke| spoke.0.segment != edge);
-            let opens = others.clone().all(|spoke| spoke.1.turn * rise >= -OBLIQUE);
+            let opens = others.clone().all(|spoke| spoke.1.is_alive() && spoke.1.turn * rise >= -OBLIQUE);
             match opens {
                 true => others.all(|spoke| (0..2).all(|side| !spoke.1.is_past(side, point, rise, 0.0))),
                 false => t != link.track.guide.range()[end],
@@ -185,7 +201,7 @@ impl<'a> Judge<'a> {
         };
         link.meets
             && (0..2).any(is_beyond)
-            && (0..2).all(|side| !link.is_past(side, point, rise, 0.0))
+            && (0..2).all(|side| link.is_past(side, point, rise, 0.0) == is_overtaken(side))
             && (0..2).all(is_short)
     }
 
@@ -196,7 +212,7 @@ impl<'a> Judge<'a> {
             .overlapping(&Bounds::of([point]))
             .into_iter()
             .filter(|&face| self.links.carriers[face].moves() || own.is_none_or(Carrier::moves));
-        let (mut contacts, mut nearest) = (Vec::new(), f64::INFINITY);
+        let (mut contacts, mut nearest, mut is_crowded) = (Vec::new(), f64::INFINITY, false);
         for face in near {
             let foot = self.foot(face, point);
             let distance = foot.point.distance(point);
@@ -204,6 +220,7 @@ impl<'a> Judge<'a> {
                 return Reading::amid(foot.rise > 0.0);
             }
             nearest = nearest.min(distance);
+            is_crowded |= foot.rise == 0.0 && distance <= foot.reach + self.slack;
             contacts.extend((foot.rise != 0.0 && distance <= foot.rise.abs() + self.slack).then_some(foot));
         }
         let (mut reading, grows) = (Reading::default(), self.senses[0]);
@@ -212,7 +229,7 @@ impl<'a> Judge<'a> {
         if is_old {
             let unchanged = contacts.is_empty() && is_clear();
             reading.sides = [(unchanged || !self.senses[1]).then_some(true), (unchanged || !grows).then_some(false)];
-        } else if contacts.first().is_none_or(|foot| nearest < foot.rise.abs() - self.slack) {
+        } else if is_crowded || contacts.first().is_none_or(|foot| nearest < foot.rise.abs() - self.slack) {
             // It may have passed right through the material, or through a gap.
             let grows =
                 contacts.first().map(|foot| foot.rise > 0.0).or((self.senses[0] != self.senses[1]).then_some(grows));
@@ -231,11 +248,10 @@ impl<'a> Judge<'a> {
             );
             if came_from.abs() > 0.2 {
                 reading.sides[side] = Some(foot.rise > 0.0);
-                reading.is_bare = alone && came_from.abs() > OBLIQUE.cos() && !is_old;
-                reading.sides[1 - side] =
-                    reading.sides[1 - side]
-                        .or((alone && came_from.abs() > OBLIQUE.cos() && !is_old && is_clear())
-                            .then_some(foot.rise < 0.0));
+                let is_image = alone && came_from.abs() > OBLIQUE.cos() && !is_old;
+                reading.is_bare = is_image && !is_crowded;
+                reading.sides[1 - side] = reading.sides[1 - side]
+                    .or((is_image && nearest > self.slack && is_clear()).then_some(foot.rise < 0.0));
             }
         }
         for side in (0..2).filter(|&side| reading.sides[side].is_none() && self.links.join == Join::Sharp) {
@@ -246,6 +262,15 @@ impl<'a> Judge<'a> {
                 .map(|mitre| mitre.1.rise() > 0.0);
         }
         reading
+    }
+
+    /// Whether material is added at a point of a sheet, and not taken away.
+    fn grows(&self, source: (Entity, usize), point: Vec3) -> Option<bool> {
+        let own = (source.0 == Entity::Face).then(|| &self.links.carriers[source.1]).filter(|own| own.moves());
+        match self.senses {
+            [true, true] => own.map(|own| own.rise(own.face.surface().parameters(point, None)) > 0.0),
+            [grows, _] => Some(grows),
+        }
     }
 
     /// Whether the cell behind each wall is material. `sources` says what each face of the arrangement was made for.
@@ -307,34 +332,36 @@ impl<'a> Judge<'a> {
         let read = Vec::from_iter(
             read.iter().flat_map(|(piece, found)| found.iter().flatten().map(move |found| (piece, found))),
         );
-        // A bare image outside all mitres bounds the result. With one cell on both sides it has a gap,
-        // even if other sheets would close a smaller solid.
-        let is_loose = |(piece, (point, reading)): &&(&&Piece, &(Vec3, Reading))| {
-            piece.walls[0] == piece.walls[1]
-                && reading.is_bare
-                && reading.likely == [None; 2]
+        for (piece, (_, reading)) in read.iter().filter(|(_, (_, reading))| reading.is_boundary()) {
+            (0..2)
+                .filter(|&side| reading.sides[side].is_none())
+                .for_each(|side| cells.suggest(piece.walls[side], side == 0));
+        }
+        // For each wall: how many more readings put it in a mitre than do not, and whether it would then be material.
+        let mut votes = std::collections::BTreeMap::<usize, (i32, Option<bool>)>::new();
+        for ((piece, (point, reading)), side) in read.iter().flat_map(|found| [(found, 0), (found, 1)]) {
+            if !cells.known.contains_key(&piece.walls[side]) {
+                let (lead, changed) = votes.entry(piece.walls[side]).or_default();
+                *lead += if reading.likely[side].is_some() { 1 } else { -1 };
+                *changed = reading.likely[side].or(*changed).or_else(|| self.grows(sources[piece.face], *point));
+            }
+        }
+        // What follows from a guess reaches other cells, so those that stay as they were come first.
+        for in_mitre in [false, true] {
+            for (&wall, &(_, changed)) in votes.iter().filter(|(_, (lead, _))| (*lead >= 0) == in_mitre) {
+                changed.into_iter().for_each(|changed| cells.suggest(wall, changed == in_mitre));
+            }
+        }
+        // If a boundary is left out there is a gap, even if other sheets would close a smaller solid.
+        let is_left_out = |(piece, (point, reading)): &&(&&Piece, &(Vec3, Reading))| {
+            cells.known.get(&piece.walls[0]) == cells.known.get(&piece.walls[1])
+                && reading.is_boundary()
                 && self.knows_mitres(*point)
         };
-        if let Some((_, (point, _))) = read.iter().find(is_loose) {
-            return Err(Error::unresolved("the moved faces do not close up", *point));
+        match read.iter().find(is_left_out) {
+            Some((_, (point, _))) => Err(Error::unresolved("the moved faces do not close up", *point)),
+            None => Ok(cells.known),
         }
-        for (piece, (_, reading)) in &read {
-            (0..2).for_each(|side| {
-                reading.likely[side].into_iter().for_each(|likely| cells.suggest(piece.walls[side], likely))
-            });
-        }
-        for (piece, (point, _)) in &read {
-            let rise = |face: usize| {
-                self.links.carriers[face].rise(self.links.carriers[face].face.surface().parameters(*point, None))
-            };
-            let grows = match (self.senses, sources[piece.face]) {
-                ([true, true], (Entity::Face, face)) if self.links.carriers[face].moves() => rise(face) > 0.0,
-                ([true, true], _) => continue,
-                ([grows, _], _) => grows,
-            };
-            piece.walls.into_iter().for_each(|wall| cells.suggest(wall, !grows));
-        }
-        Ok(cells.known)
     }
 }
 

@@ -6,9 +6,14 @@ use super::links::{LONGEST_MITRE, Link, Links};
 use super::track::Station;
 use crate::assemble::HalfEdge;
 use crate::geometry::{Probe, Surface};
+use crate::numeric::search::BoxIndex;
 use crate::numeric::tolerance::{CLEARLY_CROSSING, LINEAR, SMOOTH, fuzz};
 use crate::numeric::*;
 use crate::ops::local::settle;
+
+/// Faces within this many times the move of a vertex may come to meet there, and so many of the nearest are looked at.
+const NEIGHBOURHOOD: f64 = 2.5;
+const MOST_FACES: usize = 6;
 
 impl<'a> Links<'a> {
     fn probes(&self, faces: &[(usize, Vec2)]) -> Vec<Probe<'a>> {
@@ -125,5 +130,41 @@ impl<'a> Links<'a> {
         let points =
             groups.filter(|group| group.len() > 2 && self.join == Join::Sharp).map(|group| self.common_point(&group).0);
         points.filter(|point| point.distance(old) < LONGEST_MITRE * self.corners[vertex].size).collect()
+    }
+}
+
+impl Links<'_> {
+    /// The corners that the result may have near a vertex once faces have vanished: where three of the faces round about meet,
+    /// on the image of one of them and clear of all the others. `edges` has the boxes of the input's edges.
+    pub fn later_corners(&self, vertex: usize, edges: &BoxIndex) -> Vec<Vec3> {
+        let (old, size) = (self.bench.graph.nodes[vertex].point, self.corners[vertex].size);
+        let of_edge = |edge: usize| {
+            let (link, (t, distance)) = (self.edges[edge].as_ref()?, self.bench.graph.segments[edge].path.nearest(old));
+            (distance < NEIGHBOURHOOD * size)
+                .then(|| [0, 1].map(|side| (distance, link.faces[side], link.track.flanks[side].pcurve.at(t).0)))
+        };
+        let near = edges.overlapping(&Bounds::ball(old, NEIGHBOURHOOD * size)).into_iter().filter_map(of_edge);
+        let mut near = Vec::from_iter(near.flatten().filter(|found| self.carriers[found.1].alive));
+        near.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let mut faces: Vec<(usize, Vec2)> = Vec::new();
+        for (_, face, uv) in near {
+            faces.extend((faces.len() < MOST_FACES && faces.iter().all(|known| known.0 != face)).then_some((face, uv)));
+        }
+        // How much farther a point is from a face than that face moves.
+        let clearance = |point: Vec3, &(face, uv): &(usize, Vec2)| {
+            self.carriers[face].face.nearest(point).distance(point) - self.carriers[face].rise(uv).abs()
+        };
+        let corner = |three: [(usize, Vec2); 3]| {
+            let ((point, miss), slack) = (self.common_point(&three), SMOOTH * size);
+            let is_corner = miss < slack
+                && point.distance(old) < LONGEST_MITRE * size
+                && three.iter().any(|face| self.carriers[face.0].moves() && clearance(point, face) < slack)
+                && faces.iter().all(|face| clearance(point, face) > -slack);
+            is_corner.then_some(point)
+        };
+        let (count, own) = (faces.len(), self.faces_at(vertex));
+        let threes = (0..count).flat_map(|k| (0..k).flat_map(move |j| (0..j).map(move |i| [i, j, k])));
+        let is_own = |three: &[(usize, Vec2); 3]| three.iter().any(|face| own.iter().any(|own| own.0 == face.0));
+        threes.map(|three| three.map(|at| faces[at])).filter(is_own).filter_map(corner).collect()
     }
 }

@@ -9,7 +9,7 @@ use super::side::{Rail, Side};
 use crate::geometry::fit::fit;
 use crate::geometry::{Path, Pcurve};
 use crate::numeric::roots::root;
-use crate::numeric::tolerance::{FREEFORM_FIT, LINEAR, NEAR, noise};
+use crate::numeric::tolerance::{FREEFORM_FIT, LINEAR, NEAR, OBLIQUE, noise};
 use crate::numeric::*;
 
 /// The trace starts where the fold is this deep, or half as deep as it gets.
@@ -148,7 +148,12 @@ impl Crease {
             .enumerate()
             .filter(|(i, _)| i % 3 == 0 || i + 1 == pairs.len())
             .map(|(i, &pair)| (pair, held(i)));
-        Some(Self([(tip(&pairs), Held::All)].into_iter().chain(kept).collect()))
+        // A fitted surface bends unevenly, and may still be folded where the crease points to.
+        let (start, aim) = (tip(&pairs)[0], scan.line(tip(&pairs)) - scan.line(pairs[0]));
+        let farther = (0..8).map(|doubling| start + scan.uv(0.0, aim * (1.5f64.powi(doubling) - 1.0)));
+        let around = [0, 1].map(|side| pairs[0][side][scan.axis]);
+        let start = farther.into_iter().find(|uv| scan.bottom(uv[1 - scan.axis], around).1 > -OBLIQUE).unwrap_or(start);
+        Some(Self([([start; 2], Held::All)].into_iter().chain(kept).collect()))
     }
 
     pub fn tip(&self) -> Vec2 {

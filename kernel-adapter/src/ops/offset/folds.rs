@@ -27,6 +27,9 @@ use crate::numeric::*;
 /// How often the step between two scans is halved, where a fence would stray from its fold.
 pub const MOST_HALVINGS: u8 = 5;
 
+/// Samples that are all stretched by more than this have no fold between them.
+pub const FAR_FROM_FOLDING: f64 = 0.5;
+
 /// Where a fold crosses one line of the scan.
 #[derive(Clone, Copy)]
 pub struct Cut {
@@ -35,6 +38,13 @@ pub struct Cut {
     pub range: Range,
     /// The place and the value of the least stretch.
     pub bottom: (f64, f64),
+}
+
+impl Cut {
+    /// With one that is farther along its line.
+    pub fn joined(self, next: Self) -> Self {
+        Self { range: [self.range[0], next.range[1]], ..if self.bottom.1 < next.bottom.1 { self } else { next } }
+    }
 }
 
 pub struct Scan<'a> {
@@ -87,10 +97,36 @@ impl Scan<'_> {
         Vec::from_iter(ends).chunks_exact(2).filter_map(cut).collect()
     }
 
+    /// More lines, through the folds that lie wholly between two of the given ones.
+    pub fn lines_through_hollows(&self, lines: &[f64]) -> Vec<f64> {
+        let around = |values: &[f64], at: usize| [values[at.max(1) - 1], values[(at + 1).min(values.len() - 1)]];
+        let through = |at: usize| {
+            let (samples, beside) = (sampled(&self.steps, &|along| self.stretch(along, lines[at])), around(lines, at));
+            let (places, values): (Vec<f64>, Vec<f64>) = samples.into_iter().unzip();
+            let is_hollow = |&i: &usize| {
+                let others = || beside.map(|line| self.stretch(places[i], line));
+                (0.0..FAR_FROM_FOLDING).contains(&values[i])
+                    && around(&values, i).into_iter().all(|other| values[i] <= other)
+                    && others().into_iter().all(|other| values[i] <= other)
+                    && others().into_iter().any(|other| 2.0 * values[i] < other)
+            };
+            let descend = |i: usize| {
+                let (mut line, mut bottom) = (lines[at], (places[i], values[i]));
+                for _ in 0..2 {
+                    line = minimum(|line| self.stretch(bottom.0, line), beside).0;
+                    bottom = self.bottom(line, around(&places, i));
+                }
+                (bottom.1 < 0.0).then_some(line)
+            };
+            Vec::from_iter((0..places.len()).filter(is_hollow).filter_map(descend))
+        };
+        (0..lines.len()).flat_map(through).collect()
+    }
+
     /// All that a line crosses of the folds that reach into `range`.
     pub fn cut(&self, line: f64, range: Range) -> Option<Cut> {
         let near = self.cuts(line).into_iter().filter(|cut| cut.range[0] <= range[1] && range[0] <= cut.range[1]);
-        near.reduce(|a, b| Cut { range: [a.range[0], b.range[1]], ..if a.bottom.1 < b.bottom.1 { a } else { b } })
+        near.reduce(Cut::joined)
     }
 
     /// The place and the value of the least stretch of a line within `range`.

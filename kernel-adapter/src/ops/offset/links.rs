@@ -19,10 +19,11 @@ use super::track::{Flank, Track};
 use crate::assemble::HalfEdge;
 use crate::geometry::Pcurve;
 use crate::numeric::error::Result;
+use crate::numeric::search::BoxIndex;
 use crate::numeric::tolerance::{LINEAR, SMOOTH};
 use crate::numeric::*;
 use crate::ops::local::{Guide, Workbench};
-use crate::topology::Bounded;
+use crate::topology::{Bounded, Edge};
 use std::sync::Arc;
 
 /// No margin follows a mitre that is farther than this many times the move.
@@ -137,6 +138,12 @@ impl<'a> Link<'a> {
         rises.fold(0.0, |most, rise| if rise.abs() > most.abs() { rise } else { most })
     }
 
+    /// The side of the face that moves less far that way.
+    pub fn slower_side(&self) -> usize {
+        let flank = &self.track.flanks[0];
+        usize::from(flank.carrier.rise(flank.pcurve.along(0.5)) == self.rise())
+    }
+
     pub fn moves(&self) -> bool {
         self.track.flanks.iter().any(|flank| flank.carrier.moves())
     }
@@ -200,6 +207,15 @@ impl<'a> Links<'a> {
         for &vertex in &all_vertices {
             if links.corners[vertex].place.is_none() && links.corners[vertex].hints.is_empty() {
                 links.corners[vertex].hints = links.hints(vertex);
+            }
+        }
+        let loose = Vec::from_iter((0..sizes.len()).filter(|&vertex| links.corners[vertex].place.is_none()));
+        if join == Join::Sharp && !loose.is_empty() {
+            let edges = BoxIndex::new(bench.shape.edges().iter().map(Edge::bounding_box));
+            for (more, &vertex) in
+                map_all(&loose, worthwhile, |&vertex| links.later_corners(vertex, &edges)).into_iter().zip(&loose)
+            {
+                links.corners[vertex].hints.extend(more);
             }
         }
         let rails = map_all(&all_edges, worthwhile, |&edge| links.rails(edge));

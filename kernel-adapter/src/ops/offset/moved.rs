@@ -2,7 +2,7 @@
 
 use super::charts::{Chart, Room, fence};
 use super::clip::periods;
-use super::folds::{Cut, MOST_HALVINGS, Scan};
+use super::folds::{Cut, FAR_FROM_FOLDING, MOST_HALVINGS, Scan};
 use super::side::{Kind, Side};
 use crate::geometry::{Surface, sample_lines};
 use crate::numeric::search::BoxIndex;
@@ -55,6 +55,23 @@ fn part_pairs(columns: &mut Vec<Column>, pairs: impl Iterator<Item = Range>, sta
     columns.sort_by(|a, b| a.middle.total_cmp(&b.middle));
 }
 
+/// The cuts of all lines. Those are joined that have only an island between them: a part that is the right way round, with
+/// folds on all sides.
+fn without_islands(lines: &[Vec<Cut>]) -> Vec<Cut> {
+    let mut all = Vec::new();
+    for (at, cuts) in lines.iter().enumerate() {
+        let is_island = |a: &Cut, b: &Cut| {
+            let spans = |cut: &Cut| cut.range[0] < a.range[1] && b.range[0] < cut.range[1];
+            let is_closed = |side: &mut dyn Iterator<Item = &Vec<Cut>>| {
+                side.take_while(|line| !line.is_empty()).flatten().any(spans)
+            };
+            is_closed(&mut lines[..at].iter().rev()) && is_closed(&mut lines[at + 1..].iter())
+        };
+        all.extend(cuts.chunk_by(is_island).filter_map(|group| group.iter().copied().reduce(Cut::joined)));
+    }
+    all
+}
+
 /// Pulls in the sides of `room` until it has no folds, if they all lie outside `own`.
 fn clear_of_folds(room: &mut Room, own: Rect, folded: &[Vec2]) -> bool {
     let beyond =
@@ -96,10 +113,14 @@ impl Moved<'_> {
 
     fn scan(&self, axis: usize, rect: Rect) -> (Scan<'_>, Vec<f64>) {
         let mut lines = self.lines(rect);
-        (
-            Scan { surface: self.surface, moved: self, axis, rect, steps: std::mem::take(&mut lines[axis]) },
-            std::mem::take(&mut lines[1 - axis]),
-        )
+        let scan = Scan { surface: self.surface, moved: self, axis, rect, steps: std::mem::take(&mut lines[axis]) };
+        let mut lines = std::mem::take(&mut lines[1 - axis]);
+        if self.profile.is_none() {
+            lines.extend(scan.lines_through_hollows(&lines));
+            lines.sort_by(f64::total_cmp);
+            lines.dedup();
+        }
+        (scan, lines)
     }
 
     /// The places at which it folds, and the parameter along which it does.
@@ -107,9 +128,12 @@ impl Moved<'_> {
         let [us, vs] = self.lines(rect);
         let grid = us.iter().flat_map(|&u| vs.iter().map(move |&v| Vec2::new(u, v)));
         let (least, axis) = grid.map(self.stretch).min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default();
-        let (scan, lines) = self.scan(axis, rect);
         // A narrow fold may lie between the samples, but not where all of them are far from folding.
-        let cuts = lines.iter().filter(|_| least < 0.5).flat_map(|&line| scan.cuts(line));
+        if least >= FAR_FROM_FOLDING {
+            return (Vec::new(), axis);
+        }
+        let (scan, lines) = self.scan(axis, rect);
+        let cuts = lines.iter().flat_map(|&line| scan.cuts(line));
         (cuts.map(|cut| scan.uv(cut.bottom.0, cut.line)).collect(), axis)
     }
 
@@ -164,7 +188,7 @@ impl Moved<'_> {
     fn columns(&self, axis: usize, rect: Rect) -> Vec<Column> {
         let (scan, lines) = self.scan(axis, rect);
         let (mut cuts, mut columns) =
-            (Vec::from_iter(lines.iter().flat_map(|&line| scan.cuts(line))), Vec::<Column>::new());
+            (without_islands(&Vec::from_iter(lines.iter().map(|&line| scan.cuts(line)))), Vec::<Column>::new());
         cuts.sort_by(|a, b| (a.range[1] - a.range[0]).total_cmp(&(b.range[1] - b.range[0])));
         for Cut { range, bottom, .. } in cuts {
             let mut met =

@@ -125,7 +125,7 @@ impl Builder<'_> {
         let mut cuts: Vec<(usize, f64, usize)> = Vec::new();
         for (piece, rail) in pieces.filter_map(|piece| Some((piece, piece.side.rail()?))) {
             let segment = self.segment(rail);
-            for end in (0..2).filter(|&end| piece.range[end] != piece.side.pcurve.range()[end]) {
+            for end in (0..2).filter(|&end| piece.range[end] != rail.path.range()[end]) {
                 cuts.push((segment, piece.range[end], self.node(piece.tips[end])));
             }
         }

@@ -17,6 +17,10 @@ use crate::topology::Bounded;
 const FOLD_DAMPING: f64 = 1e-10;
 /// The number of points of a track that are looked at, if its edge has no more pieces.
 const SAMPLES: usize = 6;
+const MOST_STEPS: usize = 30;
+
+/// Below this sine the gaps of two surfaces move their intersection more than their shapes do.
+const FADING: f64 = 4.0 * SMOOTH;
 
 /// A face beside an edge, and the edge's pcurve on it.
 #[derive(Clone)]
@@ -152,16 +156,25 @@ impl Track<'_> {
         Station { t, point: self.flanks[lead].carrier.surface.point(uvs[lead]), uvs, sine: 0.0 }
     }
 
+    /// The point half way between the images of the edge, in the plane that is square to it.
+    fn between_images(&self, t: f64) -> Vec3 {
+        let (end, (on, along)) = (self.clamped(t), self.guide.at(t));
+        let middle = self.flanks.iter().map(|flank| flank.carrier.moved(flank.pcurve.at(end).0)).sum::<Vec3>() / 2.0;
+        on + across(middle - self.guide.at(end).0, along)
+    }
+
+    fn probes(&self, t: f64) -> [Probe<'_>; 2] {
+        [0, 1].map(|i| {
+            let Flank { carrier, .. } = self.flanks[i];
+            Probe { surface: &carrier.surface, last: Some(carrier.image.at(self.straight_on(&self.flanks[i], t))) }
+        })
+    }
+
     /// Newton's method on the sum and the difference of the heights, whose gradients are square to each other. The second
     /// is damped, so that the point stays at the images where the edge fades into a tangency.
     fn mitre(&self, t: f64) -> Option<Station> {
-        let (end, (on, along)) = (self.clamped(t), self.guide.at(t));
-        let start = self.flanks.iter().map(|flank| flank.carrier.moved(flank.pcurve.at(end).0)).sum::<Vec3>() / 2.0;
-        let mut point = on + across(start - self.guide.at(end).0, along);
-        let mut probes = [0, 1].map(|i| {
-            let Flank { carrier, .. } = self.flanks[i];
-            Probe { surface: &carrier.surface, last: Some(carrier.image.at(self.straight_on(&self.flanks[i], t))) }
-        });
+        let (end, (on, along), start) = (self.clamped(t), self.guide.at(t), self.between_images(t));
+        let (mut point, mut probes) = (start, self.probes(t));
         let senses = [0, 1].map(|i| sign(!self.flanks[i].carrier.face.is_reversed()));
         let size = self.flanks.iter().map(|flank| flank.carrier.face.bounding_box().diagonal()).sum::<f64>();
         let mut last = (point, f64::INFINITY);
@@ -268,6 +281,26 @@ impl Track<'_> {
         if analytic && self.guide.curve().is_analytic() { FIT } else { FREEFORM_FIT.max(self.tolerance / 20.0) }
     }
 
+    /// The stretch from the first of some stations over which a sharp edge rises out of a tangency, if it does.
+    fn fade<'s>(&self, mut stations: impl Iterator<Item = &'s Station>) -> Option<[Station; 2]> {
+        let first = *stations.next().filter(|first| !self.smooth && first.sine < SMOOTH)?;
+        let nearer = |from: &Station| self.at(lerp([first.t, from.t], 0.6)).filter(|next| next.sine > FADING);
+        let clear = stations.find(|station| station.sine > FADING).copied();
+        Some([first, std::iter::successors(clear, nearer).take(MOST_STEPS).last()?])
+    }
+
+    /// The point at `t`, if that is in a fade. There the track keeps its course beside the images of its edge, and is not
+    /// led astray by where the surfaces happen to cross.
+    fn in_fade(&self, fade: &[Station; 2], t: f64) -> Option<Station> {
+        let share = Some((t - fade[0].t) / (fade[1].t - fade[0].t)).filter(|share| (0.0..1.0).contains(share))?;
+        let [from, to] = fade.map(|station| station.point - self.between_images(station.t));
+        let point = self.between_images(t) + from + (to - from) * share;
+        let mut probes = self.probes(t);
+        let [a, b] = probes.each_mut().map(|probe| probe.signed_distance(point));
+        let point = point - (a.normal * a.height + b.normal * b.height) / 2.0;
+        Some(Station { t, point, uvs: probes.map(|probe| probe.parameters(point)), sine: share * fade[1].sine })
+    }
+
     /// The track over `range` as a path, with its pcurve on each flank, unless it breaks off or turns back. Faces are seldom
     /// exactly tangent, so a smooth track is bent a little to reach its `ends`.
     pub fn laid(&self, range: Range, ends: [Vec3; 2]) -> Option<(Path, Vec<Pcurve>)> {
@@ -294,15 +327,29 @@ impl Track<'_> {
         let exact = self.candidates(&stations).find_map(|curve| through(curve, &stations, slack));
         let (path, along) = exact.or_else(|| {
             let sine = std::cell::Cell::new(1.0f64);
+            let fades =
+                Vec::from_iter([self.fade(stations.iter()), self.fade(stations.iter().rev())].into_iter().flatten());
+            let mut breaks = self.breaks(range);
+            breaks.retain(|&t| fades.iter().all(|[from, to]| (t - from.t) * (t - to.t) >= 0.0));
+            breaks.extend(fades.iter().map(|fade| fade[1].t));
+            breaks.sort_by(f64::total_cmp);
+            breaks.dedup();
             let point = |t: f64| {
-                self.at(t)
+                (fades.iter().find_map(|fade| self.in_fade(fade, t)).or_else(|| self.at(t)))
                     .inspect(|station| sine.set(station.sine))
                     .map(|station| station.point + interpolated(&bends, t))
             }; // Where the surfaces graze, a sideways error takes the curve off neither.
             let weight = || if self.smooth { 1.0 } else { (100.0 * sine.get()).clamp(0.02, 1.0) };
-            let curve =
-                fit(&self.breaks(range), point, |a, b| a.distance(b) * weight() / (tolerance + 50.0 * noise(b)))?;
-            let path = Some(Path::new(curve, range)).filter(|path| is_onward(path.nodes()))?;
+            let curve = fit(&breaks, point, |a, b| a.distance(b) * weight() / (tolerance + 50.0 * noise(b)))?;
+            let marks = Vec::from_iter(
+                curve
+                    .breaks(range)
+                    .windows(2)
+                    .flat_map(|pair| steps([pair[0], pair[1]], 4).skip(1))
+                    .map(|t| (t, curve.point(t))),
+            );
+            let path = is_onward(&[&[(range[0], curve.point(range[0]))], &marks[..]].concat())
+                .then(|| Path::new(curve, range))?;
             let simple = path
                 .recognize(4.0 * tolerance)
                 .and_then(|simple| through(simple.curve().clone(), &stations, [8.0 * tolerance, reach]));

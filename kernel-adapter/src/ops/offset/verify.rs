@@ -1,7 +1,7 @@
 //! Checks a result against the faces of the input, since a sheet that is missing leaves no piece to object.
 
 use super::carrier::Shift;
-use super::choose::{Judge, Reading};
+use super::choose::Judge;
 use super::links::Links;
 use super::sheets::Sheets;
 use crate::numeric::error::{Error, Result};
@@ -40,16 +40,17 @@ impl Judge<'_> {
                 let is_unswept = || self.has_swept(face, swept) && result.contains(swept) == Some(rise < 0.0);
                 let is_lost =
                     || sheets_of[face].iter().all(|sheet| sheet.locate(image, self.slack, None) == Place::Outside);
+                let beyond = image + normal * (0.01 * rise);
+                let is_passed =
+                    || result.contains(beyond) == Some(rise > 0.0) && self.read(source, beyond, normal).amid.is_none();
                 let is_needed = || {
-                    let Reading { sides, likely, .. } = self.read(source, image, normal);
                     self.has_swept(face, image - normal * (0.01 * rise))
-                        && sides[0] != sides[1]
-                        && sides[usize::from(rise < 0.0)].is_some()
-                        && likely == [None; 2]
+                        && self.read(source, image, normal).is_boundary()
                 };
                 let is_upright = carrier.alive && carrier.stretch(uv).0 > CLEAR_OF_FOLDS;
                 rise.abs() > 100.0 * self.slack
-                    && ((self.senses != [true; 2] && is_unswept()) || (is_upright && is_lost() && is_needed()))
+                    && ((self.senses != [true; 2] && is_unswept())
+                        || (is_upright && (is_lost() || is_passed()) && is_needed()))
             };
             spots(&carrier.face).into_iter().find(is_wrong).map(|uv| carrier.base.point(uv))
         };
