@@ -10,7 +10,7 @@ use super::coincide::coincide;
 use super::overlay::{Overlay, SegmentInfo};
 use crate::assemble::HalfEdge;
 use crate::geometry::Curve;
-use crate::intersect::{Section, SectionVertex, sections};
+use crate::intersect::{Foreknown, Section, SectionVertex, sections};
 use crate::numeric::error::Result;
 use crate::numeric::search::BoxIndex;
 use crate::numeric::tolerance::fuzz;
@@ -64,7 +64,9 @@ impl Overlay<'_> {
         };
         let mut vertices: Vec<SectionVertex> = nodes.iter().map(vertex).collect();
         let has_rings = || survey.is_none_or(|survey| nodes.len() < 2 && survey.cross(a, b));
-        let sections = sections([first.face, second.face], &mut vertices, &self.known_between(a, b), &has_rings)?;
+        let known =
+            Foreknown { edges: &self.known_between(a, b), has_rings: &has_rings, is_checked: self.known.is_checked };
+        let sections = sections([first.face, second.face], &mut vertices, &known)?;
         Ok(Meeting::Sections(nodes, vertices, sections))
     }
 

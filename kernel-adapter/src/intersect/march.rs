@@ -14,6 +14,7 @@
 //! to. The samples of a branch become a line or a circle if they lie on one, and otherwise a spline.
 
 use super::pair::{CurvePoint, Pair, SectionVertex};
+use super::section::Foreknown;
 use super::seeds;
 use crate::geometry::fit::fit;
 use crate::geometry::{Curve, Path};
@@ -72,8 +73,7 @@ pub fn is_along(edges: &[&Edge], point: Vec3, sine: f64) -> bool {
 }
 
 pub struct Marcher<'a, 'b> {
-    /// Branches that are known already.
-    declared: &'b [&'b Edge],
+    known: &'b Foreknown<'b>,
     pair: &'b Pair<'a>,
     vertices: &'b mut Vec<SectionVertex>,
     targets: Vec<Target<'a>>,
@@ -85,10 +85,9 @@ impl<'a, 'b> Marcher<'a, 'b> {
     pub fn branches(
         pair: &'b Pair<'a>,
         vertices: &'b mut Vec<SectionVertex>,
-        declared: &'b [&'b Edge],
-        has_rings: &dyn Fn() -> bool,
+        known: &'b Foreknown<'b>,
     ) -> Result<Vec<(Path, [usize; 2])>> {
-        let mut marcher = Self { declared, pair, vertices, targets: Vec::new(), found: Vec::new() };
+        let mut marcher = Self { known, pair, vertices, targets: Vec::new(), found: Vec::new() };
         marcher.targets = (0..marcher.vertices.len()).map(|vertex| marcher.target(vertex)).collect();
         let (mut next, mut seeds) = (0, None);
         while marcher.found.len() < MOST_BRANCHES {
@@ -96,7 +95,7 @@ impl<'a, 'b> Marcher<'a, 'b> {
                 marcher.leave(next)?;
                 next += 1;
             } else if let Some(seed) =
-                seeds.get_or_insert_with(|| if has_rings() { seeds::all_over(pair) } else { Vec::new() }).pop()
+                seeds.get_or_insert_with(|| if (known.has_rings)() { seeds::all_over(pair) } else { Vec::new() }).pop()
             {
                 marcher.through(seed, false)?;
             } else {
@@ -131,7 +130,7 @@ impl<'a, 'b> Marcher<'a, 'b> {
 
     /// Whether a declared edge leaves a sample in the given sense.
     fn is_declared(&self, start: &CurvePoint, sense: f64) -> bool {
-        self.declared.iter().any(|edge| {
+        self.known.edges.iter().any(|edge| {
             let step = TRIAL_STEP * edge.bounds().diagonal().min(self.pair.feature_size(start.point));
             edge.path().within(start.point + start.tangent * (sense * step), 0.05 * step + edge.reach()).is_some()
         })
@@ -176,7 +175,7 @@ impl<'a, 'b> Marcher<'a, 'b> {
         if !inside
             || start.sine < if near_vertex { FAINTEST_CROSSING } else { GRAZING }
             || self.vertices.iter().zip(&self.targets).any(|vertex| clearance(vertex) < 0.0)
-            || is_along(self.declared, start.point, start.sine)
+            || is_along(self.known.edges, start.point, start.sine)
             || on_known(start.point, slack / (100.0 * start.sine).clamp(0.1, 1.0))
         {
             return Ok(());
@@ -301,6 +300,9 @@ impl<'a, 'b> Marcher<'a, 'b> {
                 step *= 0.5;
             } else if self.pair.places(&here) != [Place::Inside; 2] {
                 // A bounded surface ends with its face.
+                return Ok((samples, End::Left));
+            } else if self.known.is_checked && samples.iter().all(|sample| sample.sine < GRAZING) {
+                // The faces touch along a line, and cross only by their gaps. If they do more, the gate will find it.
                 return Ok((samples, End::Left));
             } else {
                 break;

@@ -12,4 +12,4 @@ mod seeds;
 
 pub use contact::{Coincidence, Contact, coincidence, curve_contacts, surface_contacts};
 pub use pair::SectionVertex;
-pub use section::{Section, closed_forms, closed_sections, sections, spanning};
+pub use section::{Foreknown, Section, closed_forms, closed_sections, sections, spanning};

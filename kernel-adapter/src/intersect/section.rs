@@ -18,6 +18,16 @@ pub struct Section {
     pub ends: [usize; 2],
 }
 
+/// What the caller knows of how two faces meet.
+pub struct Foreknown<'a> {
+    /// The edges in which they are known to meet. Nothing is marched along those.
+    pub edges: &'a [&'a Edge],
+    /// Whether there may be sections that pass no vertex.
+    pub has_rings: &'a dyn Fn() -> bool,
+    /// Whether the gate will search the result for crossings.
+    pub is_checked: bool,
+}
+
 /// Enough of an unbounded curve to span `region`.
 pub fn spanning(curve: Curve, region: &Bounds) -> Option<Path> {
     let reach = |frame: &Frame| frame.origin.distance(region.center()) + region.diagonal();
@@ -105,18 +115,11 @@ fn all_sections<E>(
 }
 
 /// The sections of two faces that do not lie on one surface. `vertices` holds every point where an edge of one meets the
-/// other, and gains the points where sections cross each other or close on themselves. Nothing is marched along the
-/// `declared` paths, in which the faces are known to meet. `has_rings` says whether there may be sections that pass no vertex.
-pub fn sections(
-    faces: [&Face; 2],
-    vertices: &mut Vec<SectionVertex>,
-    declared: &[&Edge],
-    has_rings: &dyn Fn() -> bool,
-) -> Result<Vec<Section>> {
+/// other, and gains the points where sections cross each other or close on themselves.
+pub fn sections(faces: [&Face; 2], vertices: &mut Vec<SectionVertex>, known: &Foreknown) -> Result<Vec<Section>> {
     let pair = Pair::new(faces, faces[0].bounding_box().common(faces[1].bounding_box()));
-    let mut sections =
-        all_sections(&pair, vertices, |vertices| Marcher::branches(&pair, vertices, declared, has_rings))?;
-    sections.retain(|section| ![0.47, 0.19, 0.83].iter().all(|&s| is_along(declared, section.path.along(s).0, 1.0)));
+    let mut sections = all_sections(&pair, vertices, |vertices| Marcher::branches(&pair, vertices, known))?;
+    sections.retain(|section| ![0.47, 0.19, 0.83].iter().all(|&s| is_along(known.edges, section.path.along(s).0, 1.0)));
     Ok(sections)
 }
 

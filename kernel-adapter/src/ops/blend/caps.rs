@@ -35,6 +35,7 @@ pub struct Cap {
     pub face: usize,
     pub surface: Surface,
     pub border: Vec<Side>,
+    pub bounds: Bounds,
 }
 
 pub struct Mitre {
@@ -243,7 +244,8 @@ impl Round<'_> {
                     Some(self.rect(face, need)).filter(|rect| rect.width(0).min(rect.width(1)) > NEAR)?,
                 )?,
             };
-            Some(Cap { face, surface, border })
+            let bounds = Bounds::around(border.iter().map(|side| side.path.bounds())).union(Bounds::of(need.corners()));
+            Some(Cap { face, surface, border, bounds })
         };
         needs.iter().flat_map(|(&face, needs)| needs.iter().map(move |need| (face, need))).filter_map(cap).collect()
     }

@@ -145,7 +145,8 @@ impl Roller<'_> {
                 found.extend(crossing.map(|crossing| (crossing, Event::Knot)));
             }
         }
-        for (number, target) in self.targets.iter().enumerate() {
+        // Another stripe may end in the same pinch, and comes to it from a side of its own.
+        for (number, target) in self.targets.iter().enumerate().filter(|(_, target)| !target.is_pinch()) {
             let short_of =
                 |section: &Section| (target.anchor - section.anchor).dot(target.heading) * self.way() - self.slack();
             if short_of(first) > 0.0 && target.anchor.distance(first.anchor) < 1.1 * first.span(last) + self.slack() {

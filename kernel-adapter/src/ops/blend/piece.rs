@@ -33,7 +33,7 @@ pub enum Wedge {
     /// Beyond the ball that runs along a spine, or beyond a chord, and between two rails. All have the parameter of
     /// the guide, whose normal planes hold the sections. Where faces curve away, it goes on by `undercut` under the planes that
     /// touch the ball, or that join the edge to the rails.
-    Swept { guide: Path, spine: Path, rails: [Path; 2], is_round: bool, undercut: f64 },
+    Swept { guide: Path, spine: Path, rails: [Path; 2], is_round: bool, convex: bool, undercut: f64 },
     /// Beyond a ball, and inside the planes through its centre that have these inward normals.
     Ball { center: Vec3, radius: f64, walls: Vec<Vec3> },
     /// Beyond a plane that cuts off a vertex.
@@ -82,12 +82,17 @@ impl Piece {
             return None;
         }
         let (hub, beyond) = match &self.wedge {
-            Wedge::Swept { guide, spine, rails, is_round, undercut } => {
+            Wedge::Swept { guide, spine, rails, is_round, convex, undercut } => {
                 let t = guide.nearest(point).0;
                 let (along, [hub, left, right]) =
                     (guide.curve().at(t).1, [spine, &rails[0], &rails[1]].map(|path| path.curve().point(t)));
                 let (arm, chord) = (point - hub, right - left);
-                let outward = unit(across(left - hub, unit(chord)));
+                // From the hub's side to the other. The edge may pass through a chord, so its own place does not tell.
+                let outward = if *is_round {
+                    unit(across(left - hub, unit(chord)))
+                } else {
+                    unit(along.cross(chord)) * sign(*convex)
+                };
                 let sides = [(left, chord), (right, -chord)].map(|(contact, inward)| {
                     let radial = unit(contact - hub);
                     (arm.dot(unit(across(inward, radial))), (point - contact).dot(radial))

@@ -94,6 +94,7 @@ impl Round<'_> {
                 spine,
                 rails,
                 is_round: section.center.is_some(),
+                convex: self.convex,
             },
             bend: 0.0,
             tolerance: 0.0,

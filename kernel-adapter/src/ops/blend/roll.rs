@@ -136,6 +136,12 @@ impl<'a> Roller<'a> {
         let (seat, vertex) = (&self.run.seat, Some(self.overrun.vertex).filter(|_| !self.chain.closed)?);
         let lift = seat.lift(seat.profile.radius(vertex)?);
         let mut touches = seat.supports.each_ref().map(|support| support.foot(vertex));
+        // An edge touches the ball in any plane that holds it.
+        for (side, (_, guide)) in (0..2).filter_map(|side| Some((side, seat.supports[side].rim.as_ref()?))) {
+            let (on, along) = guide.at(guide.beside(vertex));
+            (touches[side].height, touches[side].normal) =
+                (on.distance(vertex), unit(across(touches[1 - side].normal, along)));
+        }
         let is_tangent = touches.iter().all(|touch| touch.height.abs() <= self.slack() && touch.has_room)
             && touches[0].normal.distance(touches[1].normal) <= SMOOTH;
         let center = vertex + unit(touches[0].normal + touches[1].normal) * lift;
@@ -150,10 +156,7 @@ impl<'a> Roller<'a> {
         if let Some(pinch) = pinch.filter(|pinch| (pinch.anchor - here.anchor).dot(here.heading) * way > 0.0) {
             let (chord, apart) = (unit(pinch.anchor - here.anchor) * way, pinch.anchor.distance(here.anchor));
             if here.turn() < PINCH_TURN && angle_between(chord, here.heading) < PINCH_TURN {
-                return Some(vec![
-                    here,
-                    Section { heading: chord * (2.0 * chord.dot(here.heading)) - here.heading, ..pinch },
-                ]);
+                return Some(vec![here, pinch.seen_from(&here)]);
             }
             *length = length.min(0.6 * apart);
         }

@@ -203,16 +203,19 @@ impl<'a> Round<'a> {
             std::collections::BTreeSet::from_iter(self.chains.iter().flat_map(|chain| chain.vertices(self.bench)));
         let flat =
             Vec::from_iter(vertices.into_iter().filter_map(|vertex| self.flat_corner(vertex, |edge| of_edge[&edge])));
-        let mut pieces = Vec::from_iter(stripes.into_iter().chain(corners.pieces.into_values()).flatten().chain(flat));
-        // A blend rests as well on any other face of the same surface.
-        for piece in &mut pieces {
-            let mut near = self.face_index.overlapping(&piece.reach());
-            near.retain(|other| {
-                !piece.supports.contains(other) && piece.supports.iter().any(|&own| self.are_alike(own, *other))
-            });
-            piece.supports.append(&mut near);
+        Ok(stripes.into_iter().chain(corners.pieces.into_values()).flatten().chain(flat).collect())
+    }
+
+    /// Lets each piece rest as well on those of some faces, in their boxes, that are on the surface of one of its supports.
+    fn add_supports(&self, pieces: &mut [Piece], boxes: &BoxIndex, face_of: impl Fn(usize) -> usize) {
+        for piece in pieces {
+            for other in boxes.overlapping(&piece.reach()).into_iter().map(&face_of) {
+                let is_new = !piece.supports.contains(&other);
+                if is_new && piece.supports.iter().any(|&own| self.are_alike(own, other)) {
+                    piece.supports.push(other);
+                }
+            }
         }
-        Ok(pieces)
     }
 
     /// Refuses blends that are too large for the part: one that rests on nothing, or two that overrun each other from opposite
@@ -279,13 +282,15 @@ impl<'a> Round<'a> {
     }
 
     pub fn run(&self) -> Result<(Shape, History)> {
-        let (input, pieces) = (self.bench.shape, self.pieces()?);
+        let (input, mut pieces) = (self.bench.shape, self.pieces()?);
         if pieces.is_empty() {
             return Err(does_not_fit(self.chains[0].path(self.bench, 0).along(0.5).0));
         }
+        self.add_supports(&mut pieces, &self.face_index, |face| face);
         let index = BoxIndex::new(pieces.iter().map(Piece::reach));
         let mitres = self.mitres(&pieces, &index);
         let caps = self.caps(&pieces, &mitres);
+        self.add_supports(&mut pieces, &BoxIndex::new(caps.iter().map(|cap| cap.bounds)), |cap| caps[cap].face);
         let Faces { old, new, rails, mut known, tags } = self.faces(&pieces, &caps)?;
         known.vertices.extend(mitres.iter().filter(|mitre| mitre.gap > LINEAR).map(|mitre| (mitre.point, mitre.gap)));
         let [old, new] = [old, new].map(Shell::from_iter);

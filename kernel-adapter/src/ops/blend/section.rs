@@ -61,6 +61,12 @@ impl Section {
         self.width() == 0.0
     }
 
+    /// A pinch with the heading at which an arc from another section arrives. Its own faces cannot tell that.
+    pub fn seen_from(self, other: &Self) -> Self {
+        let chord = unit(self.anchor - other.anchor);
+        Self { heading: chord * (2.0 * chord.dot(other.heading)) - other.heading, ..self }
+    }
+
     /// How far the farther contact is from its place in another section.
     pub fn distance(&self, other: &Self) -> f64 {
         (0..2).map(|side| self.touches[side].point.distance(other.touches[side].point)).fold(0.0, f64::max)

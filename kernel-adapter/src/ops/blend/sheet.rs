@@ -34,6 +34,19 @@ fn marks(section: &Section) -> [Vec3; 3] {
     [section.touches[0].point, section.touches[1].point, section.center.unwrap_or(section.anchor)]
 }
 
+/// Makes pinches of those ends of a run that are no wider than `slack`.
+fn close_pinches(sections: &mut [Section], slack: f64) {
+    let last = sections.len() - 1;
+    for (end, next) in [(0, 1), (last, last.max(1) - 1)].into_iter().filter(|_| last > 0) {
+        if (0.0..slack).contains(&sections[end].width()) && !sections[end].is_pinch() && sections[next].width() > slack
+        {
+            let [left, right] = sections[end].contacts();
+            sections[end].touches.iter_mut().for_each(|touch| touch.point = (left + right) / 2.0);
+            sections[end] = sections[end].seen_from(&sections[next]);
+        }
+    }
+}
+
 fn bend(sections: &[Section]) -> f64 {
     sections.windows(2).map(|pair| angle_between(pair[0].heading, pair[1].heading)).sum()
 }
@@ -47,14 +60,17 @@ fn folds(run: &Run) -> bool {
     run.seat.guide.is_none() && run.sections.windows(2).any(is_slow)
 }
 
-/// Whether a freeform support comes round and passes through a run, as the far side of a thin tip does.
+/// Whether a support comes round and passes through a run, as the far side of a thin tip does, and as any curved face does
+/// through a chamfer where its edge fades.
 fn bends_back(run: &Run, side: usize) -> bool {
     let support = &run.seat.supports[side];
     let is_beyond = |section: &Section| {
         let points = [0.5, 1.0 - side as f64].map(|share| section.path().along(share).0);
         points.into_iter().any(|point| support.foot(point).height * sign(run.seat.convex) > SMALLEST)
     };
-    !support.surface.is_analytic() && run.sections.iter().filter(|section| !section.is_pinch()).any(is_beyond)
+    let may_bend =
+        if run.sections[0].center.is_some() { !support.surface.is_analytic() } else { !support.surface.is_plane() };
+    may_bend && run.sections.iter().filter(|section| !section.is_pinch()).any(is_beyond)
 }
 
 /// The motions that may carry a run's first section through the others: along a line, or round an axis.
@@ -236,6 +252,7 @@ impl Round<'_> {
                 spine,
                 rails: [left, right],
                 is_round: widest.center.is_some(),
+                convex: self.convex,
                 undercut,
             },
             bend: bend(sections),
@@ -247,6 +264,7 @@ impl Round<'_> {
     /// The pieces of a stripe, from runs that follow each other along the chain.
     pub(super) fn sheets(&self, chain: &Chain, mut runs: Vec<Run>, closed: bool) -> Option<Vec<Piece>> {
         let tolerance = self.tolerance(chain);
+        runs.iter_mut().for_each(|run| close_pinches(&mut run.sections, 4.0 * tolerance));
         let (first, last) = (runs[0].sections[0], *runs.last()?.sections.last()?);
         runs.iter_mut().for_each(|run| run.sections.dedup_by(|next, before| next.distance(before) < tolerance));
         runs.retain(|run| {

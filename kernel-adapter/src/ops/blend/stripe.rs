@@ -111,10 +111,16 @@ impl Laid<'_> {
             (chain.path(bench, at).nodes().windows(2).map(|pair| pair[0].1.distance(pair[1].1)).sum::<f64>() / NEAR)
                 .round()
         };
+        let is_short = |balls: [Section; 2]| {
+            let setback = |(vertex, ball): (usize, Section)| bench.graph.nodes[vertex].point.distance(ball.anchor);
+            (0..count).map(length).sum::<f64>() * NEAR
+                < 2.0 * chain.vertices(bench).zip(balls).map(setback).sum::<f64>()
+        };
         // The balls at the ends of a short chain may have met, or passed each other.
         if let [Some(from), Some(to)] = ends
             && (to.anchor - from.anchor).dot(from.heading) < 10.0 * round.tolerance(chain)
             && chain.place(bench, from.anchor) >= chain.place(bench, to.anchor) - SLACK
+            && is_short([from, to])
         {
             return Ok(());
         }
