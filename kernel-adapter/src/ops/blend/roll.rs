@@ -33,7 +33,7 @@ const LEAST_EXACT_STEP: f64 = 1e-6;
 /// Along a curved guide, a contact must keep up by this share.
 const LEAST_ADVANCE: f64 = 0.1;
 /// The last step to a pinch starts where the faces are within this many radians of tangent.
-const PINCH_TURN: f64 = 0.03;
+pub const PINCH_TURN: f64 = 0.03;
 /// A blend that cannot follow its chain runs on by this many times its width.
 const RUN_OUT: f64 = 2.37;
 
@@ -131,9 +131,23 @@ impl<'a> Roller<'a> {
         10.0 * self.round.tolerance(self.chain)
     }
 
-    /// The section of no width at the chain's end, if both supports are tangent there.
-    fn pinch(&self) -> Option<Section> {
-        let (seat, vertex) = (&self.run.seat, Some(self.overrun.vertex).filter(|_| !self.chain.closed)?);
+    /// The pinches that it may come to on its seat: at the chain's end, and where else the two faces have a vertex.
+    fn pinches(&self) -> Vec<Section> {
+        let (bench, seat) = (self.round.bench, &self.run.seat);
+        let mut vertices = Vec::from_iter((!self.chain.closed).then_some(self.overrun.vertex));
+        if let ([Some(a), Some(b)], None) = (seat.supports.each_ref().map(|support| support.face), &seat.guide) {
+            let size = |face: usize| bench.protos[face].half_edges.len();
+            let [small, other] = if size(a) < size(b) { [a, b] } else { [b, a] };
+            let is_on_both = |vertex: &usize| bench.spokes[*vertex].iter().any(|&spoke| bench.left(spoke) == other);
+            let common = bench.border(small).map(|half| bench.graph.ends(half)[0]).filter(is_on_both);
+            vertices.extend(common.map(|vertex| bench.graph.nodes[vertex].point));
+        }
+        vertices.into_iter().filter_map(|vertex| self.pinch(vertex)).collect()
+    }
+
+    /// The section of no width at a vertex, if both supports are tangent there.
+    fn pinch(&self, vertex: Vec3) -> Option<Section> {
+        let seat = &self.run.seat;
         let lift = seat.lift(seat.profile.radius(vertex)?);
         let mut touches = seat.supports.each_ref().map(|support| support.foot(vertex));
         // An edge touches the ball in any plane that holds it.
@@ -151,9 +165,9 @@ impl<'a> Roller<'a> {
     }
 
     /// The samples of a step of at most this length, if the blend can take it: its start, perhaps more, and its end.
-    fn step(&self, length: &mut f64, pinch: Option<Section>) -> Option<Vec<Section>> {
+    fn step(&self, length: &mut f64, pinches: &[Section]) -> Option<Vec<Section>> {
         let (seat, here, way) = (&self.run.seat, self.here(), self.way());
-        if let Some(pinch) = pinch.filter(|pinch| (pinch.anchor - here.anchor).dot(here.heading) * way > 0.0) {
+        for pinch in pinches.iter().filter(|pinch| (pinch.anchor - here.anchor).dot(here.heading) * way > 0.0) {
             let (chord, apart) = (unit(pinch.anchor - here.anchor) * way, pinch.anchor.distance(here.anchor));
             if here.turn() < PINCH_TURN && angle_between(chord, here.heading) < PINCH_TURN {
                 return Some(vec![here, pinch.seen_from(&here)]);
@@ -353,10 +367,10 @@ impl<'a> Roller<'a> {
 
     pub fn roll(mut self) -> Rolled {
         let (size, mut arrived, mut idle) = (self.chain.size(), None, 0);
-        let (mut length, mut pinch, mut seats) = (size, None, usize::MAX);
+        let (mut length, mut pinches, mut seats) = (size, Vec::new(), usize::MAX);
         for _ in 0..MOST_STEPS {
             if std::mem::replace(&mut seats, self.done.len()) != self.done.len() {
-                (length, pinch) = (size, self.pinch());
+                (length, pinches) = (size, self.pinches());
             }
             let (here, vertex) = (self.here(), self.overrun.vertex);
             let ahead = (vertex - here.anchor).dot(here.heading) * self.way();
@@ -366,7 +380,7 @@ impl<'a> Roller<'a> {
                 length.min(self.left.map_or(to_end, |left| {
                     left.max(0.1 * size) + if self.has_passed { 0.3 * ahead.abs() } else { 0.0 }
                 }));
-            let Some(samples) = self.step(&mut length, pinch) else {
+            let Some(samples) = self.step(&mut length, &pinches) else {
                 let is_exact = self.run.seat.supports.iter().all(|support| support.surface.is_analytic());
                 length *= 0.4;
                 if length < size * if is_exact { LEAST_EXACT_STEP } else { LEAST_STEP } && !self.stall() {
@@ -412,7 +426,7 @@ impl<'a> Roller<'a> {
                 1.0
             };
         }
-        let has_passed = self.has_passed || self.here().is_pinch();
+        let has_passed = self.has_passed || (!self.chain.closed && self.here().contacts() == [self.overrun.vertex; 2]);
         self.done.push(self.run);
         Rolled { runs: self.done, arrived, has_passed }
     }

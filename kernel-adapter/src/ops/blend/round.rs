@@ -9,7 +9,7 @@ use crate::arrange::{Arrangement, Operand};
 use crate::assemble::HalfEdge;
 use crate::numeric::error::{Error, Result};
 use crate::numeric::search::BoxIndex;
-use crate::numeric::sets::Sets;
+
 use crate::numeric::tolerance::{LINEAR, SMOOTH, fuzz};
 use crate::numeric::*;
 use crate::ops::local::{Guide, Workbench};
@@ -181,23 +181,14 @@ impl<'a> Round<'a> {
             .chains
             .iter()
             .all(|chain| (0..chain.half_edges.len()).all(|at| chain.path(self.bench, at).curve().is_analytic()));
-        let (mut sets, mut first_on) = (Sets::new(self.chains.len()), FxHashMap::default());
-        for (at, chain) in self.chains.iter().enumerate() {
-            let seats = chain
-                .half_edges
-                .iter()
-                .map(|&half| [self.bench.left(half), self.bench.right(half)])
-                .chain(self.swallowing(chain));
-            seats.for_each(|[a, b]| sets.join(at, *first_on.entry([a.min(b), a.max(b)]).or_insert(at)));
-        }
-        let families = Vec::from_iter(
-            sets.groups().into_iter().map(|group| Vec::from_iter(group.into_iter().map(|at| &self.chains[at]))),
-        );
-        let stripes = map_all(&families, if is_light { 32 } else { 2 }, |family| self.stripes(family, &corners));
+        let clans = self.clans();
+        let stripes = map_all(&clans, if is_light { 32 } else { 2 }, |clan| self.stripes(clan, &corners));
         let stripes = stripes.into_iter().collect::<Result<Vec<_>>>()?;
         let mut of_edge: FxHashMap<usize, &[Piece]> = FxHashMap::default();
-        for (family, pieces) in families.iter().zip(&stripes) {
-            of_edge.extend(family.iter().flat_map(|chain| &chain.half_edges).map(|half| (half.segment, &pieces[..])));
+        for (clan, pieces) in clans.iter().zip(&stripes) {
+            of_edge.extend(
+                clan.iter().flatten().flat_map(|chain| &chain.half_edges).map(|half| (half.segment, &pieces[..])),
+            );
         }
         let vertices =
             std::collections::BTreeSet::from_iter(self.chains.iter().flat_map(|chain| chain.vertices(self.bench)));

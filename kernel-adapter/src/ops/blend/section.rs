@@ -61,6 +61,11 @@ impl Section {
         self.width() == 0.0
     }
 
+    /// The same, as a chain that runs the other way has it.
+    pub fn flipped(self) -> Self {
+        Self { heading: -self.heading, touches: [self.touches[1], self.touches[0]], ..self }
+    }
+
     /// A pinch with the heading at which an arc from another section arrives. Its own faces cannot tell that.
     pub fn seen_from(self, other: &Self) -> Self {
         let chord = unit(self.anchor - other.anchor);

@@ -5,7 +5,7 @@ use super::Round;
 use super::chains::Chain;
 use super::ease::Easing;
 use super::piece::{Piece, Side, Wedge};
-use super::roll::Run;
+use super::roll::{PINCH_TURN, Run};
 use super::section::Section;
 use crate::assemble::HalfEdge;
 use crate::geometry::fit::Net;
@@ -34,17 +34,16 @@ fn marks(section: &Section) -> [Vec3; 3] {
     [section.touches[0].point, section.touches[1].point, section.center.unwrap_or(section.anchor)]
 }
 
-/// Makes pinches of those ends of a run that are no wider than `slack`.
-fn close_pinches(sections: &mut [Section], slack: f64) {
-    let last = sections.len() - 1;
-    for (end, next) in [(0, 1), (last, last.max(1) - 1)].into_iter().filter(|_| last > 0) {
-        if (0.0..slack).contains(&sections[end].width()) && !sections[end].is_pinch() && sections[next].width() > slack
-        {
-            let [left, right] = sections[end].contacts();
-            sections[end].touches.iter_mut().for_each(|touch| touch.point = (left + right) / 2.0);
-            sections[end] = sections[end].seen_from(&sections[next]);
-        }
-    }
+/// Makes a pinch of the last section if it is no wider than `slack`. It was reached in ever shorter steps, which are dropped.
+fn close_pinch(sections: &mut Vec<Section>, slack: f64) {
+    let Some(mut last) = sections.last().copied().filter(|last| !last.is_pinch() && last.width() < slack) else {
+        return;
+    };
+    let Some(clear) = sections.iter().rposition(|section| section.turn() > PINCH_TURN / 3.0) else { return };
+    let [left, right] = last.contacts();
+    last.touches.iter_mut().for_each(|touch| touch.point = (left + right) / 2.0);
+    sections.truncate(clear + 1);
+    sections.push(last.seen_from(&sections[clear]));
 }
 
 fn bend(sections: &[Section]) -> f64 {
@@ -264,7 +263,12 @@ impl Round<'_> {
     /// The pieces of a stripe, from runs that follow each other along the chain.
     pub(super) fn sheets(&self, chain: &Chain, mut runs: Vec<Run>, closed: bool) -> Option<Vec<Piece>> {
         let tolerance = self.tolerance(chain);
-        runs.iter_mut().for_each(|run| close_pinches(&mut run.sections, 4.0 * tolerance));
+        for run in &mut runs {
+            for _ in 0..2 {
+                close_pinch(&mut run.sections, 10.0 * tolerance);
+                run.sections.reverse();
+            }
+        }
         let (first, last) = (runs[0].sections[0], *runs.last()?.sections.last()?);
         runs.iter_mut().for_each(|run| run.sections.dedup_by(|next, before| next.distance(before) < tolerance));
         runs.retain(|run| {

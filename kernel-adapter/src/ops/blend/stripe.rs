@@ -7,8 +7,11 @@ use super::piece::Piece;
 use super::roll::{Rolled, Roller, Run};
 use super::section::Section;
 use crate::numeric::error::{Error, Result};
+use crate::numeric::sets::Sets;
 use crate::numeric::tolerance::{NEAR, SLACK};
 use crate::numeric::*;
+use rustc_hash::FxHashMap;
+use std::collections::BTreeMap;
 
 /// The runs of a roll towards the chain's start, in the chain's order.
 fn turned_round(mut runs: Vec<Run>) -> Vec<Run> {
@@ -27,16 +30,38 @@ fn joined(mut before: Vec<Run>, mut after: Vec<Run>) -> Vec<Run> {
 }
 
 impl Round<'_> {
-    /// The pieces of blend along chains that may be on one seat, and so must not run over each other.
-    pub(super) fn stripes(&self, family: &[&Chain], corners: &Corners) -> Result<Vec<Piece>> {
-        let starts = family.iter().flat_map(|chain| [0, 1].map(|end| corners.start(self, chain, end))).flatten();
-        let mut laid = Laid {
-            round: self,
-            pieces: Vec::new(),
-            stops: starts.map(|run| run.sections[0]).collect(),
-            pivots: Vec::new(),
-        };
-        family.iter().try_for_each(|chain| laid.cover(chain, corners))?;
+    /// The chains in clans, and those in families. A family is on one seat. A clan may roll over smooth edges on to one, so
+    /// its stripes must not run over each other.
+    pub(super) fn clans(&self) -> Vec<Vec<Vec<&Chain>>> {
+        let (bench, mut smooth) = (self.bench, Sets::new(self.bench.protos.len()));
+        let joints = bench.sides.iter().zip(&self.turns).filter_map(|(faces, &turn)| faces.filter(|_| turn == 0.0));
+        joints.for_each(|[a, b]| smooth.join(a, b));
+        let (mut sets, mut first_on) = ([(); 2].map(|()| Sets::new(self.chains.len())), FxHashMap::default());
+        for (at, chain) in self.chains.iter().enumerate() {
+            let seats = chain.half_edges.iter().map(|&half| [bench.left(half), bench.right(half)]);
+            for seat in seats.chain(self.swallowing(chain)) {
+                for (level, [a, b]) in [seat, seat.map(|face| smooth.find(face))].into_iter().enumerate() {
+                    sets[level].join(at, *first_on.entry((level, a.min(b), a.max(b))).or_insert(at));
+                }
+            }
+        }
+        let mut clans = BTreeMap::<usize, Vec<_>>::new();
+        for family in sets[0].groups() {
+            let clan = clans.entry(sets[1].find(family[0])).or_default();
+            clan.push(family.into_iter().map(|at| &self.chains[at]).collect());
+        }
+        clans.into_values().collect()
+    }
+
+    /// The pieces of blend along the chains of a clan.
+    pub(super) fn stripes(&self, clan: &[Vec<&Chain>], corners: &Corners) -> Result<Vec<Piece>> {
+        let ends = |chain: &&Chain| [0, 1].map(|end| corners.start(self, chain, end));
+        let stops = clan.iter().flatten().flat_map(ends).flatten().map(|run| run.sections[0]).collect();
+        let mut laid = Laid { round: self, pieces: Vec::new(), family: 0, stops, pivots: Vec::new() };
+        for family in clan {
+            laid.family = laid.pieces.len();
+            family.iter().try_for_each(|chain| laid.cover(chain, corners))?;
+        }
         Ok(laid.pieces)
     }
 }
@@ -45,6 +70,9 @@ impl Round<'_> {
 struct Laid<'a> {
     round: &'a Round<'a>,
     pieces: Vec<Piece>,
+    /// The position of the first piece of the family that is being laid.
+    family: usize,
+
     /// The sections at which they end, and those of the corners.
     stops: Vec<Section>,
     /// The edges that have a pivot.
@@ -65,7 +93,8 @@ impl Laid<'_> {
     }
 
     fn has(&self, run: &Run) -> bool {
-        self.pieces.iter().any(|piece| piece.has_section(&run.sections[0]))
+        let ways = [run.sections[0], run.sections[0].flipped()];
+        self.pieces.iter().any(|piece| ways.iter().any(|section| piece.has_section(section)))
     }
 
     /// Rolls towards an end of a chain. Gives the runs in the chain's order; whether it came to `home`; and whether it got to
@@ -78,7 +107,9 @@ impl Laid<'_> {
         home: Section,
         corner: Option<Section>,
     ) -> (Vec<Run>, bool, bool) {
-        let targets = Vec::from_iter([home].into_iter().chain(corner).chain(self.stops.iter().copied()));
+        let targets = Vec::from_iter(
+            [home].into_iter().chain(corner).chain(self.stops.iter().flat_map(|&stop| [stop, stop.flipped()])),
+        );
         let Rolled { runs, arrived, has_passed } =
             Roller::new(self.round, (chain, &self.pivots), start, end, &targets).roll();
         let is_done = arrived == Some(0) || if corner.is_some() { arrived == Some(1) } else { has_passed };
@@ -140,7 +171,7 @@ impl Laid<'_> {
             let shares = (0..places).map(|i| (((i + places / 2) % places) as f64 + 0.47) / places as f64);
             for share in [0.0].into_iter().filter(|_| chain.closed && count == 1).chain(shares) {
                 let point = guide.at(lerp(guide.range(), share)).0;
-                if !self.pieces.iter().chain(balls.iter().copied()).any(|piece| piece.holds(point))
+                if !self.pieces[self.family..].iter().chain(balls.iter().copied()).any(|piece| piece.holds(point))
                     && let Some((seed, swallows)) = round.seed(chain, at, share).filter(|seed| !self.has(&seed.0))
                     && self.lay(chain, seed, ends)?
                     && !swallows
