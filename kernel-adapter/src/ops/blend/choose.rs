@@ -4,6 +4,7 @@
 //! encloses by running on too far is open at its side, so it is part of a cell that reaches out of the wedges.
 
 use super::Round;
+use super::caps::Cap;
 use super::piece::{Piece, Wedge};
 use super::round::does_not_fit;
 use crate::arrange::{self, Arrangement};
@@ -21,6 +22,8 @@ const NEW: usize = 1;
 
 struct Cells<'a> {
     pieces: &'a [Piece],
+    caps: &'a [Cap],
+
     index: &'a BoxIndex,
     regions: &'a [arrange::Piece<'a>],
     /// For each wall, its regions and which of their sides it has.
@@ -56,10 +59,17 @@ impl Cells<'_> {
         Ok(None)
     }
 
-    /// The walls across the sheets and caps from one, each with whether the first is on the inner side.
-    fn neighbours(&self, wall: usize) -> impl Iterator<Item = (usize, bool)> {
-        let new = self.walls[&wall].iter().filter(|&&(region, _)| self.regions[region].operand == NEW);
-        new.map(|&(region, side)| (self.regions[region].walls[1 - side], side == self.inner))
+    /// The regions of sheets and caps that a wall has, each with the side that is in it.
+    fn new_sides(&self, wall: usize) -> impl Iterator<Item = (&arrange::Piece<'_>, usize)> {
+        let sides = self.walls[&wall].iter().map(|&(region, side)| (&self.regions[region], side));
+        sides.filter(|(region, _)| region.operand == NEW)
+    }
+
+    /// Whether a region is of a cap that the sheets of a wall end on, and do not rest on. That would leave a feather edge.
+    fn may_be_step(&self, region: &arrange::Piece, wall: usize) -> bool {
+        let mut pieces = self.new_sides(wall).filter_map(|(other, _)| self.pieces.get(other.face));
+        let cap = region.face.checked_sub(self.pieces.len()).map(|cap| &self.caps[cap]);
+        cap.is_some_and(|cap| pieces.all(|piece| !piece.supports.contains(&cap.face)))
     }
 
     /// The walls that are in the solid: those behind its faces, and those that only sheets part from them.
@@ -93,7 +103,7 @@ impl Cells<'_> {
         while let Some(wall) = waiting.pop() {
             if seen.insert(wall) && test(wall)? {
                 reached.insert(wall);
-                waiting.extend(self.neighbours(wall).map(|found| found.0));
+                waiting.extend(self.new_sides(wall).map(|(region, side)| region.walls[1 - side]));
             }
         }
         Ok(reached)
@@ -161,6 +171,7 @@ impl Round<'_> {
         &self,
         arrangement: &Arrangement,
         pieces: &[Piece],
+        caps: &[Cap],
         index: &BoxIndex,
     ) -> Result<FxHashSet<usize>> {
         let regions = &arrangement.pieces();
@@ -168,7 +179,7 @@ impl Round<'_> {
         for (at, region) in regions.iter().enumerate() {
             (0..2).for_each(|side| walls.entry(region.walls[side]).or_default().push((at, side)));
         }
-        let cells = Cells { pieces, index, regions, walls, inner };
+        let cells = Cells { pieces, caps, index, regions, walls, inner };
         let (inside, mut seeds) = (cells.inside(self.bench.shape)?, Vec::new());
         for region in regions.iter().filter(|region| region.operand != NEW) {
             let blended = region.border().filter(|segment| self.is_blended(segment));
@@ -177,9 +188,14 @@ impl Round<'_> {
         let inner_walls = regions.iter().map(|region| region.walls[inner]).filter(|&wall| cells.is_inner_wall(wall));
         let starts = Vec::from_iter(seeds.iter().map(|seed| seed.0).chain(inner_walls));
         let mut changed = cells.flood(&starts, |wall| Ok(cells.leak(wall)?.is_none()))?;
-        // A sheet or a cap can bound the result only with its own side out.
+        // A sheet or a cap bounds the result with its own side out. But a blend whose end face has given out ends in a step.
+        let seeded = FxHashSet::from_iter(seeds.iter().map(|seed| seed.0));
         let is_backed = |changed: &FxHashSet<usize>, wall: usize| {
-            cells.neighbours(wall).all(|(other, is_inner)| is_inner || changed.contains(&other))
+            cells.new_sides(wall).all(|(region, side)| {
+                side == inner
+                    || changed.contains(&region.walls[inner])
+                    || (seeded.contains(&wall) && cells.may_be_step(region, wall))
+            })
         };
         while changed.iter().any(|&wall| !is_backed(&changed, wall)) {
             changed = cells.flood(&starts, |wall| Ok(changed.contains(&wall) && is_backed(&changed, wall)))?;

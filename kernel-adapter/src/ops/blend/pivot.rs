@@ -177,7 +177,8 @@ impl Round<'_> {
             };
             side.rests_on = faces.into_iter().find(is_on);
         }
-        (miss <= tolerance).then(|| Piece { supports: faces.into(), ..piece })
+        let rests = is_both || chain.half_edges.len() == 1 || self.is_on(faces[1], &touch, NEAR + tolerance);
+        (miss <= tolerance && rests).then(|| Piece { supports: faces.into(), ..piece })
     }
 
     /// The faces of the edges before and after one of a chain's.

@@ -209,7 +209,9 @@ impl<'a> Roller<'a> {
                 .any(|half| bench.sides[half.segment].is_some_and(|faces| faces.contains(&bench.right(*crossed))))
         };
         if self.crossed.iter().any(is_beside_chain) || self.next_edge().is_some() {
+            let left = self.left.take();
             self.run_out();
+            self.left = self.left.map(|more| more.max(left.unwrap_or(0.0)));
         }
         self.barred.append(&mut self.crossed);
     }

@@ -291,7 +291,7 @@ impl<'a> Round<'a> {
             Operand { surveyed: false, ..Operand::sheets(&new) },
         ];
         let arrangement = Arrangement::new(operands, known)?;
-        let (material, mut later) = (self.choose(&arrangement, &pieces, &index)?, Tags::default());
+        let (material, mut later) = (self.choose(&arrangement, &pieces, &caps, &index)?, Tags::default());
         let is_material = |side: &crate::arrange::Side| material.contains(&side.wall);
         let result = admit(&arrangement.into_boundary(&is_material, &mut later)?.into_faces(), Basis::Edit(input))?;
         if result.solid_count() != input.solid_count() {

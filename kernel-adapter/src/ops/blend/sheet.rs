@@ -5,7 +5,7 @@ use super::Round;
 use super::chains::Chain;
 use super::ease::Easing;
 use super::piece::{Piece, Side, Wedge};
-use super::roll::{PINCH_TURN, Run};
+use super::roll::{LEAST_STEP, PINCH_TURN, Run};
 use super::section::Section;
 use crate::assemble::HalfEdge;
 use crate::geometry::fit::Net;
@@ -44,6 +44,10 @@ fn close_pinch(sections: &mut Vec<Section>, slack: f64) {
     last.touches.iter_mut().for_each(|touch| touch.point = (left + right) / 2.0);
     sections.truncate(clear + 1);
     sections.push(last.seen_from(&sections[clear]));
+}
+
+fn length(run: &Run) -> f64 {
+    run.sections.windows(2).map(|pair| pair[0].distance(&pair[1])).sum()
 }
 
 fn bend(sections: &[Section]) -> f64 {
@@ -182,7 +186,7 @@ impl Round<'_> {
             let [from, to] = path.range();
             let pcurve = (!path.curve().is_analytic()).then(|| Pcurve::straight(along(from), along(to), [from, to]));
             let (ends, rests_on) = (ends.map(|end| end.touches[side].point), run.seat.supports[side].face);
-            (path.bounds().diagonal() > 0.0).then(|| Side {
+            (path.bounds().diagonal() > 4.0 * tolerance).then(|| Side {
                 path: path.clone(),
                 forward: side == 1,
                 ends,
@@ -263,6 +267,20 @@ impl Round<'_> {
     /// The pieces of a stripe, from runs that follow each other along the chain.
     pub(super) fn sheets(&self, chain: &Chain, mut runs: Vec<Run>, closed: bool) -> Option<Vec<Piece>> {
         let tolerance = self.tolerance(chain);
+        // A chamfer whose edge has faded into a plane lies in that.
+        let is_flush = |run: &Run| {
+            let [left, right] = &run.seat.supports;
+            left.surface.is_plane()
+                && left.face.zip(right.face).is_some_and(|(left, right)| self.are_alike(left, right))
+        };
+        // A roll that has stalled may end in a stub that got nowhere.
+        let is_stub = |run: &Run| {
+            run.seat.supports.iter().any(|support| support.face.is_none() && support.rim.is_none())
+                && length(run) < 10.0 * LEAST_STEP * chain.size()
+        };
+        let is_idle = |run: &Run| is_flush(run) || is_stub(run);
+        runs.truncate(runs.iter().rposition(|run| !is_idle(run))? + 1);
+        runs.drain(..runs.iter().take_while(|run| is_idle(run)).count());
         for run in &mut runs {
             for _ in 0..2 {
                 close_pinch(&mut run.sections, 10.0 * tolerance);
@@ -271,9 +289,7 @@ impl Round<'_> {
         }
         let (first, last) = (runs[0].sections[0], *runs.last()?.sections.last()?);
         runs.iter_mut().for_each(|run| run.sections.dedup_by(|next, before| next.distance(before) < tolerance));
-        runs.retain(|run| {
-            run.sections.windows(2).map(|pair| pair[0].distance(&pair[1])).sum::<f64>() > 40.0 * tolerance
-        });
+        runs.retain(|run| length(run) > 40.0 * tolerance);
         let (is_ring, mut parts) = (closed && runs.len() == 1, Vec::new());
         for run in runs {
             if let Some(exact) = motions(&run, is_ring).iter().find_map(|motion| Sheet::swept(&run, motion, tolerance))

@@ -97,6 +97,12 @@ impl Laid<'_> {
         self.pieces.iter().any(|piece| ways.iter().any(|section| piece.has_section(section)))
     }
 
+    /// Whether a run is on the faces of a chain. One that has gone on to others may have passed some of the chain by.
+    fn keeps_to(&self, chain: &Chain, run: &Run) -> bool {
+        let (bench, faces) = (self.round.bench, run.seat.supports.each_ref().map(|support| support.face));
+        chain.half_edges.iter().any(|&half| faces == [bench.left(half), bench.right(half)].map(Some))
+    }
+
     /// Rolls towards an end of a chain. Gives the runs in the chain's order; whether it came to `home`; and whether it got to
     /// that end, or to the `corner` there.
     fn roll(
@@ -112,7 +118,8 @@ impl Laid<'_> {
         );
         let Rolled { runs, arrived, has_passed } =
             Roller::new(self.round, (chain, &self.pivots), start, end, &targets).roll();
-        let is_done = arrived == Some(0) || if corner.is_some() { arrived == Some(1) } else { has_passed };
+        let is_done = (arrived == Some(0) || if corner.is_some() { arrived == Some(1) } else { has_passed })
+            && runs.iter().all(|run| self.keeps_to(chain, run));
         (if end == 0 { turned_round(runs) } else { runs }, arrived == Some(0), is_done)
     }
 
