@@ -65,10 +65,6 @@ fn a_blend_that_just_touches_a_hole_shares_a_vertex_with_it() {
     }
 }
 
-fn of_kind(shape: &Shape, kind: Convexity) -> Vec<usize> {
-    (0..shape.edges().len()).filter(|&edge| shape.convexity(edge) == kind).collect()
-}
-
 fn inside_rounded(parts: &[Shape], radius: f64) -> (Shape, f64) {
     let part = parts[0].boolean(Boolean::Union, &parts[1..]).unwrap().0;
     (part.fillet(&of_kind(&part, Convexity::Concave), radius).unwrap().0, part.volume())
@@ -272,4 +268,76 @@ fn what_a_sheet_passes_behind_its_faces_is_left_alone() {
         [v(7.9, 3, 31.1), v(5, 1.9, 31.1), v(5, 3, 32)].map(|point| rounded.contains(point)),
         [true, false, false].map(Some)
     );
+}
+
+/// A fillet that must be built and pass the test of its radius. `lift` is the radius, and negative on an outside edge.
+#[track_caller]
+fn truly_rounded(part: &Shape, chosen: &[usize], lift: f64) -> Shape {
+    let (rounded, history) = part.fillet(chosen, lift.abs()).unwrap();
+    sound(&rounded);
+    assert!((rounded.volume() - part.volume()) * lift > 0.0);
+    assert_eq!(false_fillet(part, &rounded, &history, lift), None);
+    rounded
+}
+
+#[test]
+fn blends_share_the_pinch_where_a_boss_touches_the_side_of_its_plate() {
+    let (part, before) = inside_rounded(&[block(v(-30, -13, 0), v(60, 40, 7)), rod(O, Z, 13.0, 33.0)], 2.0);
+    // With r = 13 + s², the integrand is smooth at the pinch.
+    let overhang =
+        integral(0.0, 2f64.sqrt(), |s| rise(2.0, s * s) * 4.0 * s * (13.0 + s * s) * (13.0 / (13.0 + s * s)).acos());
+    close(part.volume(), before + 4.0 * SPANDREL * TAU * (13.0 + 2.0 * ARM) - overhang, 1e-8);
+    let mut rim = of_kind(&part, Convexity::Convex);
+    rim.retain(|&edge| part.edges()[edge].center().z > 6.0);
+    truly_rounded(&part, &rim, -0.5);
+}
+
+#[test]
+fn a_chamfer_fades_with_its_edge_on_an_equal_tee() {
+    let tee = rod(Z * -20.0, Z, 5.0, 40.0).union(&rod(O, X, 5.0, 20.0)).unwrap();
+    let bevelled = tee.chamfer(&of_kind(&tee, Convexity::Concave), 1.0).unwrap().0;
+    sound(&bevelled);
+    // In the plane of the two axes, the chamfer is the line from (5, 6) to (6, 5).
+    for z in [-1.0, 1.0] {
+        assert_eq!([5.49, 5.51].map(|at| bevelled.contains(v(at, 0, at * z))), [Some(true), Some(false)]);
+    }
+}
+
+#[test]
+fn fillets_of_three_sizes_run_into_each_other() {
+    let mut part = block(v(-10, -10, -5), v(20, 20, 10));
+    for (radius, first, every) in [(1.0, 0, 7), (0.5, 2, 3), (1.0, 0, 3)] {
+        let chosen = Vec::from_iter(of_kind(&part, Convexity::Convex).into_iter().skip(first).step_by(every));
+        part = part.fillet(&chosen, radius).unwrap().0;
+    }
+    sound(&part);
+    // Round the smaller fillet, the larger one is its own arc turned about the smaller one's axis.
+    let reach = 0.75f64.sqrt() - 0.5;
+    let found = [-0.001, 0.001].map(|off| part.contains(v(9.5, 9.5, -4.5) + (X - Z).normalize() * (reach + off)));
+    assert_eq!(found, [Some(true), Some(false)]);
+}
+
+#[test]
+fn the_fillets_of_ribs_that_cross_between_bosses_have_their_radius() {
+    let rib = |from: (i32, i32), to: (i32, i32), y: f64, width: f64| {
+        let outline = [(from.0, 1), (to.0, 1), to, from].map(|(x, z)| v(x, y, z));
+        Shape::extrude(&Wire::polygon(&outline, true).unwrap(), &[], Y, width).unwrap()
+    };
+    let on_blocks = [
+        block(v(-34, -5, 0), v(18, 13, 24)),
+        rib((-25, 21), (45, 12), -0.5, 3.0),
+        block(v(-13, -7, 0), v(26, 17, 27)),
+        rib((0, 24), (-41, 8), -1.5, 5.0),
+    ];
+    let on_rods = [
+        rod(v(12, 12, 0), Z, 12.0, 25.0),
+        rib((12, 19), (-36, 11), 10.5, 3.0),
+        rod(v(-11, 15, 0), Z, 9.0, 25.0),
+        rib((-11, 22), (36, 7), 13.5, 3.0),
+    ];
+    let plates = [block(v(-45, -20, 0), v(90, 40, 8)), block(v(-40, -25, 0), v(80, 50, 7))];
+    for (plate, features) in plates.iter().zip([on_blocks, on_rods]) {
+        let part = plate.boolean(Boolean::Union, &features).unwrap().0;
+        truly_rounded(&part, &of_kind(&part, Convexity::Concave), 3.0);
+    }
 }

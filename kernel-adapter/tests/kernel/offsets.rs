@@ -258,3 +258,54 @@ fn margins_of_unequal_width_go_round_a_sharp_corner() {
         rod(O, Z, 14.0, 90.0).boolean(Boolean::Union, &[rod(v(0, 0, 45), v(0, 1, 1), 14.0, 55.0), cone]).unwrap().0;
     sound(&part.shell(&faces(&part, |face| face.normal().is_some()), 2.0).unwrap().0);
 }
+
+/// The wall uses up every chamfer but those round the open side, which grow.
+#[test]
+fn small_chamfers_vanish_from_a_cavity_in_any_pose() {
+    let plain = block(O, v(20, 20, 10));
+    let part = plain.chamfer(&edges(&plain, |_| true), 0.2).unwrap().0;
+    let (open, leg) = (faces(&part, |face| face.center().x > 19.99), 0.2 + 0.5 * 2f64.sqrt() - 0.5);
+    let cavity = 19.5 * 19.0 * 9.0 - 28.0 * leg * leg + 4.0 * leg.powi(3) / 3.0;
+    for turn in [0.0, 0.7, 2.0] {
+        let posed = part.transformed(&Transform::rotation(v(3, -2, 1), v(1, 2, 3), turn).unwrap()).unwrap();
+        is(&posed.shell(&open, 0.5).unwrap().0, part.volume() - cavity, 35);
+    }
+}
+
+#[test]
+fn a_face_that_moves_inwards_adds_no_material() {
+    let (turned, mut built) = (FAMILIES.iter().find(|family| family.0 == "turned").unwrap().1, 0);
+    for seed in 20..30 {
+        let mut rng = Rng::with_seed(seed);
+        let (part, by) = (turned(&mut rng).unwrap(), move_size(&mut rng));
+        for face in all(&part) {
+            let Ok((less, _)) = part.offset_joined(&[face], -by, Join::Sharp) else { continue };
+            assert!(less.volume() < part.volume(), "face {face} of {seed}");
+            built += 1;
+        }
+    }
+    assert!(built >= 25, "{built}");
+}
+
+/// The fillet of a slanted branch is tighter than the wall in its crotch, and fades where the two pipes are tangent.
+#[test]
+fn filleted_branches_are_hollowed_through_folds_and_fading_mitres() {
+    let way = |tilt: f64, turn: f64| {
+        let (tilt, turn) = (f64::to_radians(tilt), f64::to_radians(turn));
+        v(tilt.sin() * turn.cos(), tilt.sin() * turn.sin(), tilt.cos())
+    };
+    let taper = |base: Vec3, axis: Vec3| Shape::cone(base, axis, 5.0, 4.0, 55.0).unwrap();
+    let folding = [rod(O, Z, 15.0, 90.0), taper(Z * 35.0, way(45.0, 90.0)), rod(v(0, -1, 35), -X, 13.0, 55.0)];
+    let fading = [
+        rod(O, Z, 14.0, 100.0),
+        taper(v(0, -4.5, 40), way(60.0, 180.0)),
+        rod(way(90.0, 210.0) + Z * 50.0, way(45.0, 120.0), 12.0, 55.0),
+    ];
+    for (pipes, radius, wall) in [(folding, 5.0, 2.0), (fading, 3.0, 1.0)] {
+        let part = pipes[0].boolean(Boolean::Union, &pipes[1..]).unwrap().0;
+        let part = part.fillet(&of_kind(&part, Convexity::Concave), radius).unwrap().0;
+        let hollow = part.shell(&[], wall).unwrap().0;
+        sound(&hollow);
+        assert_eq!(misplaced(&part, &hollow, -wall, Join::Sharp, true), None);
+    }
+}

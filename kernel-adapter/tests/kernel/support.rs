@@ -77,3 +77,7 @@ pub fn edges(shape: &Shape, test: impl Fn(Vec3) -> bool) -> Vec<usize> {
 pub fn faces(shape: &Shape, test: impl Fn(&Face) -> bool) -> Vec<usize> {
     (0..shape.faces().len()).filter(|&i| test(&shape.faces()[i])).collect()
 }
+
+pub fn of_kind(shape: &Shape, kind: Convexity) -> Vec<usize> {
+    (0..shape.edges().len()).filter(|&edge| shape.convexity(edge) == kind).collect()
+}
