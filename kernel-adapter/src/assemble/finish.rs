@@ -10,9 +10,10 @@ use super::seams::open_up;
 use super::{Graph, HalfEdge, ProtoFace, Ring, Side};
 use crate::geometry::{Outline, Surface};
 use crate::numeric::error::{Error, Result};
+use crate::numeric::tolerance::{FIT, NEAR};
 use crate::numeric::*;
 use crate::topology::{Edge, Face, Loop, Tags, Vertex};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// A ring that starts within this share of a period before the surface does is not moved on by a turn.
 const PAST_START: f64 = 1e-7;
@@ -135,6 +136,20 @@ fn gather(surface: &Surface, rings: &[Ring], outer: usize) -> Vec<Outline> {
     rings.iter().enumerate().map(|(i, ring)| if i == outer { border.clone() } else { inside(ring) }).collect()
 }
 
+/// Moves a hole's pcurves by their error of fit, so that it meets the loop that it touches in one point of the parameter plane.
+/// If it reaches over by however little, OpenCASCADE's mesher finds that the loops cross, and leaves the face out.
+fn seated(surface: &Surface, hole: &Loop, others: &[Loop]) -> Loop {
+    fn corners(of: &Loop) -> impl Iterator<Item = (&Vertex, Vec2)> {
+        of.coedges().enumerate().map(|(side, used)| (used.ends()[0], of.outline().start(side)))
+    }
+    let own = FxHashMap::from_iter(corners(hole).map(|(vertex, uv)| (vertex.id(), uv)));
+    let mut shared = others.iter().flat_map(corners).filter_map(|(vertex, to)| Some((*own.get(&vertex.id())?, to)));
+    let is_misfit =
+        |&(from, to): &(Vec2, Vec2)| from.distance(to) < NEAR && surface.point(from).distance(surface.point(to)) < FIT;
+    let Some((from, to)) = shared.find(is_misfit) else { return hole.clone() };
+    Loop::new(hole.coedges().map(|used| used.edge.clone()).collect(), hole.outline().shifted(to - from), None)
+}
+
 fn face(graph: &Graph, made: &Assembly, proto: &ProtoFace, rings: &[Ring]) -> Result<(Face, Vec<Loop>)> {
     let place = || proto.half_edges.first().map_or(Vec3::zero(), |&half| graph.along(half, 0.5).0);
     let flat = !rings.iter().any(Ring::wraps);
@@ -153,6 +168,10 @@ fn face(graph: &Graph, made: &Assembly, proto: &ProtoFace, rings: &[Ring]) -> Re
         fresh.push(Loop::new(edges.ok_or_else(|| Error::unresolved("a face lost an edge", place()))?, outline, None));
     }
     fresh[..=outer].rotate_right(1);
+    let touching = Loop::any_touch(&fresh);
+    if touching && !proto.surface.is_plane() {
+        (1..fresh.len()).for_each(|i| fresh[i] = seated(&proto.surface, &fresh[i], &fresh[..i]));
+    }
     let (border, holes) = (fresh[0].clone(), proto.holes.iter().chain(&fresh[1..]).cloned());
     let (loops, at) = match &proto.base {
         Some((base, seen)) => {
@@ -162,7 +181,7 @@ fn face(graph: &Graph, made: &Assembly, proto: &ProtoFace, rings: &[Ring]) -> Re
         }
         None => ([border.clone()].into_iter().chain(holes).collect(), 0),
     };
-    let face = Face::with_outer(proto.surface.clone(), loops, (at, border), Loop::any_touch(&fresh), proto.reversed);
+    let face = Face::with_outer(proto.surface.clone(), loops, (at, border), touching, proto.reversed);
     Ok((face, fresh))
 }
 

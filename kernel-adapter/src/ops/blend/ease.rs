@@ -37,14 +37,17 @@ impl Easing {
             if least > LEAST_SPEED {
                 return Some(easing);
             }
+            // A slide is nothing at its own middle, so one about an end of the run keeps the section there.
             let room = if closed { length / 2.0 } else { middle.min(length - middle) };
-            let reaches = (0..24).rev().map(|halvings| room * 0.7f64.powi(halvings));
-            let mut slides = reaches.flat_map(|reach| {
+            let end = (!closed).then_some((if middle < length / 2.0 { 0.0 } else { length }, length));
+            let places = [(middle, room)].into_iter().chain(end);
+            let reaches = places.flat_map(|(at, room)| (0..24).rev().map(move |steps| (at, room * 0.7f64.powi(steps))));
+            let mut slides = reaches.filter(|(at, reach)| (at - middle).abs() < *reach).flat_map(|(middle, reach)| {
                 [3.0, 5.0, 9.0].map(|gain| Slide { middle, reach, slope: gain * (2.0 * LEAST_SPEED - least) })
             });
             let mends = |slide: &Slide| {
                 let tried = Self { slides: [&easing.slides[..], &[*slide]].concat(), ..easing }.speeds(samples);
-                let is_near = |t: f64| easing.apart(t, middle).abs() < slide.reach;
+                let is_near = |t: f64| easing.apart(t, slide.middle).abs() < slide.reach;
                 tried.iter().filter(|speed| is_near(speed.0)).count() > 4
                     && tried.iter().all(|speed| speed.1 > LEAST_SPEED || !is_near(speed.0))
             };

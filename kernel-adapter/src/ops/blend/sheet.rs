@@ -147,7 +147,9 @@ impl Sheet {
         let easing = if folds(run) { Easing::of(&samples()?, closed)? } else { Easing::default() };
         let row =
             |t: f64| section(t).map(|section| [easing.row(t, &section), vec![marks(&section)[2].extend(1.0)]].concat());
-        let mut breaks = Vec::from_iter(breaks.iter().copied().chain(easing.breaks()));
+        let length = breaks[breaks.len() - 1];
+        let mut breaks =
+            Vec::from_iter(breaks.iter().copied().chain(easing.breaks().filter(|t| (0.0..length).contains(t))));
         breaks.sort_by(f64::total_cmp);
         breaks.dedup_by(|next, before| *next - *before < SMALLEST / 100.0);
         // Knots in the faces or in the edge make the sections rough, and too dear to follow more closely.
