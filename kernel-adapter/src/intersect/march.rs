@@ -14,7 +14,6 @@
 //! to. The samples of a branch become a line or a circle if they lie on one, and otherwise a spline.
 
 use super::pair::{CurvePoint, Pair, SectionVertex};
-use super::section::Foreknown;
 use super::seeds;
 use crate::geometry::fit::fit;
 use crate::geometry::{Curve, Path};
@@ -70,6 +69,16 @@ fn reversed<'a>(samples: &[CurvePoint<'a>]) -> Vec<CurvePoint<'a>> {
 /// farther their gaps let their intersection stray from the edge.
 pub fn is_along(edges: &[&Edge], point: Vec3, sine: f64) -> bool {
     edges.iter().any(|edge| edge.path().within(point, 4.0 * edge.reach() / sine.max(GRAZING)).is_some())
+}
+
+/// What the caller knows of how two faces meet.
+pub struct Foreknown<'a> {
+    /// The edges in which they are known to meet. Nothing is marched along those.
+    pub edges: &'a [&'a Edge],
+    /// Whether there may be sections that pass no vertex.
+    pub has_rings: &'a dyn Fn() -> bool,
+    /// Whether the gate will search the result for crossings.
+    pub is_checked: bool,
 }
 
 pub struct Marcher<'a, 'b> {

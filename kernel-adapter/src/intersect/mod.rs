@@ -11,5 +11,6 @@ mod section;
 mod seeds;
 
 pub use contact::{Coincidence, Contact, coincidence, curve_contacts, surface_contacts};
+pub use march::Foreknown;
 pub use pair::SectionVertex;
-pub use section::{Foreknown, Section, closed_forms, closed_sections, sections, spanning};
+pub use section::{Section, closed_forms, closed_sections, sections, spanning};

@@ -4,28 +4,18 @@
 //! already. So a curve is cut at them, and each piece is wholly in both faces or is not: a few of its points tell which.
 
 use super::exact::exact;
-use super::march::{Marcher, is_along};
+use super::march::{Foreknown, Marcher, is_along};
 use super::pair::{Pair, SectionVertex};
 use crate::geometry::{Curve, Path, Probe};
 use crate::numeric::error::Result;
 use crate::numeric::tolerance::{MOST_GROWTH, ROUNDING};
 use crate::numeric::*;
-use crate::topology::{Bounded, Edge, Face, Place};
+use crate::topology::{Bounded, Face, Place};
 
 /// A curve on both faces, between two vertices.
 pub struct Section {
     pub path: Path,
     pub ends: [usize; 2],
-}
-
-/// What the caller knows of how two faces meet.
-pub struct Foreknown<'a> {
-    /// The edges in which they are known to meet. Nothing is marched along those.
-    pub edges: &'a [&'a Edge],
-    /// Whether there may be sections that pass no vertex.
-    pub has_rings: &'a dyn Fn() -> bool,
-    /// Whether the gate will search the result for crossings.
-    pub is_checked: bool,
 }
 
 /// Enough of an unbounded curve to span `region`.

@@ -341,3 +341,14 @@ fn the_fillets_of_ribs_that_cross_between_bosses_have_their_radius() {
         truly_rounded(&part, &of_kind(&part, Convexity::Concave), 3.0);
     }
 }
+
+/// Other programs take the least overlap for a crossing.
+#[test]
+fn a_hole_meets_the_loop_that_it_touches_in_one_point_of_the_parameter_plane() {
+    let (part, _) = inside_rounded(&[rod(O, Z, 7.0, 30.0), rod(Z * 23.0, -Y, 4.0, 15.0)], 2.0);
+    let part = part.fillet(&edges(&part, |at| at.z > 29.9), 1.0).unwrap().0;
+    let wall = part.faces().iter().find(|face| face.normal().is_none() && face.loops().len() == 2).unwrap();
+    let corners = wall.loops().iter().map(|ring| ring.outline().sides.iter().map(|side| side.0.ends()[0].y));
+    let tops = Vec::from_iter(corners.map(|heights| heights.fold(f64::MIN, f64::max)));
+    assert!((tops[0] - tops[1]).abs() < 1e-13, "{tops:?}");
+}

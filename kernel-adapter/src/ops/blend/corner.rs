@@ -61,22 +61,10 @@ pub fn sphere(center: Vec3, radius: f64, arcs: Vec<Path>, toward: Vec3, convex: 
     let axis = |path: &Path| if let Curve::Circle { frame, .. } = path.curve() { frame.z } else { Vec3::zero() };
     let walls = arcs.iter().take(if arcs[0].range()[1] > PI { 1 } else { arcs.len() }).map(axis).collect();
     let out = unit(arcs.iter().map(|arc| axis(arc) * arc.range()[1]).sum());
-    Piece {
-        surface: Surface::Sphere { frame: Frame::new(center, out), radius },
-        sample: (center + out * radius, out * sign(convex)),
-        tips: vec![toward, center + out * radius],
-        bounds: Bounds::around(arcs.iter().map(Path::bounds)).union(Bounds::of([toward, center + out * radius])),
-        border: arcs.into_iter().map(|arc| Side::new(arc, convex)).collect(),
-        supports: Vec::new(),
-        touched: Vec::new(),
-        crossed: Vec::new(),
-        blur: 0.0,
-        wedge: Wedge::Ball { center, radius, walls },
-        depth: WEDGE_MARGIN * toward.distance(center),
-        bend: 0.0,
-        tolerance: 0.0,
-        made_for: Vec::new(),
-    }
+    let (surface, top) = (Surface::Sphere { frame: Frame::new(center, out), radius }, center + out * radius);
+    let border = arcs.into_iter().map(|arc| Side::new(arc, convex)).collect();
+    let (wedge, depth) = (Wedge::Ball { center, radius, walls }, WEDGE_MARGIN * toward.distance(center));
+    Piece::new(surface, (top, out * sign(convex)), border, wedge, depth).tipped(vec![toward, top])
 }
 
 impl Round<'_> {
@@ -230,21 +218,10 @@ impl Round<'_> {
         let scale = if chamfers.iter().all(|piece| piece.surface.is_plane()) { 1.0 } else { 1.63 };
         points.iter_mut().for_each(|corner| *corner += (*corner - middle) * (scale - 1.0));
         let side = |at: usize| Side::new(Path::between(points[at], points[(at + 1) % points.len()]), true);
-        Some(Piece {
-            surface: Surface::Plane(Frame::new(middle, outward)),
-            sample: (middle, outward),
-            border: (0..points.len()).map(side).collect(),
-            supports: Vec::new(),
-            touched: Vec::new(),
-            crossed: Vec::new(),
-            blur: 0.0,
-            wedge: Wedge::Tip { vertex: point, on: middle, toward },
-            depth: WEDGE_MARGIN * points.iter().map(|corner| corner.distance(point)).fold(0.0, f64::max),
-            tips: vec![point],
-            bounds: Bounds::of(points.iter().copied().chain([point])),
-            bend: 0.0,
-            tolerance,
-            made_for: vec![(Entity::Vertex, vertex)],
-        })
+        let (surface, border) = (Surface::Plane(Frame::new(middle, outward)), (0..points.len()).map(side).collect());
+        let depth = WEDGE_MARGIN * points.iter().map(|corner| corner.distance(point)).fold(0.0, f64::max);
+        let piece =
+            Piece::new(surface, (middle, outward), border, Wedge::Tip { vertex: point, on: middle, toward }, depth);
+        Some(Piece { tolerance, made_for: vec![(Entity::Vertex, vertex)], ..piece.tipped(vec![point]) })
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! 1. `chains` strings the edges into tangent chains, and `rounds` picks those that are blended together.
 //! 2. `section` finds where a ball, or a chamfer's chord, touches two faces. `roll` takes it along a chain and past its ends,
-//!    from the sections that `seed` and `corner` give, and `sheet` makes surfaces of that.
+//!    from the sections that `seed` and `corner` give, and `sheet` and `lay` make pieces of surface of that.
 //! 3. `caps` lengthens the faces at which a blend would be left open.
 //! 4. `faces` sews the sheets and declares their rails, which are never found again by marching. They are arranged with the
 //!    solid, and `choose` says which cells change.
@@ -18,6 +18,7 @@ mod events;
 mod faces;
 mod full;
 mod inflect;
+mod lay;
 mod overrun;
 mod piece;
 mod pivot;

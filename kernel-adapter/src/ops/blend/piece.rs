@@ -64,6 +64,31 @@ pub struct Piece {
 }
 
 impl Piece {
+    /// An exact piece that rests on no face and does not bend. `sample` is a point of it and about the normal there.
+    pub fn new(surface: Surface, sample: (Vec3, Vec3), border: Vec<Side>, wedge: Wedge, depth: f64) -> Self {
+        Self {
+            bounds: Bounds::around(border.iter().map(|side| side.path.bounds())),
+            surface,
+            sample,
+            border,
+            wedge,
+            depth,
+            supports: Vec::new(),
+            crossed: Vec::new(),
+            touched: Vec::new(),
+            tips: Vec::new(),
+            bend: 0.0,
+            tolerance: 0.0,
+            blur: 0.0,
+            made_for: Vec::new(),
+        }
+    }
+
+    /// The same with a wedge that reaches out to these points.
+    pub fn tipped(self, tips: Vec<Vec3>) -> Self {
+        Self { bounds: self.bounds.union(Bounds::of(tips.iter().copied())), tips, ..self }
+    }
+
     /// A box round all that its wedge may hold.
     pub fn reach(&self) -> Bounds {
         self.bounds.grown(1.5 * MOST_UNDERCUT * self.depth)

@@ -7,6 +7,7 @@
 use super::Round;
 use super::chains::Chain;
 use super::corner::sphere;
+use super::lay::WEDGE_MARGIN;
 use super::piece::{Piece, Side, Wedge};
 use super::section::arc;
 use super::support::{Support, Touch};
@@ -73,33 +74,15 @@ impl Round<'_> {
         let (first, rails) = (path.part(range), section.contacts().map(|contact| motion.rail(contact)));
         let (last, rail) = (first.transformed(&motion.end().ok()??), rails[wall].clone());
         let spine = motion.rail(section.center.unwrap_or(on));
-        Some(Piece {
-            surface: motion.wall(&first)?,
-            sample: (first.along(0.5).0, first.along(0.5).1.cross(along)),
-            tips: Vec::new(),
-            bounds: rail.bounds().union(first.bounds()),
-            border: vec![
-                Side { rests_on: Some(faces[wall]), ..Side::new(rail.clone(), wall == 1) },
-                Side::new(first, true),
-                Side::new(last, false),
-            ],
-            supports: vec![faces[wall]],
-            touched: Vec::new(),
-            crossed: Vec::new(),
-            blur: 0.0,
-            depth: 1.4 * section.width().max(section.center.map_or(0.0, |center| center.distance(on))),
-            wedge: Wedge::Swept {
-                undercut: f64::INFINITY,
-                guide: rail,
-                spine,
-                rails,
-                is_round: section.center.is_some(),
-                convex: self.convex,
-            },
-            bend: 0.0,
-            tolerance: 0.0,
-            made_for: Vec::new(),
-        })
+        let (surface, (middle, across)) = (motion.wall(&first)?, first.along(0.5));
+        let bounds = rail.bounds().union(first.bounds());
+        let on_wall = Side { rests_on: Some(faces[wall]), ..Side::new(rail.clone(), wall == 1) };
+        let border = vec![on_wall, Side::new(first, true), Side::new(last, false)];
+        let depth = WEDGE_MARGIN * section.width().max(section.center.map_or(0.0, |center| center.distance(on)));
+        let is_round = section.center.is_some();
+        let wedge = Wedge::Swept { undercut: f64::INFINITY, guide: rail, spine, rails, is_round, convex: self.convex };
+        let piece = Piece::new(surface, (middle, across.cross(along)), border, wedge, depth);
+        Some(Piece { bounds, supports: vec![faces[wall]], ..piece })
     }
 
     fn filling(&self, chain: &Chain, at: usize) -> Option<Piece> {

@@ -1,61 +1,34 @@
 //! The surface through the sections of a run: a cylinder, torus, cone or plane wherever that is exact, and otherwise a spline
 //! with true arcs across it.
 
-use super::Round;
-use super::chains::Chain;
 use super::ease::Easing;
-use super::piece::{Piece, Side, Wedge};
-use super::roll::{LEAST_STEP, PINCH_TURN, Run};
+use super::roll::Run;
 use super::section::Section;
-use crate::assemble::HalfEdge;
 use crate::geometry::fit::Net;
-use crate::geometry::{Curve, Form, Knots, Path, Pcurve, Surface};
+use crate::geometry::{Curve, Form, Knots, Path, Surface};
 use crate::numeric::tolerance::{FREEFORM_FIT, SMALLEST};
 use crate::numeric::*;
 use crate::ops::sweep::motion::Motion;
-use crate::topology::Entity;
-
-/// A spline that turns by more radians than this may come back through itself, and is made in parts.
-const MOST_BEND: f64 = 3.5;
-/// A wedge reaches this many times as far from its spine as the edge is.
-const WEDGE_MARGIN: f64 = 1.4;
-/// It is undercut by this many times as much as its faces and its edge are seen to be.
-const UNDERCUT_MARGIN: f64 = 2.0;
 
 /// A surface with its two rails and its spine, which have one parameter.
-struct Sheet {
-    surface: Surface,
-    curves: [Path; 3],
-    tolerance: f64,
+pub struct Sheet {
+    pub surface: Surface,
+    pub curves: [Path; 3],
+    pub tolerance: f64,
 }
 
 /// The contacts of a section, and the ball's centre or else the point of the edge.
-fn marks(section: &Section) -> [Vec3; 3] {
+pub fn marks(section: &Section) -> [Vec3; 3] {
     [section.touches[0].point, section.touches[1].point, section.center.unwrap_or(section.anchor)]
 }
 
-/// Makes a pinch of the last section if it is no wider than `slack`. It was reached in ever shorter steps, which are dropped.
-fn close_pinch(sections: &mut Vec<Section>, slack: f64) {
-    let Some(mut last) = sections.last().copied().filter(|last| !last.is_pinch() && last.width() < slack) else {
-        return;
-    };
-    let Some(clear) = sections.iter().rposition(|section| section.turn() > PINCH_TURN / 3.0) else { return };
-    let [left, right] = last.contacts();
-    last.touches.iter_mut().for_each(|touch| touch.point = (left + right) / 2.0);
-    sections.truncate(clear + 1);
-    sections.push(last.seen_from(&sections[clear]));
-}
-
-fn length(run: &Run) -> f64 {
-    run.sections.windows(2).map(|pair| pair[0].distance(&pair[1])).sum()
-}
-
-fn bend(sections: &[Section]) -> f64 {
+/// The angle through which the sections turn in all.
+pub fn bend(sections: &[Section]) -> f64 {
     sections.windows(2).map(|pair| angle_between(pair[0].heading, pair[1].heading)).sum()
 }
 
 /// Whether the middle of a ball's sheet would run backwards somewhere, or nearly.
-fn folds(run: &Run) -> bool {
+pub fn folds(run: &Run) -> bool {
     let is_slow = |pair: &[Section]| {
         let [from, to] = [pair[0], pair[1]].map(|section| section.path().along(0.5).0);
         (to - from).dot(unit(pair[0].heading + pair[1].heading)) < 0.1 * pair[0].span(&pair[1])
@@ -63,21 +36,8 @@ fn folds(run: &Run) -> bool {
     run.seat.guide.is_none() && run.sections.windows(2).any(is_slow)
 }
 
-/// Whether a support comes round and passes through a run, as the far side of a thin tip does, and as any curved face does
-/// through a chamfer where its edge fades.
-fn bends_back(run: &Run, side: usize) -> bool {
-    let support = &run.seat.supports[side];
-    let is_beyond = |section: &Section| {
-        let points = [0.5, 1.0 - side as f64].map(|share| section.path().along(share).0);
-        points.into_iter().any(|point| support.foot(point).height * sign(run.seat.convex) > SMALLEST)
-    };
-    let may_bend =
-        if run.sections[0].center.is_some() { !support.surface.is_analytic() } else { !support.surface.is_plane() };
-    may_bend && run.sections.iter().filter(|section| !section.is_pinch()).any(is_beyond)
-}
-
 /// The motions that may carry a run's first section through the others: along a line, or round an axis.
-fn motions(run: &Run, closed: bool) -> Vec<Motion> {
+pub fn motions(run: &Run, closed: bool) -> Vec<Motion> {
     let (sections, first, last) = (&run.sections, &run.sections[0], &run.sections[run.sections.len() - 1]);
     let hub = |section: &Section| marks(section)[2];
     let own = run.seat.supports.iter().filter_map(|support| match &support.surface {
@@ -109,7 +69,7 @@ fn motions(run: &Run, closed: bool) -> Vec<Motion> {
 
 impl Sheet {
     /// The first section of a run under a motion, if that passes through the others.
-    fn swept(run: &Run, motion: &Motion, tolerance: f64) -> Option<Self> {
+    pub fn swept(run: &Run, motion: &Motion, tolerance: f64) -> Option<Self> {
         let (first, last) = (&run.sections[0], &run.sections[run.sections.len() - 1]);
         let rail = |point: Vec3| match (motion, motion.rail(point)) {
             (Motion::Turn { .. }, rail) if motion.stands_still(point) => {
@@ -130,7 +90,7 @@ impl Sheet {
         Some(Self { surface, curves, tolerance })
     }
 
-    fn fitted(run: &Run, closed: bool, tolerance: f64) -> Option<Self> {
+    pub fn fitted(run: &Run, closed: bool, tolerance: f64) -> Option<Self> {
         let (sections, mut breaks) = (&run.sections, vec![0.0]);
         for pair in sections.windows(2) {
             let length = if run.seat.guide.is_some() { pair[1].t - pair[0].t } else { pair[0].span(&pair[1]) };
@@ -161,181 +121,5 @@ impl Sheet {
         let curves = [0, degree, degree + 1].map(|column| net.path(|row| row[column]));
         net.rows.iter_mut().for_each(|row| row.truncate(degree + 1));
         Some(Self { surface: net.surface(Knots::bezier(degree)?), curves, tolerance: tolerance.max(2.0 * close) })
-    }
-}
-
-impl Round<'_> {
-    /// Whether a neighbour's support comes no nearer to a piece on `supports` than a corner. It may if it meets one of them in a
-    /// sharp edge that is not the chain's, or in a smooth one that stops short of the chain.
-    pub(super) fn is_clear_of(&self, chain: &Chain, face: usize, supports: &[usize]) -> bool {
-        let parts_them = |half: HalfEdge| match self.turns[half.segment] == 0.0 {
-            true => chain
-                .half_edges
-                .iter()
-                .flat_map(|&own| self.bench.graph.ends(own))
-                .any(|vertex| self.bench.graph.ends(half).contains(&vertex)),
-            false => chain.half_edges.iter().any(|own| own.segment == half.segment),
-        };
-        !supports.contains(&face)
-            && self.bench.border(face).filter(|half| supports.contains(&self.bench.right(*half))).all(parts_them)
-    }
-
-    /// The piece on a sheet, between the sections `ends` that it shares with its neighbours.
-    fn piece(&self, chain: &Chain, run: &Run, sheet: Sheet, ends: [Section; 2], closed: bool) -> Piece {
-        let (Sheet { surface, curves: [left, right, spine], tolerance }, sections) = (sheet, &run.sections);
-        let rail = |side: usize, path: &Path| {
-            let along = |t: f64| Vec2::new(t, side as f64);
-            let [from, to] = path.range();
-            let pcurve = (!path.curve().is_analytic()).then(|| Pcurve::straight(along(from), along(to), [from, to]));
-            let (ends, rests_on) = (ends.map(|end| end.touches[side].point), run.seat.supports[side].face);
-            (path.bounds().diagonal() > 4.0 * tolerance).then(|| Side {
-                path: path.clone(),
-                forward: side == 1,
-                ends,
-                pcurve,
-                rests_on,
-                along: run.seat.supports[side].rim.as_ref().map(|rim| rim.0.segment),
-            })
-        };
-        let across = |end: usize| {
-            (!closed && !ends[end].is_pinch())
-                .then(|| Side { ends: ends[end].contacts(), ..Side::new(ends[end].path(), end == 0) })
-        };
-        let middles = sections.windows(2).flat_map(|pair| [0.25, 0.75].map(|share| pair[0].cubic(&pair[1], share).0));
-        let nearest = Vec::from_iter(middles.map(|middle| chain.nearest(self.bench, middle)));
-        let mut made_for = Vec::from_iter(nearest.iter().map(|found| (Entity::Edge, found.0)));
-        made_for.dedup();
-        let apex = |section: &Section| match section.center {
-            Some(center) => {
-                let (reach, [from, to]) = (center.distance(section.touches[0].point), section.contacts());
-                center + unit((from + to) / 2.0 - center) * (reach / (section.turn() / 2.0).cos().max(0.05))
-            }
-            None => section.anchor,
-        };
-        let reach = |section: &Section| {
-            let [left, right, hub] = marks(section);
-            [left, right, apex(section)].map(|point| point.distance(hub)).into_iter().fold(0.0, f64::max)
-        };
-        let farthest = sections.iter().map(reach).fold(0.0, f64::max);
-        let undercut = |(section, side): (&Section, usize)| {
-            let ([contact, hub], tip) = ([side, 2].map(|at| marks(section)[at]), apex(section));
-            if section.center.is_none() {
-                return (contact - hub).dot(section.touches[side].normal).abs();
-            }
-            let path = &self.bench.graph.segments[chain.nearest(self.bench, tip).0].path;
-            let (on_edge, on_face) = (path.curve().point(path.nearest(tip).0), run.seat.supports[side].foot(tip).point);
-            [on_edge, on_face].map(|point| (point - contact).dot(unit(contact - hub))).into_iter().fold(0.0, f64::max)
-        };
-        let wide = sections.iter().filter(|section| !section.is_pinch());
-        let undercut =
-            UNDERCUT_MARGIN * wide.flat_map(|section| [(section, 0), (section, 1)]).map(undercut).fold(0.0, f64::max);
-        let growth = |pair: &[Section]| {
-            let [from, to] = [pair[0], pair[1]]
-                .map(|section| section.center.map_or(0.0, |center| center.distance(section.touches[0].point)));
-            if run.seat.guide.is_some() { 2.0 * from.max(to) * (to - from).abs() / pair[0].span(&pair[1]) } else { 0.0 }
-        };
-        let widest = sections.iter().max_by(|a, b| a.width().total_cmp(&b.width())).unwrap_or(&sections[0]);
-        Piece {
-            surface,
-            sample: (
-                widest.path().along(0.5).0,
-                widest.heading.cross(widest.touches[0].point - widest.touches[1].point),
-            ),
-            border: [rail(1, &right), across(1), rail(0, &left), across(0)].into_iter().flatten().collect(),
-            supports: run.seat.supports.iter().flat_map(|support| support.faces(self.bench)).collect(),
-            touched: Vec::new(),
-            crossed: (0..2)
-                .filter(|&side| bends_back(run, side))
-                .filter_map(|side| run.seat.supports[side].face)
-                .collect(),
-            blur: sections.windows(2).map(growth).fold(0.0, f64::max),
-            depth: WEDGE_MARGIN * nearest.iter().map(|found| found.1.min(3.0 * farthest)).fold(farthest, f64::max),
-            tips: sections.iter().map(apex).collect(),
-            bounds: left.bounds().union(right.bounds()).union(Bounds::of(sections.iter().map(apex))),
-            wedge: Wedge::Swept {
-                guide: spine.clone(),
-                spine,
-                rails: [left, right],
-                is_round: widest.center.is_some(),
-                convex: self.convex,
-                undercut,
-            },
-            bend: bend(sections),
-            tolerance,
-            made_for,
-        }
-    }
-
-    /// The pieces of a stripe, from runs that follow each other along the chain.
-    pub(super) fn sheets(&self, chain: &Chain, mut runs: Vec<Run>, closed: bool) -> Option<Vec<Piece>> {
-        let tolerance = self.tolerance(chain);
-        // A chamfer whose edge has faded into a plane lies in that.
-        let is_flush = |run: &Run| {
-            let [left, right] = &run.seat.supports;
-            left.surface.is_plane()
-                && left.face.zip(right.face).is_some_and(|(left, right)| self.are_alike(left, right))
-        };
-        // A roll that has stalled may end in a stub that got nowhere.
-        let is_stub = |run: &Run| {
-            run.seat.supports.iter().any(|support| support.face.is_none() && support.rim.is_none())
-                && length(run) < 10.0 * LEAST_STEP * chain.size()
-        };
-        let is_idle = |run: &Run| is_flush(run) || is_stub(run);
-        runs.truncate(runs.iter().rposition(|run| !is_idle(run))? + 1);
-        runs.drain(..runs.iter().take_while(|run| is_idle(run)).count());
-        for run in &mut runs {
-            for _ in 0..2 {
-                close_pinch(&mut run.sections, 10.0 * tolerance);
-                run.sections.reverse();
-            }
-        }
-        let (first, last) = (runs[0].sections[0], *runs.last()?.sections.last()?);
-        runs.iter_mut().for_each(|run| run.sections.dedup_by(|next, before| next.distance(before) < tolerance));
-        runs.retain(|run| length(run) > 40.0 * tolerance);
-        let (is_ring, mut parts) = (closed && runs.len() == 1, Vec::new());
-        for run in runs {
-            if let Some(exact) = motions(&run, is_ring).iter().find_map(|motion| Sheet::swept(&run, motion, tolerance))
-            {
-                parts.push((run, exact));
-                continue;
-            }
-            let (steps, count) = (
-                run.sections.len() - 1,
-                if !closed && bend(&run.sections) > MOST_BEND && !folds(&run) { 3 } else { 1 },
-            );
-            for part in 0..count {
-                let run = Run {
-                    sections: run.sections[part * steps / count..=(part + 1) * steps / count].to_vec(),
-                    ..run.clone()
-                };
-                let sheet = Sheet::fitted(&run, is_ring, tolerance)?;
-                parts.push((run, sheet));
-            }
-        }
-        let (count, faces) = (
-            parts.len(),
-            Vec::from_iter(parts.iter().map(|part| part.0.seat.supports.each_ref().map(|support| support.face))),
-        );
-        let (mut start, mut pieces) = (first, Vec::new());
-        for (at, (run, sheet)) in parts.into_iter().enumerate() {
-            let end = if at + 1 < count {
-                *run.sections.last()?
-            } else if closed {
-                first
-            } else {
-                last
-            };
-            let mut piece = self.piece(chain, &run, sheet, [start, end], is_ring);
-            let neighbours =
-                [(at > 0, at + count - 1), (at + 1 < count, at + 1)].into_iter().filter(|found| closed || found.0);
-            for (_, other) in neighbours {
-                piece.touched.extend((0..2).filter_map(|side| faces[at][side].and(faces[other % count][side])));
-            }
-            piece.touched.retain(|&face| self.is_clear_of(chain, face, &piece.supports));
-            piece.bend *= f64::from(!closed);
-            pieces.push(piece);
-            start = end;
-        }
-        Some(pieces)
     }
 }

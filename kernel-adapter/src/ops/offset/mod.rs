@@ -4,7 +4,8 @@
 //!    `rails`, and `margins` for the rest.
 //! 2. `border` gives each face a sheet, which runs on past its neighbours where they cannot. `charts` drops what folds,
 //!    `clip` what is inside out, and `bridges` and `ball` fill in round joins. `sheets` makes faces of it all.
-//! 3. The sheets are arranged, and `choose` says which cells are material. `verify` checks that nothing is missing.
+//! 3. The sheets are arranged, and `choose` says which cells are material, from what `judge` reads at their points. `verify`
+//!    checks that nothing is missing.
 //!
 //! Cavities then pinch, part and vanish, and pieces grow together, with no rule for any of them.
 
@@ -19,6 +20,7 @@ mod corners;
 mod crease;
 mod draft;
 mod folds;
+mod judge;
 mod lean;
 mod links;
 mod margins;
@@ -40,7 +42,7 @@ use crate::topology::{Entity, Face, History, Shape, Shell, Tags};
 use crate::validate::{Basis, admit};
 use carrier::Carrier;
 pub(super) use carrier::Shift;
-use choose::Judge;
+use judge::Judge;
 use links::{LONGEST_MITRE, Links};
 pub use shell::Walls;
 

@@ -1,7 +1,7 @@
 //! Checks a result against the faces of the input, since a sheet that is missing leaves no piece to object.
 
 use super::carrier::Shift;
-use super::choose::Judge;
+use super::judge::Judge;
 use super::links::Links;
 use super::sheets::Sheets;
 use crate::numeric::error::{Error, Result};
