@@ -30,6 +30,8 @@ const MOST_IDLE: usize = 8;
 /// A blend has stalled once its step is below this share of its size. On exact surfaces it may turn almost on the spot.
 pub const LEAST_STEP: f64 = 1e-3;
 const LEAST_EXACT_STEP: f64 = 1e-6;
+/// It stays clear of a stall by about this share of its size.
+const STALL_CLEARANCE: f64 = 0.03;
 /// Along a curved guide, a contact must keep up by this share.
 const LEAST_ADVANCE: f64 = 0.1;
 /// The last step to a pinch starts where the faces are within this many radians of tangent.
@@ -271,8 +273,21 @@ impl<'a> Roller<'a> {
         true
     }
 
+    /// Drops the ever shorter steps before a stall that is off the faces. A contact races there, and no spline follows it.
+    fn back_off(&mut self) {
+        let (last, near) = (self.here(), STALL_CLEARANCE * self.chain.size());
+        while let [_, .., before, _] = self.run.sections[..]
+            && before.span(&last) < near
+            && last.turn() > PINCH_TURN
+            && !self.rests(&before)
+        {
+            self.run.sections.pop();
+        }
+    }
+
     /// Goes on where no step can be taken: on the last seat, or on a tangent plane. Gives whether it can.
     fn stall(&mut self) -> bool {
+        self.back_off();
         let (here, count, seat) = (self.here(), self.run.sections.len(), &self.run.seat);
         let is_real = seat.supports.iter().all(|support| support.face.is_some());
         if count == 1
