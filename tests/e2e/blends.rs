@@ -101,3 +101,33 @@ fn edges_that_are_left_sharp_are_named_on_every_run() {
     }
     close(&client.volume("part"), 12_080.0 - 40.0 * 2.25 * SPANDREL);
 }
+
+const SHARP_BLOCK: &str = "part = Shape.box(20, 20, 10, origin=(-10, -10, -5))
+def sharp(shape, kind):
+    return [e for e in shape.edges() if e.convexity == kind]
+";
+
+/// That happens at one of the smaller radii that are tried for the refusal.
+#[test]
+fn a_ball_that_goes_round_in_a_ring_is_stopped() {
+    let steps = "part = part.filleted(0.5)
+cone = Shape.loft([Wire.circle(4.5), Wire.circle(1.5).translated((1, 0, 10))])
+part = part + cone.rotated((0, 0, 1), math.pi / 2).translated((7.5, -7.5, 10))
+part = part.filleted(1, edges=sharp(part, 'convex')[::3])
+arch = Shape.sweep(Wire.rectangle(3, 2), Wire.arc((0, 0, 0), (15, 0, 15), (30, 0, 0)))
+part = part - arch.rotated((0, 0, 1), 0.7).translated((7.5, -5, 2.5))
+part = part.filleted(1, edges=sharp(part, 'convex'))";
+    let refusal = Client::new(&[]).build(&format!("{SHARP_BLOCK}{steps}")).unwrap_err();
+    assert!(refusal.contains("The largest radius that works"), "{refusal}");
+}
+
+#[test]
+fn an_edge_may_change_from_inside_to_outside_and_back() {
+    let steps = "path = Wire.polygon([(0, 0, 0), (0, 0, 7.5), (15, 0, 7.5)], closed=False)
+part = part - Shape.sweep(Wire.ellipse(2, 1), path).rotated((0, 1, 0), 0.7).translated((5, 2.5, -5))
+before = part.volume
+part = part.filleted(0.5, edges=sharp(part, 'concave')[1::3])
+if not (0 < abs(part.volume - before) and abs(part.volume - before) < 0.1):
+    fail('the fillet is missing or too large')";
+    Client::with_part(&format!("{SHARP_BLOCK}{steps}"));
+}

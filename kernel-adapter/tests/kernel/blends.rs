@@ -352,3 +352,16 @@ fn a_hole_meets_the_loop_that_it_touches_in_one_point_of_the_parameter_plane() {
     let tops = Vec::from_iter(corners.map(|heights| heights.fold(f64::MIN, f64::max)));
     assert!((tops[0] - tops[1]).abs() < 1e-13, "{tops:?}");
 }
+
+/// The rib stands out from the plate's round corner by less than the radius, so the inside fillet swallows its edge there.
+#[test]
+fn an_edge_that_is_partly_swallowed_is_rounded_all_the_way() {
+    let outline = polygon(&[(-45, -20), (45, -20), (45, 20), (-45, 20)]).filleted(8.0).unwrap();
+    let part = Shape::extrude(&outline, &[], Z, 10.0).unwrap().union(&block(v(0, -14, 1), v(45, 4, 13))).unwrap();
+    let rounded = part.fillet(&edges(&part, |at| at.z > 0.01), 1.0).unwrap().0;
+    sound(&rounded);
+    assert_eq!(
+        edges(&rounded, |at| at.z > 2.0).iter().find(|&&edge| rounded.convexity(edge) != Convexity::Smooth),
+        None
+    );
+}

@@ -37,6 +37,10 @@ pub fn with_inflections(bench: &Workbench, wanted: &Wanted) -> Result<Option<(Hi
         return Ok(None);
     }
     let mut edited = bench.clone();
+    // A vertex that stands at an inflection already must not be joined away.
+    for vertex in wanted.keys().flat_map(|&edge| bench.graph.segments[edge].ends) {
+        edited.graph.nodes[vertex].spare = false;
+    }
     for (edge, shares) in cuts {
         let (path, tolerance) = (&bench.graph.segments[edge].path, bench.graph.segments[edge].tolerance);
         let stops = Vec::from_iter(

@@ -44,6 +44,8 @@ pub use profile::Blend;
 use profile::Profile;
 use round::Round;
 
+/// Blends wait for each other through no more rounds than this.
+const MOST_ROUNDS: usize = 100;
 /// No more edges than this are named in a refusal.
 const MOST_BLAMED: usize = 6;
 /// An edge whose turn has a sine below this is smooth to a fillet that would be less deep than this, in mm.
@@ -62,15 +64,19 @@ pub struct Blended {
     pub skipped: Vec<(usize, Error)>,
 }
 
-/// Blends edges of one solid, in as many rounds as their corners need.
-fn blend_solid(bench: &Workbench, wanted: &Wanted) -> Result<(Shape, History)> {
+/// Blends edges of one solid, in as many rounds as their corners need. `done` counts those before.
+fn blend_solid(bench: &Workbench, wanted: &Wanted, done: usize) -> Result<(Shape, History)> {
     let chains = chains(bench, wanted)?;
+    if let Some(chain) = chains.first().filter(|_| done == MOST_ROUNDS) {
+        let place = bench.graph.along(chain.half_edges[0], 0.5).0;
+        return Err(Error::unresolved("each blend leaves another edge to blend", place));
+    }
     let followed = chains.iter().flat_map(|chain| chain.half_edges.iter().zip(&chain.profiles));
     if let Some((cut, parts)) = with_inflections(
         bench,
         &followed.map(|(half, profile)| (half.segment, profile.flipped(!half.forward))).collect(),
     )? {
-        let (result, history) = blend_solid(&Workbench::new(&cut.result)?, &parts)?;
+        let (result, history) = blend_solid(&Workbench::new(&cut.result)?, &parts, done + 1)?;
         return Ok((result, cut.then(&history)));
     }
     let (now, later) = rounds::next(bench, chains);
@@ -84,7 +90,7 @@ fn blend_solid(bench: &Workbench, wanted: &Wanted) -> Result<(Shape, History)> {
     if rest.is_empty() {
         return Ok((result.clone(), history));
     }
-    let (last, onward) = blend_solid(&after, &rest)?;
+    let (last, onward) = blend_solid(&after, &rest, done + 1)?;
     Ok((last, history.then(&onward)))
 }
 
@@ -92,7 +98,7 @@ fn blend_solid(bench: &Workbench, wanted: &Wanted) -> Result<(Shape, History)> {
 fn blend_edges(bench: &Workbench, wanted: &Wanted) -> Result<(Shape, History)> {
     let shape = bench.shape;
     if shape.solid_count() == 1 {
-        return blend_solid(bench, wanted);
+        return blend_solid(bench, wanted, 0);
     }
     shape.edit_each_solid(|solid| {
         let number = |face: usize| solid.index().face_numbers[&shape.faces()[face].id()];
@@ -102,7 +108,7 @@ fn blend_edges(bench: &Workbench, wanted: &Wanted) -> Result<(Shape, History)> {
                 ref profile => Some((at, profile.clone())),
             };
         let wanted = Wanted::from_iter(solid.edges().iter().enumerate().filter_map(own));
-        (!wanted.is_empty()).then(|| blend_solid(&Workbench::new(solid)?, &wanted))
+        (!wanted.is_empty()).then(|| blend_solid(&Workbench::new(solid)?, &wanted, 0))
     })
 }
 

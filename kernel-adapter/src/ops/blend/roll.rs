@@ -371,6 +371,16 @@ impl<'a> Roller<'a> {
                 .map_or_else(|| apart > reach && !self.rests(&here), |left| left < 0.05 * self.overrun.margin.min(size))
     }
 
+    /// Whether it has come back to where an earlier run began and got somewhere, so that it would go round for ever.
+    fn has_lapped(&self) -> bool {
+        let faces = |run: &Run| run.seat.supports.each_ref().map(|support| support.face);
+        let start = &self.run.sections[0];
+        self.done.iter().filter(|run| faces(run) == faces(&self.run) && run.at == self.run.at).any(|run| {
+            let [first, last] = [0, run.sections.len() - 1].map(|at| run.sections[at].distance(start) < self.slack());
+            first && !last
+        })
+    }
+
     /// The chain's next edge, if the guide ends here.
     fn next_edge(&self) -> Option<usize> {
         let (count, at) = (self.chain.half_edges.len(), self.run.at);
@@ -387,6 +397,9 @@ impl<'a> Roller<'a> {
         let (mut length, mut pinches, mut seats) = (size, Vec::new(), usize::MAX);
         for _ in 0..MOST_STEPS {
             if std::mem::replace(&mut seats, self.done.len()) != self.done.len() {
+                if self.has_lapped() {
+                    break;
+                }
                 (length, pinches) = (size, self.pinches());
             }
             let (here, vertex) = (self.here(), self.overrun.vertex);

@@ -6,6 +6,7 @@
 use super::chains::{Chain, Wanted, sharpness};
 use crate::assemble::HalfEdge;
 use crate::numeric::sets::Sets;
+use crate::numeric::tolerance::SMALLEST;
 use crate::numeric::*;
 use crate::ops::local::Workbench;
 use crate::topology::{Entity, History};
@@ -13,6 +14,8 @@ use std::collections::BTreeMap;
 
 /// An edge that a blend has swallowed is looked for within this many times the size of that blend.
 const SWALLOWED_REACH: f64 = 2.0;
+/// The cosine above which one edge runs alongside another.
+const ALONGSIDE: f64 = 0.95;
 
 /// Those of the chains at a vertex that go first, and the others.
 fn order_at(bench: &Workbench, chains: &[Chain], vertex: usize, here: &[usize]) -> (Vec<usize>, Vec<usize>) {
@@ -65,7 +68,7 @@ pub fn next(bench: &Workbench, chains: Vec<Chain>) -> (Vec<Chain>, Vec<Chain>) {
 }
 
 /// What has become of the chains that waited, after a round with blends up to `size`. A new edge joins them if it cuts off the
-/// corner between two of them, or stands where one was swallowed.
+/// corner between two of them, or stands where one was swallowed, wholly or in part.
 pub fn carried_over(before: &Workbench, after: &Workbench, history: &History, later: &[Chain], size: f64) -> Wanted {
     let (edges, faces) = (history.successors(0, Entity::Edge), history.successors(0, Entity::Face));
     let (mut wanted, mut is_new) = (Wanted::new(), vec![true; after.sides.len()]);
@@ -73,12 +76,19 @@ pub fn carried_over(before: &Workbench, after: &Workbench, history: &History, la
     for (chain, at) in later.iter().flat_map(|chain| (0..chain.half_edges.len()).map(move |at| (chain, at))) {
         let (half, path) = (chain.half_edges[at], chain.path(before, at));
         let middle = |edge: usize| after.graph.along(HalfEdge::new(edge, true), 0.5);
+        // Where a part of the old edge is left, a new one must run alongside the part that is not.
+        let runs_beside_loss = |(point, way): (Vec3, Vec3)| {
+            let (foot, along) = path.curve().at(path.nearest(point).0);
+            let is_left = |&part: &usize| after.graph.segments[part].path.within(foot, SMALLEST).is_some();
+            unit(way).dot(unit(along)).abs() > ALONGSIDE && !edges[half.segment].iter().any(is_left)
+        };
         let stands_in = |&edge: &usize| {
             is_new[edge]
                 && sharpness(after, edge) * sign(chain.convex) > 0.0
                 && path.within(middle(edge).0, SWALLOWED_REACH * size).is_some()
+                && (edges[half.segment].is_empty() || runs_beside_loss(middle(edge)))
         };
-        let beside = [before.left(half), before.right(half)].into_iter().filter(|_| edges[half.segment].is_empty());
+        let beside = [before.left(half), before.right(half)].into_iter();
         let others = beside.flat_map(|face| &faces[face]).flat_map(|&face| after.border(face)).map(|half| half.segment);
         for edge in edges[half.segment].iter().copied().chain(others.filter(stands_in)) {
             let is_along = path.curve().at(path.nearest(middle(edge).0).0).1.dot(middle(edge).1) > 0.0;
