@@ -365,3 +365,35 @@ fn an_edge_that_is_partly_swallowed_is_rounded_all_the_way() {
         None
     );
 }
+
+#[test]
+fn a_duct_from_square_to_round_has_a_ball_where_each_crease_fades() {
+    let sections = [Wire::rectangle(30.0, 20.0).unwrap(), Wire::circle(v(0, 0, 25), Z, 8.0).unwrap()];
+    let part = Shape::loft(&sections, false).unwrap();
+    let rounded = part.fillet(&edges(&part, |_| true), 2.0).unwrap().0;
+    sound(&rounded);
+    assert_eq!(faces(&rounded, |face| face.surface_type() == SurfaceType::Sphere).len(), 8);
+    assert_eq!(of_kind(&rounded, Convexity::Convex), []);
+}
+
+#[test]
+fn a_fillet_rests_beyond_an_older_one_that_is_too_tight_for_it() {
+    let plain = block(v(-10, -10, -5), v(20, 20, 10));
+    let eased = plain.fillet(&edges(&plain, |at| at.y < -9.0 && (at.x < -9.0 || at.z > 4.0)), 0.2).unwrap().0;
+    let part = eased.subtract(&Shape::sphere(v(-10, -5, 5), 5.0).unwrap()).unwrap();
+    let rounded =
+        part.fillet(&edges(&part, |at| at.x < -9.999 && (at.y + 5.0).abs() < 1.0 && at.z > 0.0), 0.5).unwrap().0;
+    sound(&rounded);
+    // One ring rests on the side that the edge is in, and one on the side round the corner.
+    assert_eq!(faces(&rounded, |face| face.surface_type() == SurfaceType::Torus).len(), 2);
+}
+
+#[test]
+fn a_fillet_that_overhangs_a_chamfer_ends_on_it_and_raises_no_fin() {
+    let plain = block(v(-10, -10, -5), v(20, 20, 10));
+    let bevelled = plain.chamfer(&edges(&plain, |at| at.x < -9.0 && at.z < -4.0), 0.5).unwrap().0;
+    let part = bevelled.union(&block(v(-10, 0, -10), v(10, 5, 5))).unwrap();
+    let rounded = part.fillet(&edges(&part, |at| at.distance(v(-4.75, 5, -5)) < 1e-6), 1.0).unwrap().0;
+    sound(&rounded);
+    close(rounded.volume(), part.volume() + SPANDREL * (9.5 - ARM), 1e-9);
+}

@@ -40,6 +40,22 @@ impl Chain {
         (0..2).filter(|_| !self.closed).map(|end| bench.graph.ends(self.spoke(end))[0])
     }
 
+    /// Its parts, when it is cut before the edges at some positions, which are in order.
+    pub fn cut(&self, before: &[usize]) -> Vec<Self> {
+        let (count, mut ends) = (self.half_edges.len(), before.to_vec());
+        match (before.first(), self.closed) {
+            (None, _) => return vec![self.clone()],
+            (Some(first), true) => ends.push(first + count),
+            (Some(_), false) => ends = [&[0], before, &[count]].concat(),
+        }
+        let part = |ends: &[usize]| {
+            let edges = (ends[0]..ends[1]).map(|at| (self.half_edges[at % count], self.profiles[at % count].clone()));
+            let (half_edges, profiles) = edges.unzip();
+            Self { half_edges, profiles, closed: false, ..*self }
+        };
+        ends.windows(2).map(part).collect()
+    }
+
     pub fn size(&self) -> f64 {
         self.profiles.iter().map(Profile::size).fold(0.0, f64::max)
     }

@@ -116,6 +116,14 @@ impl Round<'_> {
         segment.origins.iter().filter_map(|id| numbers.get(id)).any(|edge| self.profiles.contains_key(edge))
     }
 
+    /// Whether a region is of a cap that a sheet of a wall rests on from behind, so that filling the wall would raise a fin.
+    fn is_fin(&self, cells: &Cells, region: &arrange::Piece, wall: usize) -> bool {
+        let Some(cap) = region.face.checked_sub(cells.pieces.len()).map(|cap| &cells.caps[cap]) else { return false };
+        let pieces = cells.new_sides(wall).filter_map(|(other, _)| cells.pieces.get(other.face));
+        !self.convex
+            && pieces.flat_map(|piece| &piece.supports).any(|&face| self.agreement(cap.face, face) == Some(false))
+    }
+
     /// Where a cell that should be closed is open: at the first loose side of a sheet or a cap that can be reached from the
     /// blended edges in it. `open` are those edges' walls, each with a point.
     fn gap(&self, cells: &Cells, arrangement: &Arrangement, open: &[(usize, Vec3)]) -> Option<Vec3> {
@@ -192,8 +200,8 @@ impl Round<'_> {
         let seeded = FxHashSet::from_iter(seeds.iter().map(|seed| seed.0));
         let is_backed = |changed: &FxHashSet<usize>, wall: usize| {
             cells.new_sides(wall).all(|(region, side)| {
-                side == inner
-                    || changed.contains(&region.walls[inner])
+                (side == inner && !self.is_fin(&cells, region, wall))
+                    || changed.contains(&region.walls[1 - side])
                     || (seeded.contains(&wall) && cells.may_be_step(region, wall))
             })
         };

@@ -103,7 +103,8 @@ impl Round<'_> {
             }
             all.extend((touch.height.abs() <= 4.0 * tolerance).then_some((at, face, touch)));
         }
-        let is_apart = (0..all.len()).all(|i| all[i].2.point.distance(all[(i + 1) % all.len()].2.point) > SMALLEST);
+        let is_apart =
+            (0..all.len()).all(|i| all[..i].iter().all(|other| other.2.point.distance(all[i].2.point) > SMALLEST));
         (is_apart && center.distance(vertex) < MOST_SETBACK * lift.abs()).then_some(Ball { center, touches: all })
     }
 
@@ -168,6 +169,18 @@ impl Round<'_> {
             corners.starts.extend(starts);
             corners.pieces.insert(vertex, pieces);
         })
+    }
+
+    /// The chains, cut where they pass a vertex that has a ball. A third edge fades into such a vertex.
+    pub(super) fn chains_between_balls(&self) -> Vec<Chain> {
+        let cut = |chain: &Chain| {
+            let has_ball = |&at: &usize| {
+                let vertex = self.bench.graph.ends(chain.half_edges[at])[0];
+                self.round_corner(vertex, chain, &mut Corners::default()).is_some()
+            };
+            chain.cut(&Vec::from_iter((usize::from(!chain.closed)..chain.half_edges.len()).filter(has_ball)))
+        };
+        self.chains.iter().flat_map(cut).collect()
     }
 
     pub(super) fn round_corners(&self) -> Corners {

@@ -80,6 +80,7 @@ fn blend_solid(bench: &Workbench, wanted: &Wanted, done: usize) -> Result<(Shape
         return Ok((result, cut.then(&history)));
     }
     let (now, later) = rounds::next(bench, chains);
+    let now = Round::new(bench, &now).chains_between_balls();
     let (result, history) = Round::new(bench, &now).run()?;
     if later.is_empty() {
         return Ok((result, history));

@@ -67,15 +67,19 @@ impl<'a> Round<'a> {
         }
     }
 
-    /// Whether two faces are on one surface, and face the same way.
-    pub fn are_alike(&self, face: usize, other: usize) -> bool {
+    /// Whether two faces face the same way, if they are on one surface.
+    pub fn agreement(&self, face: usize, other: usize) -> Option<bool> {
         let [a, b] = [face, other].map(|face| &self.bench.shape.faces()[face]);
         let on_first = || a.surface().point(a.rect().at(0.5, 0.5));
-        face == other
-            || (a.surface().is_analytic()
-                && a.surface_type() == b.surface_type()
-                && a.surface().is_same(b.surface(), on_first(), a.bounding_box().diagonal(), 0.0)
-                && self.bench.outward(face, on_first()).dot(self.bench.outward(other, on_first())) > 0.0)
+        let is_same = a.surface().is_analytic()
+            && a.surface_type() == b.surface_type()
+            && a.surface().is_same(b.surface(), on_first(), a.bounding_box().diagonal(), 0.0);
+        is_same.then(|| self.bench.outward(face, on_first()).dot(self.bench.outward(other, on_first())) > 0.0)
+    }
+
+    /// Whether they are, and do.
+    pub fn are_alike(&self, face: usize, other: usize) -> bool {
+        face == other || self.agreement(face, other) == Some(true)
     }
 
     /// Whether an edge is smooth where it leaves a chain, and sharp beyond.

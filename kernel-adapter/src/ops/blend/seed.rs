@@ -106,12 +106,39 @@ impl Round<'_> {
         None
     }
 
+    /// The faces that a blend may rest on at a point of one: that face or, if it bends too tightly, those beyond its smooth edges.
+    fn faces_with_room(&self, chain: &Chain, face: usize, point: Vec3) -> Vec<usize> {
+        let (mut faces, mut at) = (vec![face], 0);
+        while let Some(&face) = faces.get(at).filter(|_| faces.len() < 2 * MOST_SWALLOWED) {
+            let is_tight = self.bends_tightly(chain, face, self.support(face).foot(point).point);
+            let is_near = |half: &HalfEdge| {
+                self.turns[half.segment] == 0.0
+                    && self.bench.graph.segments[half.segment].path.within(point, MOST_MOVE * chain.size()).is_some()
+            };
+            for beyond in self.crossable(face).filter(|_| is_tight).filter(is_near).map(|half| self.bench.right(half)) {
+                faces.extend((!faces.contains(&beyond)).then_some(beyond));
+            }
+            at += 1;
+        }
+        faces
+    }
+
     /// The blend beside a point of an edge, and whether it swallows other edges there.
     pub(super) fn seed(&self, chain: &Chain, at: usize, share: f64) -> Option<(Run, bool)> {
         let (half, guide) = (chain.half_edges[at], self.guide(chain.half_edges[at]));
-        let (mut faces, t) = ([self.bench.left(half), self.bench.right(half)], lerp(guide.range(), share));
-        let (seat, (on, along)) = (self.seat(chain, at, faces), guide.at(t));
-        let mut run = Run { sections: vec![seat.start(t, (on, along), self.feet(half, on))?], seat, at };
+        let (own, t) = ([self.bench.left(half), self.bench.right(half)], lerp(guide.range(), share));
+        let (on, along) = guide.at(t);
+        let [lefts, rights] = own.map(|face| self.faces_with_room(chain, face, on));
+        let start = |faces: [usize; 2]| {
+            let feet = if faces == own { self.feet(half, on) } else { faces.map(|face| self.support(face).foot(on)) };
+            let seat = self.seat(chain, at, faces);
+            let section = seat.start(t, (on, along), feet)?;
+            let rests = |side: usize| faces[side] == own[side] || self.is_on(faces[side], &section.touches[side], NEAR);
+            (0..2).all(rests).then(|| (faces, Run { sections: vec![section], seat, at }))
+        };
+        // A ball on two other faces would round the corner between those, which was not asked for.
+        let pairs = lefts.iter().map(|&left| [left, own[1]]).chain(rights[1..].iter().map(|&right| [own[0], right]));
+        let (mut faces, mut run) = pairs.filter(|faces| faces[0] != faces[1]).find_map(start)?;
         for _ in 0..8 {
             let beyond = [0, 1].map(|side| self.face_under(faces[side], &run.sections[0].touches[side]));
             let moved =
@@ -138,14 +165,17 @@ impl Round<'_> {
         self.chains.iter().find(|chain| chain.nearest(self.bench, point).1 < NEAR + chain.tolerance)
     }
 
-    /// Whether a face at a point of a chain bends more tightly than its blend.
+    /// Whether a face bends more tightly than a chain's blend, at one of its points.
+    fn bends_tightly(&self, chain: &Chain, face: usize, point: Vec3) -> bool {
+        let (support, lift) = (self.support(face), chain.size() * sign(!chain.convex));
+        let foot = support.foot(point);
+        let touch = support.touch(point + foot.normal * lift, lift, foot.uv);
+        !touch.has_room || touch.point.distance(point) > OBLIQUE * chain.size()
+    }
+
+    /// Whether one of the faces at a point of a chain does.
     pub(super) fn is_tight(&self, chain: &Chain, point: Vec3) -> bool {
-        let is_smaller = |&face: &usize| {
-            let (support, lift) = (self.support(face), chain.size() * sign(!chain.convex));
-            let foot = support.foot(point);
-            let touch = support.touch(point + foot.normal * lift, lift, foot.uv);
-            !touch.has_room || touch.point.distance(point) > OBLIQUE * chain.size()
-        };
-        self.bench.sides[chain.nearest(self.bench, point).0].is_some_and(|faces| faces.iter().any(is_smaller))
+        let faces = self.bench.sides[chain.nearest(self.bench, point).0];
+        faces.into_iter().flatten().any(|face| self.bends_tightly(chain, face, point))
     }
 }
