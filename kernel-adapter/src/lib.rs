@@ -85,6 +85,7 @@
 
 mod arrange;
 mod assemble;
+mod cast;
 #[doc(hidden)]
 pub mod geometry;
 #[doc(hidden)]
@@ -108,14 +109,20 @@ pub use measure::enclosed_volume;
 pub use mesh::Goal;
 pub use mesh::{Mesh, MeshQuality};
 pub use numeric::error::{Defect, Error, ErrorKind, Result};
+pub use numeric::plane::{grid, honeycomb};
 pub use numeric::work::Cancel;
-pub use numeric::{Bounds, Transform, Vec3};
+pub use numeric::{Bounds, Plane, Transform, Vec3};
 pub use ops::blend::{Blend, Blended};
 pub use ops::boolean::Boolean;
+pub use ops::loft::Loft;
 pub use ops::offset::{Join, Walls};
-pub use ops::primitive::{Hole, Thread};
+pub use ops::primitive::{Hole, Thread, ThreadForm};
+pub use ops::sketch::figure::Figure;
+pub use ops::sketch::pen::Pen;
 pub use ops::sketch::region::Region;
 pub use ops::sketch::wire::Wire;
+pub use ops::sweep::extrusion::{Extent, Extruded, Extrusion};
+pub use query::{Gauge, Hit, Spot};
 #[doc(hidden)]
 pub use topology::Facets;
 pub use topology::{Convexity, CurveType, Edge, Entity, Face, History, Shape, SurfaceType, Vertex};

@@ -26,11 +26,10 @@ fn path(mark: &Mark) -> Option<tiny_skia::Path> {
     if let Mark::Text(text) = mark {
         let (start, along) = (text.start(), polar(text.angle) * text.height);
         let place = |point: Vec2| (start + along * point.x + left(along) * point.y).map(|c| c as f32);
-        for contour in font::outlines(&text.words) {
-            path.move_to(place(contour[0].0).x, place(contour[0].0).y);
-            for (control, end) in
-                contour.into_iter().map(|(_, control, end)| (place(control.unwrap_or(end)), place(end)))
-            {
+        for contour in font::Typeface::built_in().outlines(&text.words) {
+            path.move_to(place(contour[0][0]).x, place(contour[0][0]).y);
+            // Its curves are lines and parabolas.
+            for (control, end) in contour.into_iter().map(|curve| (place(curve[1]), place(curve[curve.len() - 1]))) {
                 path.quad_to(control.x, control.y, end.x, end.y);
             }
             path.close();

@@ -97,6 +97,16 @@ impl Settings {
         crate::files::read(&real, self.limits.file_bytes).ok()
     }
 
+    /// The outlines in a drawing that a caller names.
+    pub(crate) fn outline(&self, path: &str, layer: Option<&str>) -> Result<brep_io::Outline> {
+        let read = match extension(path).as_str() {
+            "dxf" => brep_io::read_dxf,
+            "svg" | "svgz" => brep_io::read_svg,
+            other => fail!("{path} has the extension \".{other}\". Outlines are read from .dxf and .svg files."),
+        };
+        read(&self.bytes(path)?, layer).map_err(unreadable(path))
+    }
+
     /// The contents of a file that a caller names.
     pub(crate) fn read(&self, path: &str, format: InputFormat) -> Result<Contents> {
         let (format, bytes, beside) = (format.of(path)?, self.bytes(path)?, |name: &str| self.beside(path, name));

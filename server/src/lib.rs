@@ -31,14 +31,14 @@ mod files;
 mod formats;
 mod graph;
 mod inspect;
+mod lettering;
 mod naming;
 mod paging;
 mod protocol;
 mod recipe;
 mod scene;
 mod selection;
-// Starlark's derive macros implement an unsafe trait.
-#[allow(unsafe_code)]
+
 mod script;
 mod settings;
 mod tools;
@@ -61,7 +61,6 @@ pub struct Server {
 impl Server {
     /// A server for a scene. Nothing is read or written until a tool is called.
     pub fn new(settings: Settings) -> Self {
-        script::prepare();
         Self { store: Store::new(settings.scene.clone()), settings }
     }
 

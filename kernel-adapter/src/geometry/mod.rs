@@ -1,5 +1,6 @@
 //! Curves and surfaces, with OpenCASCADE's parameterisations.
 
+mod affine;
 mod bezier;
 mod curve;
 pub mod fit;

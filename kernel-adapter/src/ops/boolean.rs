@@ -169,6 +169,15 @@ impl Shape {
         Ok((result.clone(), History { inputs: vec![self.clone(), tool.clone()], result, tags }))
     }
 
+    /// The first of some solids, less the others.
+    pub(crate) fn less(solids: &[Self]) -> Result<Self> {
+        if solids.len() == 1 {
+            Ok(solids[0].clone())
+        } else {
+            Ok(solids[0].boolean(Boolean::Subtract, &solids[1..])?.0)
+        }
+    }
+
     /// What is in either shape.
     pub fn union(&self, other: &Self) -> Result<Self> {
         Ok(self.boolean(Boolean::Union, std::slice::from_ref(other))?.0)

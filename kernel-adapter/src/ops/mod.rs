@@ -2,13 +2,18 @@
 
 pub mod blend;
 pub mod boolean;
+mod emboss;
+mod fill;
+mod halves;
 mod heal;
 pub mod local;
-mod loft;
+pub mod loft;
 pub mod offset;
 mod pattern;
 pub mod primitive;
 pub mod sketch;
 pub mod solid;
+mod stretch;
 pub mod sweep;
+mod thicken;
 mod tweak;

@@ -24,7 +24,7 @@ pub enum Relation {
 
 impl Gauge {
     /// Every place at which a ray passes through a face.
-    fn hits(&self, origin: Vec3, direction: Vec3) -> Vec<Hit> {
+    pub(super) fn hits(&self, origin: Vec3, direction: Vec3) -> Vec<Hit> {
         let hits = std::cell::RefCell::new(Vec::new());
         self.cast(origin, direction, |hit| {
             hits.borrow_mut().push(*hit);
@@ -112,16 +112,23 @@ impl Gauge {
                 .any(|cells| map_all(cells, 32, |cell| self.cell_enters(cell, other, depth)).contains(&true))
     }
 
-    /// The gap between two shapes, which is 0 if one is inside the other, and how they stand.
-    pub fn clearance(&self, other: &Self) -> Option<(Distance, Relation)> {
-        let mut distance = self.distance(other)?;
+    /// The gap between two shapes, which is 0 if one is inside the other, and whether their surfaces are apart.
+    pub(super) fn gap(&self, other: &Self) -> Option<(Distance, bool)> {
+        let distance = self.distance(other)?;
         let held = |inner: &Self, outer: &Self| inner.witnesses().into_iter().find(|&point| outer.encloses(point));
         let apart = distance.least > 0.0;
-        if apart {
-            let Some(point) = held(self, other).or_else(|| held(other, self)) else {
-                return Some((distance, Relation::Clear));
-            };
-            distance = Distance { least: 0.0, contacts: vec![[point; 2]], parallel: false };
+        let inside = apart.then(|| held(self, other).or_else(|| held(other, self))).flatten();
+        Some((
+            inside.map_or(distance, |point| Distance { least: 0.0, contacts: vec![[point; 2]], parallel: false }),
+            apart,
+        ))
+    }
+
+    /// That gap, and how they stand.
+    pub fn clearance(&self, other: &Self) -> Option<(Distance, Relation)> {
+        let (distance, apart) = self.gap(other)?;
+        if distance.least > 0.0 {
+            return Some((distance, Relation::Clear));
         }
         let solids = [&self.shape, &other.shape].iter().all(|shape| shape.solid_count() == shape.parts().len());
         let entered = || self.enters(other, &distance.contacts) || other.enters(self, &[]);

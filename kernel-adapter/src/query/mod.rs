@@ -9,6 +9,7 @@ mod deviation;
 mod distance;
 pub mod features;
 mod ligament;
+mod questions;
 mod queue;
 mod ray;
 mod thickness;
@@ -54,6 +55,7 @@ pub struct Spot {
 }
 
 impl Gauge {
+    /// Meshes the shape, to know where to look.
     pub fn new(shape: &Shape) -> Result<Self> {
         let deflection = (DEFLECTION * shape.bounding_box().diagonal()).clamp(FINEST_MESH, COARSEST_MESH);
         Ok(Self::with_mesh(shape, &shape.mesh(MeshQuality::new(deflection, 0.5))?, deflection))

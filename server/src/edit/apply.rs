@@ -21,7 +21,7 @@ pub struct Edit {
     /// The boolean that it was, and that boolean's first input.
     boolean: Option<(Boolean, Shape)>,
     /// What to remember about some faces of the result.
-    pub note: Option<(Note, Vec<usize>)>,
+    pub notes: Vec<(Note, Vec<usize>)>,
     warnings: Vec<String>,
 }
 
@@ -33,7 +33,7 @@ impl Edit {
             history: Some(history),
             sources: vec![Some(body.clone())],
             boolean: None,
-            note: None,
+            notes: Vec::new(),
             warnings: Vec::new(),
         }
     }
@@ -79,7 +79,7 @@ impl Edit {
         } else {
             scene.keep_makeup(&made, makeup)?
         }
-        if let Some((note, faces)) = self.note {
+        for (note, faces) in self.notes {
             let revision = scene.revision(&made)?;
             scene.state()?.marks.push(Mark { revision, faces, note });
         }
@@ -143,13 +143,23 @@ fn thread(scene: &mut Scene, feature: &mut Feature, body: &Body, shape: &Shape, 
                 .faces,
         );
     }
-    let [face] = faces[..] else { fail!("a thread needs one cylindrical face, not {}", faces.len()) };
-    let mut thread: Thread =
-        needed(&mut feature.thread_spec.take().or_else(|| feature.spec.take()), "thread_spec", "thread")?.parse()?;
-    thread.length = feature.length.take();
-    let (inside, modeled) = (thread.is_inside(shape, face)?, feature.modeled.take().unwrap_or(false));
-    let note =
-        Note::Thread { spec: format!("M{}x{}", thread.diameter, thread.pitch), length: thread.length, inside, modeled };
+    let (Some(&first), Some(thread)) = (faces.first(), feature.thread()?) else {
+        return if faces.is_empty() {
+            fail!("a thread needs a cylindrical face")
+        } else {
+            needed(&mut None, "thread_spec", "thread")
+        };
+    };
+    let (inside, modeled) = (thread.is_inside(shape, first)?, feature.modeled.take().unwrap_or(false));
+    if faces
+        .iter()
+        .map(|&face| thread.is_inside(shape, face))
+        .collect::<kernel_adapter::Result<Vec<_>>>()?
+        .contains(&!inside)
+    {
+        fail!("the faces must be all bores or all rods");
+    }
+    let note = Note::Thread { spec: thread.to_string(), length: thread.length, inside, modeled };
     if !modeled {
         return Ok(Edit {
             warnings: Vec::new(),
@@ -157,23 +167,24 @@ fn thread(scene: &mut Scene, feature: &mut Feature, body: &Body, shape: &Shape, 
             history: None,
             sources: vec![Some(body.clone())],
             boolean: None,
-            note: Some((note, faces)),
+            notes: faces.into_iter().map(|face| (note.clone(), vec![face])).collect(),
         });
     }
-    let (result, history) = shape.thread(face, &thread)?;
-    Ok(Edit {
-        note: Some((note, history.successors(0, Entity::Face).swap_remove(face))),
-        ..Edit::of(body, shape, step, (result, history))
-    })
+    let (result, history) = shape.thread_faces(&faces, &thread)?;
+    let now = history.successors(0, Entity::Face);
+    let notes = faces.iter().map(|&face| (note.clone(), now[face].clone())).collect();
+    Ok(Edit { notes, ..Edit::of(body, shape, step, (result, history)) })
 }
 
 fn combine(
     scene: &mut Scene,
     feature: &mut Feature,
-    own: (Shape, Option<Body>),
+    (shape, body): (&Shape, &Body),
     (label, step): (Option<&String>, &Origin),
     kind: &str,
 ) -> Result<Edit> {
+    let (own, thread) =
+        ((shape.clone(), Some(body.clone())), if feature.kind == FeatureKind::Hole { feature.thread()? } else { None });
     let (operation, [first, second]) = if feature.kind == FeatureKind::Boolean {
         let mut input = |id: Option<String>| match id.filter(|id| id != "@input") {
             Some(id) => scene.operand(&id).map(|(body, shape)| (shape, Some(body))),
@@ -182,7 +193,9 @@ fn combine(
         let inputs = [input(feature.left.take())?, input(Some(needed(&mut feature.right, "right", kind)?))?];
         (needed(&mut feature.op, "op", kind)?.into(), inputs)
     } else {
-        let (operation, tool, roles) = feature.tool(&own.0, kind)?;
+        let is_on_face = matches!(feature.kind, FeatureKind::Emboss | FeatureKind::Extrude);
+        let faces = if is_on_face { only_faces(chosen(scene, feature, body, shape)?, kind)? } else { Vec::new() };
+        let (operation, tool, roles) = feature.tool(shape, (&faces, thread.as_ref()), kind)?;
         (operation, [own, (step.solid(&tool, roles), None)])
     };
     let (shape, history) = first
@@ -196,16 +209,25 @@ fn combine(
     };
     let bore =
         second.0.faces().iter().enumerate().filter_map(radius).min_by(|a, b| a.1.total_cmp(&b.1)).map(|bore| bore.0);
-    let named = label.zip(bore).filter(|_| feature.kind == FeatureKind::Hole);
-    let note =
-        named.map(|(id, bore)| (Note::Hole { id: id.clone() }, history.successors(1, Entity::Face).swap_remove(bore)));
+    let bore = bore.filter(|_| feature.kind == FeatureKind::Hole);
+    let mut notes = Vec::from_iter(label.map(|id| Note::Hole { id: id.clone() }));
+    if let Some((thread, face)) =
+        thread.zip(bore.and_then(|bore| history.successors(1, Entity::Face)[bore].first().copied()))
+    {
+        let inside = thread.to_string().parse::<Thread>()?.is_inside(&shape, face)?;
+        notes.push(Note::Thread { spec: thread.to_string(), length: thread.length, inside, modeled: false });
+    }
+    let notes = notes
+        .into_iter()
+        .filter_map(|note| Some((note, history.successors(1, Entity::Face).swap_remove(bore?))))
+        .collect();
     Ok(Edit {
         warnings: Vec::new(),
         shape,
         history: Some(history),
         sources: vec![first.1, second.1],
         boolean: Some((operation, first.0)),
-        note,
+        notes,
     })
 }
 
@@ -224,8 +246,8 @@ pub fn apply(scene: &mut Scene, body: &Body, shape: &Shape, mut feature: Feature
     let step = &next_step(scene, label.as_ref(), kind)?;
     let (start, is_placed) = (feature.start(), matches!(feature.kind, Hole | Extrude | Revolve));
     let mut run = || match feature.kind {
-        Hole | Extrude | Revolve | Boolean => {
-            combine(scene, &mut feature, (shape.clone(), Some(body.clone())), (label.as_ref(), step), kind)
+        Hole | Extrude | Revolve | Boolean | Emboss | Rib => {
+            combine(scene, &mut feature, (shape, body), (label.as_ref(), step), kind)
         }
         Thread => thread(scene, &mut feature, body, shape, step),
         Fillet | Chamfer => {
@@ -233,7 +255,8 @@ pub fn apply(scene: &mut Scene, body: &Body, shape: &Shape, mut feature: Feature
             let (made, warnings) = feature.blend(shape, chosen, kind)?;
             Ok(Edit { warnings, ..Edit::of(body, shape, step, made) })
         }
-        FullRound | Shell | Draft | MoveFace | DeleteFace => {
+        Scale | Trim => Ok(Edit::of(body, shape, step, feature.reshape(shape, &[], kind)?)),
+        FullRound | Shell | Draft | MoveFace | DeleteFace | Thicken => {
             let faces = only_faces(chosen(scene, &mut feature, body, shape)?, kind)?;
             Ok(Edit::of(body, shape, step, feature.reshape(shape, &faces, kind)?))
         }

@@ -4,10 +4,13 @@ use crate::blends::{Bevel, blended, varying};
 use crate::failure::{Result, fail};
 use crate::fields::needed;
 use crate::figures::SAME_MEASURE;
-use crate::naming::origin::Roles;
+use crate::lettering::lettering;
+use crate::naming::roles::Roles;
 use crate::recipe::seat::Start;
 use kernel_adapter::numeric::{InnerSpace, unit};
-use kernel_adapter::{Blend, Boolean, History, Hole, Join, Shape, Vec3, Walls, Wire};
+use kernel_adapter::{
+    Blend, Boolean, Extent, Extrusion, History, Hole, Join, Plane, Region, Shape, Thread, Vec3, Walls, Wire,
+};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -29,6 +32,11 @@ pub enum FeatureKind {
     MoveFace,
     DeleteFace,
     Thread,
+    Emboss,
+    Rib,
+    Thicken,
+    Scale,
+    Trim,
 }
 
 #[derive(Clone, Copy, Deserialize, Serialize, JsonSchema)]
@@ -54,7 +62,7 @@ enum Corners {
 
 #[derive(Deserialize, Serialize, JsonSchema)]
 pub struct Feature {
-    /// hole: axis_point, axis_direction, diameter, depth, counterbore_*, countersink_*, point_angle_deg. fillet: radius, radii or radius_along. chamfer: distance, and distance2 or angle_deg, measured on faces. full_round: a face. extrude: profile_points_2d, plane_origin, plane_normal, length, op. revolve: profile_points_2d, axis_origin, axis_direction, angle_deg, op. boolean: op, left, right. shell: thickness, open faces, outward, join. draft: faces, angle_deg, plane_normal (the pull), plane_origin, parting. move_face: faces, distance (outward) and join, or translate. delete_face: faces. thread: a face or hole_ref, thread_spec, length, modeled.
+    /// hole: axis_point, axis_direction, diameter, depth, counterbore_*, countersink_*, point_angle_deg; thread_spec for diameter taps it. fillet: radius, radii or radius_along. chamfer: distance, and distance2 or angle_deg, measured on faces. full_round: a face. extrude: profile_points_2d, plane_origin, plane_normal, length or a face to end on, taper_deg, twist_deg, both, op. revolve: profile_points_2d, axis_origin, axis_direction, angle_deg, op. boolean: op, left, right. shell: thickness, open faces, outward, join. draft: faces, angle_deg, plane_normal (the pull), plane_origin, parting. move_face: faces, distance (outward) and join, or translate. delete_face: faces. thread: faces or hole_ref, thread_spec, length, modeled. emboss: a face, text and height or profile_points_2d, plane_origin, plane_normal, depth (negative engraves). rib: path, thickness. thicken: faces, thickness. scale: factors, about start. trim: keeps what is behind plane_origin, plane_normal.
     pub kind: FeatureKind,
     pub id: Option<String>,
     /// Indices. A fillet or chamfer takes edges and the edges of faces; all edges if none is chosen.
@@ -101,6 +109,13 @@ pub struct Feature {
     plane_origin: Option<[f64; 3]>,
     plane_normal: Option<[f64; 3]>,
     pub length: Option<f64>,
+    taper_deg: Option<f64>,
+    twist_deg: Option<f64>,
+    both: Option<bool>,
+    text: Option<String>,
+    height: Option<f64>,
+    path: Option<Vec<[f64; 3]>>,
+    factors: Option<[f64; 3]>,
     axis_origin: Option<[f64; 3]>,
     /// revolve: default 360.
     angle_deg: Option<f64>,
@@ -111,7 +126,7 @@ pub struct Feature {
     pub right: Option<String>,
     /// The id of an earlier hole feature, or a selection id.
     pub hole_ref: Option<String>,
-    /// Such as M8 or M8x1.
+    /// Such as M8, M8x1-LH, 1/4-20, Tr12x3, G1/4.
     pub thread_spec: Option<String>,
     /// The same as thread_spec.
     pub spec: Option<String>,
@@ -157,7 +172,72 @@ impl Feature {
         Ok(Wire::polygon(&points.iter().map(|[a, b]| origin + u * *a + v * *b).collect::<Vec<_>>(), true)?)
     }
 
-    fn hole(&mut self, kind: &str) -> Result<Hole> {
+    /// The thread that it names, if any.
+    pub fn thread(&mut self) -> Result<Option<Thread>> {
+        let Some(spec) = self.thread_spec.take().or_else(|| self.spec.take()) else { return Ok(None) };
+        let mut thread: Thread = spec.parse()?;
+        thread.length = self.length.take().or(self.depth);
+        Ok(Some(thread))
+    }
+
+    fn plane(&mut self, kind: &str) -> Result<Plane> {
+        let (origin, normal) = (
+            vector(&mut self.plane_origin, "plane_origin", kind)?,
+            unit(vector(&mut self.plane_normal, "plane_normal", kind)?),
+        );
+        if normal.magnitude() == 0.0 {
+            fail!("plane_normal must not be the zero vector");
+        }
+        Ok(Plane::new(origin, normal, Some(across_of(normal)))?)
+    }
+
+    /// Its polygon, drawn on a plane.
+    fn polygon(&mut self, kind: &str, plane: &Plane) -> Result<Wire> {
+        self.profile(kind, plane.origin(), plane.axes()[0], plane.axes()[1])
+    }
+
+    fn extrusion(&mut self, shape: &Shape, faces: &[usize], kind: &str) -> Result<(Shape, Roles)> {
+        let plane = self.plane(kind)?;
+        let (profile, both) = (self.polygon(kind, &plane)?, self.both.take().unwrap_or(false));
+        let mut how = Extrusion::new(match faces {
+            [] => (if both { Extent::Both } else { Extent::Length })(needed(&mut self.length, "length", kind)?),
+            &[face] if !both => Extent::Face(shape.faces()[face].clone()),
+            _ => fail!("an extrusion ends on one face, and then goes one way"),
+        });
+        [how.taper, how.twist] =
+            [&mut self.taper_deg, &mut self.twist_deg].map(|angle| angle.take().unwrap_or(0.0).to_radians());
+        how.direction = Some(plane.normal());
+        if let (Extent::Length(length), 0.0, 0.0) = (&how.extent, how.taper, how.twist) {
+            return Ok((
+                Shape::extrude(&profile, &[], plane.normal(), *length)?,
+                Roles::Swept(Some(["bottom", "top"])),
+            ));
+        }
+        let made = Region::new(&profile)?.extruded(&how)?;
+        Ok((made.shape.clone(), Roles::of_extrusion(&made)))
+    }
+
+    fn relief(&mut self, shape: &Shape, faces: &[usize], kind: &str) -> Result<(Boolean, Shape, Roles)> {
+        let &[face] = faces else { fail!("it needs one face, not {}", faces.len()) };
+        // By default it is centred on the face, where that is plane or cannot be wrapped.
+        let (own, depth) = (&shape.faces()[face], needed(&mut self.depth, "depth", kind)?);
+        let middle = *self.plane_origin.get_or_insert(own.normal().map_or(own.middle().0, |_| own.center()).into());
+        self.plane_normal.get_or_insert(own.normal_at(middle.into())?.into());
+        let plane = self.plane(kind)?;
+        let profile = match self.text.take() {
+            Some(words) => {
+                let height = needed(&mut self.height, "height", kind)?;
+                lettering(&words, height, Vec3::unit_y() * (-height / 2.0), 0.5, None)?
+            }
+            None => Region::new(&self.polygon(kind, &Plane::XY)?)?,
+        };
+        let tool = shape.relief(&profile.transformed(&plane.placement())?, face, depth)?;
+        let roles = Roles::of_relief(&tool, own, depth);
+        Ok((if depth > 0.0 { Boolean::Union } else { Boolean::Subtract }, tool, roles))
+    }
+
+    fn hole(&mut self, thread: Option<&Thread>, kind: &str) -> Result<Hole> {
+        self.diameter = self.diameter.or(thread.map(Thread::tap_drill));
         let mut hole = Hole::new(radius_of(needed(&mut self.diameter, "diameter", kind)?, "diameter")?);
         (hole.depth, hole.point_angle) = (self.depth.take(), self.point_angle_deg.take().map(f64::to_radians));
         if self.counterbore_diameter.or(self.counterbore_depth).is_some() {
@@ -177,42 +257,53 @@ impl Feature {
         Ok(hole)
     }
 
-    /// The solid of a hole, an extrusion or a revolution, and what is to be done with it.
-    pub fn tool(&mut self, shape: &Shape, kind: &str) -> Result<(Boolean, Shape, Roles)> {
-        let whole = self.angle_deg.is_none_or(|angle| angle.abs() == 360.0);
-        let caps = if self.kind == FeatureKind::Extrude {
-            Some(["bottom", "top"])
-        } else {
-            (!whole).then_some(["start", "end"])
-        };
-        let tool = match self.kind {
+    /// The solid that a feature adds or cuts, and which of those it does. A hole may be for a thread.
+    pub fn tool(
+        &mut self,
+        shape: &Shape,
+        (faces, thread): (&[usize], Option<&Thread>),
+        kind: &str,
+    ) -> Result<(Boolean, Shape, Roles)> {
+        let (tool, roles) = match self.kind {
             FeatureKind::Hole => {
                 let (at, along) = (
                     vector(&mut self.axis_point, "axis_point", kind)?,
                     vector(&mut self.axis_direction, "axis_direction", kind)?,
                 );
-                return Ok((Boolean::Subtract, shape.drill(at, along, &self.hole(kind)?)?, Roles::Drill(along)));
+                return Ok((
+                    Boolean::Subtract,
+                    shape.drill(at, along, &self.hole(thread, kind)?)?,
+                    Roles::Drill(along),
+                ));
             }
-            FeatureKind::Extrude => {
-                let origin = vector(&mut self.plane_origin, "plane_origin", kind)?;
-                let normal = unit(vector(&mut self.plane_normal, "plane_normal", kind)?);
-                if normal.magnitude() == 0.0 {
-                    fail!("plane_normal must not be the zero vector");
-                }
-                let u = across_of(normal);
-                let profile = self.profile(kind, origin, u, normal.cross(u))?;
-                Shape::extrude(&profile, &[], normal, needed(&mut self.length, "length", kind)?)?
+            FeatureKind::Emboss => return self.relief(shape, faces, kind),
+            FeatureKind::Rib => {
+                let path = Wire::polygon(
+                    &Vec::from_iter(needed(&mut self.path, "path", kind)?.into_iter().map(Vec3::from)),
+                    false,
+                )?;
+                let toward = self.axis_direction.take().map(Vec3::from);
+                return Ok((
+                    Boolean::Union,
+                    shape.rib_tool(&path, needed(&mut self.thickness, "thickness", kind)?, toward)?,
+                    Roles::Swept(None),
+                ));
             }
+            FeatureKind::Extrude => self.extrusion(shape, faces, kind)?,
             _ => {
                 let (origin, axis) = (
                     vector(&mut self.axis_origin, "axis_origin", kind)?,
                     vector(&mut self.axis_direction, "axis_direction", kind)?,
                 );
                 let profile = self.profile(kind, Vec3::from([0.0; 3]), Vec3::unit_x(), Vec3::unit_z())?;
-                Shape::revolve(&profile, origin, axis, self.angle_deg.take().unwrap_or(360.0).to_radians())?
+                let angle = self.angle_deg.take().unwrap_or(360.0);
+                (
+                    Shape::revolve(&profile, origin, axis, angle.to_radians())?,
+                    Roles::Swept((angle.abs() != 360.0).then_some(["start", "end"])),
+                )
             }
         };
-        Ok((self.op.take().map_or(Boolean::Union, Boolean::from), tool, Roles::Swept(caps)))
+        Ok((self.op.take().map_or(Boolean::Union, Boolean::from), tool, roles))
     }
 
     /// A fillet or a chamfer, and what it has left sharp.
@@ -245,7 +336,7 @@ impl Feature {
         if matches!(self.join.take(), Some(Corners::Round)) { Join::Round } else { Join::Sharp }
     }
 
-    /// A full round, a shell, a draft, or moving or deleting faces.
+    /// An edit that needs no tool, and is no blend of edges.
     pub fn reshape(&mut self, shape: &Shape, faces: &[usize], kind: &str) -> Result<(Shape, History)> {
         Ok(match self.kind {
             FeatureKind::FullRound => {
@@ -271,6 +362,10 @@ impl Feature {
                 (None, Some(by)) => shape.move_faces(faces, by.into())?,
                 _ => fail!("give either \"distance\" or \"translate\""),
             },
+            FeatureKind::Thicken => shape.thicken(faces, needed(&mut self.thickness, "thickness", kind)?)?,
+            FeatureKind::Scale => shape
+                .stretch(self.start.take().unwrap_or_default().into(), vector(&mut self.factors, "factors", kind)?)?,
+            FeatureKind::Trim => shape.behind(&self.plane(kind)?)?,
             _ => shape.delete_faces(faces)?,
         })
     }

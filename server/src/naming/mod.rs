@@ -3,5 +3,7 @@
 pub mod changes;
 pub mod names;
 pub mod origin;
+pub mod roles;
 pub mod signature;
 pub mod terms;
+pub mod threads;

@@ -1,58 +1,13 @@
 //! Puts labels on the faces that a step makes.
 
 use super::names::Names;
-use crate::figures::SAME_PLACE;
+use super::roles::Roles;
+use super::threads::is_note;
 use crate::scene::{Origin, hash, numbered};
 use kernel_adapter::geometry::Surface;
 use kernel_adapter::numeric::InnerSpace;
 use kernel_adapter::topology::Label;
-use kernel_adapter::{Entity, Face, History, Shape, Vec3};
-
-/// What the faces of a new solid are to it.
-#[derive(Clone, Copy)]
-pub enum Roles {
-    Box,
-    /// With the way from its bottom to its top.
-    Round(Vec3),
-    /// With the names of the caps, if it has them. Those are its last faces.
-    Swept(Option<[&'static str; 2]>),
-    /// Several straight sweeps, with their way.
-    Prisms(Vec3),
-    /// With the way in.
-    Drill(Vec3),
-    Numbered,
-}
-
-impl Roles {
-    fn of(self, shape: &Shape, index: usize) -> String {
-        let (faces, face) = (shape.faces(), &shape.faces()[index]);
-        let radius =
-            |face: &Face| if let Surface::Cylinder { radius, .. } = face.surface() { *radius } else { f64::MAX };
-        match (self, face.normal()) {
-            (Self::Box, _) => ["-x", "+x", "-y", "+y", "-z", "+z"][index].into(),
-            (Self::Round(up), Some(normal)) => if normal.dot(up) > 0.0 { "top" } else { "bottom" }.into(),
-            (Self::Round(_), None) => "side".into(),
-            (Self::Swept(Some(caps)), _) if index + 2 >= faces.len() => caps[index + 2 - faces.len()].into(),
-            (Self::Swept(caps), _) if faces.len() == 1 + caps.map_or(0, |caps| caps.len()) => "side".into(),
-            (Self::Prisms(way), Some(normal)) if normal.dot(way).abs() > SAME_PLACE * way.magnitude() => {
-                Self::Round(way).of(shape, index)
-            }
-            (Self::Swept(_) | Self::Prisms(_), _) => format!("side{}", index + 1),
-            (Self::Drill(way), normal) => {
-                match (faces.iter().all(|other| other.center().dot(way) <= face.center().dot(way)), normal) {
-                    (true, _) => "bottom",
-                    (_, Some(normal)) if normal.dot(way) < 0.0 => "top",
-                    (_, Some(_)) => "seat",
-                    _ if radius(face) == f64::MAX => "countersink",
-                    _ if faces.iter().any(|other| radius(other) < radius(face)) => "counterbore",
-                    _ => "side",
-                }
-                .into()
-            }
-            (Self::Numbered, _) => format!("face{index}"),
-        }
-    }
-}
+use kernel_adapter::{Entity, Face, History, Shape};
 
 /// What a face is to the thread that was cut into a cylinder.
 fn thread_role(cylinder: &Face, face: &Face) -> &'static str {
@@ -138,7 +93,7 @@ pub fn renamed(shape: &Shape, origin: &Origin) -> Shape {
         Vec::from_iter(
             [Label { key, kin, name: name.into(), rank: 0 }]
                 .into_iter()
-                .chain(face.labels().iter().filter(|_| !alone).cloned()),
+                .chain(face.labels().iter().filter(|label| !alone || is_note(label)).cloned()),
         )
     })
 }

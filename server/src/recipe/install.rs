@@ -6,7 +6,7 @@ use crate::fields::to_json;
 use crate::graph::census::Census;
 use crate::graph::form::Graph;
 use crate::inspect::facts::Facts;
-use crate::scene::{Body, Deed, Loaded, Recipe, Scene, pretty};
+use crate::scene::{Body, Choices, Deed, Language, Loaded, Mark, Recipe, Scene, pretty};
 use crate::script::{Emitted, Outcome};
 use kernel_adapter::Shape;
 use schemars::JsonSchema;
@@ -40,8 +40,13 @@ pub fn install(scene: &mut Scene, emitted: Emitted, spared: &BTreeSet<String>) -
         while !emitted.replace && taken.contains(&format!("body-{number}.brep")) {
             number += 1;
         }
-        let (facts, loaded) = (Facts::of(&shape), Loaded::new(shape));
-        made.push((scene.add(body, &format!("body-{number}"), false, loaded, Vec::new())?, facts));
+        let (facts, threads) = (Facts::of(&shape), crate::naming::threads::notes(&shape));
+        let body = scene.add(body, &format!("body-{number}"), false, Loaded::new(shape), Vec::new())?;
+        for (note, faces) in threads {
+            let revision = scene.revision(&body)?;
+            scene.state()?.marks.push(Mark { revision, faces, note });
+        }
+        made.push((body, facts));
         number += 1;
     }
     install_graphs(scene, emitted.graphs, emitted.replace)?;
@@ -100,19 +105,14 @@ fn displaced(scene: &mut Scene, emitted: &Emitted) -> Result<Option<String>> {
 }
 
 /// Makes the change that a script stands for, and notes it for `set_parameters`.
-pub fn adopt(
-    scene: &mut Scene,
-    source: String,
-    values: BTreeMap<String, f64>,
-    outcome: &mut Outcome,
-) -> Result<Vec<(Body, Facts)>> {
+pub fn adopt(scene: &mut Scene, source: String, values: Choices, outcome: &mut Outcome) -> Result<Vec<(Body, Facts)>> {
     outcome.warnings.extend(displaced(scene, &outcome.emitted)?);
     scene.keep_script(&source);
     let (state, replace) = (scene.state()?, outcome.emitted.replace);
     let deed = if state.recipe.is_some() && !replace {
-        Deed::Addition { source, values }
+        Deed::Addition { source, language: Language::Python, values }
     } else {
-        let recipe = Recipe { source, values, deeds: Vec::new(), outcome: BTreeMap::new() };
+        let recipe = Recipe { source, language: Language::Python, values, deeds: Vec::new(), outcome: BTreeMap::new() };
         state.recipe = (!outcome.parameters.is_empty()).then_some(recipe);
         Deed::Script
     };

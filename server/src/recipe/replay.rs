@@ -9,7 +9,7 @@ use crate::fields::{to_json, unquoted};
 use crate::inspect::versions::Comparison;
 use crate::inspect::versions::MOST_DESCRIBED;
 use crate::naming::names::Names;
-use crate::scene::{Deed, Listing, Recipe, Scene, Seat, Signature};
+use crate::scene::{Choices, Deed, Listing, Recipe, Scene, Seat, Signature};
 use crate::script;
 use crate::script::Outcome;
 use kernel_adapter::{Entity, Shape};
@@ -108,11 +108,11 @@ fn redo(scene: &mut Scene, recipe: &Recipe, idle: &BTreeSet<String>, call: Calle
     for deed in &recipe.deeds {
         match deed {
             Deed::Script | Deed::Addition { .. } => {
-                let (source, values) = match deed {
-                    Deed::Addition { source, values } => (source, values),
-                    _ => (&recipe.source, &recipe.values),
+                let (source, language, values) = match deed {
+                    Deed::Addition { source, language, values } => (source, *language, values),
+                    _ => (&recipe.source, recipe.language, &recipe.values),
                 };
-                let mut own = script::run(source, values.clone(), true, scene)
+                let mut own = script::run(source, language, values.clone(), true, scene)
                     .map_err(|failure| failure.during("The script failed with these values"))?;
                 install(scene, std::mem::take(&mut own.emitted), idle)?;
                 outcome.absorb(own);
@@ -135,7 +135,7 @@ fn redo(scene: &mut Scene, recipe: &Recipe, idle: &BTreeSet<String>, call: Calle
     Ok((outcome, repeated))
 }
 
-pub fn replay(scene: &mut Scene, values: BTreeMap<String, f64>, call: Caller) -> Result<Replay> {
+pub fn replay(scene: &mut Scene, values: Choices, call: Caller) -> Result<Replay> {
     scene.manifest()?;
     catch_up(scene)?;
     let Some(mut recipe) = scene.state()?.recipe.take() else {

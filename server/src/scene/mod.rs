@@ -21,7 +21,9 @@ pub use manifest::{Body, Manifest};
 pub use origin::{Origin, hash, numbered};
 pub use sidecars::{ANNOTATIONS, body_of};
 pub use signature::{Anchor, Series, Signature};
-pub use state::{Deed, Listing, Mark, Note, Recipe, Seat, Selection, State, Step, Successors};
+pub use state::{
+    Choice, Choices, Deed, Language, Listing, Mark, Note, Recipe, Seat, Selection, State, Step, Successors,
+};
 pub use store::{Access, Loaded, MANIFEST, OWN_FOLDER, Store, digest};
 
 use crate::failure::{Failure, Result, fail};

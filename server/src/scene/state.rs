@@ -2,9 +2,6 @@
 //!
 //! Each shape that a body has had is a *revision*, with a number. An edit is a *step* from one revision to another. A
 //! selection belongs to the revision that it was made on, and is carried along the steps from there.
-//!
-//! Enums are tagged from outside. Starlark turns on serde_json's `arbitrary_precision`, under which one that is tagged
-//! from inside cannot read a fraction back.
 
 use super::{Anchor, Signature, Version};
 use serde::{Deserialize, Serialize};
@@ -101,12 +98,56 @@ pub enum Note {
     Thread { spec: String, length: Option<f64>, inside: bool, modeled: bool },
 }
 
+/// The value of a script's parameter.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[serde(untagged, expecting = "a parameter's value must be a number, a string or a boolean")]
+pub enum Choice {
+    Number(f64),
+    Bool(bool),
+    Text(String),
+}
+
+/// By the names of their parameters.
+pub type Choices = BTreeMap<String, Choice>;
+
+impl std::fmt::Display for Choice {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Number(number) => write!(f, "{number}"),
+            Self::Bool(truth) => write!(f, "{truth}"),
+            Self::Text(text) => write!(f, "{:?}", crate::failure::excerpt(text)),
+        }
+    }
+}
+
+impl schemars::JsonSchema for Choice {
+    fn schema_name() -> std::borrow::Cow<'static, str> {
+        "Choice".into()
+    }
+
+    /// Strict clients take one type or none.
+    fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        schemars::json_schema!({"description": "A number, a string or a boolean."})
+    }
+}
+
+/// What a stored script is written in. A scene that does not say has Starlark, which `script/starlark.py` makes up for.
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Language {
+    #[default]
+    Starlark,
+    Python,
+}
+
 /// How the scene came to be, from the last script that has parameters on.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Recipe {
     pub source: String,
+    #[serde(default)]
+    pub language: Language,
     /// Those that were set from outside.
-    pub values: BTreeMap<String, f64>,
+    pub values: Choices,
     pub deeds: Vec<Deed>,
     /// The digest of each body after the last of them.
     pub outcome: BTreeMap<String, String>,
@@ -119,7 +160,9 @@ pub enum Deed {
     /// A later script that kept the other bodies, with the values that were set for it.
     Addition {
         source: String,
-        values: BTreeMap<String, f64>,
+        #[serde(default)]
+        language: Language,
+        values: Choices,
     },
     /// With the faces and the edges that it was on.
     Tool {

@@ -1,14 +1,16 @@
 //! `ScriptContext`, which gathers a script's bodies, and the calls that talk to whoever runs the script.
 
-use super::call::{Call, Given, describe, numbers};
-use super::object::Thing;
-use super::outcome::{Condition, Parameter};
+use super::Run;
+use super::call::Call;
+use super::given::Given;
+use super::outcome::Condition;
+use super::thing::Thing;
 use crate::failure::{Failure, Result, fail, suggest};
 use crate::scene::Body;
 use kernel_adapter::Shape;
 use kernel_adapter::topology::Part;
 
-use starlark::values::Value;
+use super::value::Value;
 use std::collections::HashSet;
 
 pub const COLORS: [(&str, [f64; 3]); 12] = [
@@ -29,6 +31,9 @@ pub const COLORS: [(&str, [f64; 3]); 12] = [
 pub fn color(name: &str) -> Option<[f64; 4]> {
     COLORS.iter().find(|color| color.0 == name).map(|&(_, [red, green, blue])| [red, green, blue, 1.0])
 }
+
+/// The variables that hold the bodies of a script that has no context. The first that is set counts.
+pub const RESULTS: [&str; 2] = ["result", "part"];
 
 /// How far a script has come.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -53,38 +58,38 @@ pub struct Emitted {
     pub replace: bool,
 }
 
-fn open<'v>(given: &mut Given<'v, '_, '_>) -> Result<Value<'v>> {
+fn open(given: &mut Given) -> Result<Value> {
     if std::mem::replace(&mut given.run.progress, Progress::Gathering) != Progress::Started {
         fail!("a script has one context. Add every body to the first.");
     }
     let metadata = given
         .maybe::<Value>("metadata")?
-        .map(|metadata| metadata.to_json_value().ok().filter(|fields| fields["name"].is_string()));
+        .map(|metadata| metadata.to_json().filter(|fields| fields["name"].is_string()));
     if metadata == Some(None) {
         fail!("metadata must be a dict with at least a \"name\"");
     }
     let (export_step, replace) = (given.maybe("export_step")?.unwrap_or(true), given.maybe("replace")?.unwrap_or(true));
     given.run.outcome.emitted = Emitted { metadata: metadata.flatten(), export_step, replace, ..Emitted::default() };
-    given.give(Thing::Context)
+    Ok(Thing::Context.into())
 }
 
 fn rgba(value: Value) -> Result<Vec<f64>> {
-    if let Some(name) = value.unpack_str() {
+    if let Some(name) = value.text() {
         return color(name).map(Vec::from).ok_or_else(|| {
             Failure::new(format!("there is no colour \"{name}\".{}", suggest(name, COLORS.map(|color| color.0))))
         });
     }
-    match numbers(value).filter(|channels| {
+    match value.numbers().filter(|channels| {
         (3..=4).contains(&channels.len()) && channels.iter().all(|channel| (0.0..=1.0).contains(channel))
     }) {
         Some(channels) => Ok(channels.into_iter().chain([1.0]).take(4).collect()),
         None => {
-            fail!("color must be one of ScriptContext.Colors, or 3 or 4 numbers from 0 to 1, not {}", describe(value))
+            fail!("color must be one of ScriptContext.Colors, or 3 or 4 numbers from 0 to 1, not {}", value.excerpt())
         }
     }
 }
 
-fn add<'v>(given: &mut Given<'v, '_, '_>, shape: Shape) -> Result<Value<'v>> {
+fn add(given: &mut Given, shape: Shape) -> Result<Value> {
     let share = |name: &str| match given.maybe::<f64>(name)? {
         Some(value) if !(0.0..=1.0).contains(&value) => fail!("{name} must be from 0 to 1, not {value}"),
         value => Ok(value),
@@ -107,11 +112,11 @@ fn add<'v>(given: &mut Given<'v, '_, '_>, shape: Shape) -> Result<Value<'v>> {
     }
     emitted.bodies.push((Body { color, name, roughness, metallic, ..Body::new(&id) }, shape));
     emitted.ids.insert(id);
-    Ok(Value::new_none())
+    Ok(Value::None)
 }
 
-fn as_shape(value: Value) -> Result<Shape> {
-    Ok(match Thing::of(value) {
+pub fn as_shape(value: Value) -> Result<Shape> {
+    Ok(match value.thing() {
         Some(Thing::Shape(shape)) => shape.clone(),
         Some(Thing::Wire(wire)) => wire.to_shape(),
         Some(Thing::Profile(region)) => {
@@ -121,15 +126,12 @@ fn as_shape(value: Value) -> Result<Shape> {
         Some(Thing::Face(shape, index)) => Shape::foreign(vec![Part::Face(shape.faces()[*index].clone())]),
         _ => fail!(
             "a body must be a shape, a wire, a face or an edge, not {}. For a list, use add_compound.",
-            describe(value)
+            value.excerpt()
         ),
     })
 }
 
-fn add_graphs<'v>(
-    given: &mut Given<'v, '_, '_>,
-    graphs: Vec<(Option<String>, Option<String>, Shape)>,
-) -> Result<Value<'v>> {
+fn add_graphs(given: &mut Given, graphs: Vec<(Option<String>, Option<String>, Shape)>) -> Result<Value> {
     let note = (given.maybe("sqlite")? == Some(true))
         .then(|| "Graphs are written as JSON only: no SQLite file is written.".to_string());
     let outcome = &mut given.run.outcome;
@@ -138,46 +140,43 @@ fn add_graphs<'v>(
         let id = id.unwrap_or_else(|| format!("graph-{}", outcome.emitted.graphs.len()));
         outcome.emitted.graphs.push((id, body, shape));
     }
-    Ok(Value::new_none())
+    Ok(Value::None)
 }
 
-fn param<'v>(given: &mut Given<'v, '_, '_>) -> Result<Value<'v>> {
-    let (name, default, whole): (String, f64, _) =
-        (given.get("name")?, given.get("default")?, given.get::<Value>("default")?.unpack_i32().is_some());
-    super::memo::enable();
-    let (least, most): (Option<f64>, Option<f64>) = (given.maybe("min")?, given.maybe("max")?);
-    let value = given.run.given.get(&name).copied().unwrap_or(default);
-    if let Some((side, bound)) = least
-        .filter(|&least| value < least)
-        .map(|least| ("least", least))
-        .or(most.filter(|&most| value > most).map(|most| ("most", most)))
-    {
-        fail!("\"{name}\" is {value}, and must be at {side} {bound}");
-    } else if given.run.outcome.parameters.iter().any(|known| known.name == name && known.default != default) {
-        fail!("\"{name}\" is declared twice, with different defaults");
+/// Makes the bodies of a script that has only set a variable: to a shape, a list of shapes, or a dict of them by id.
+pub fn emit_variable(run: &mut Run, name: &str, value: Value) -> Result<()> {
+    let bodies = match value {
+        Value::Dict(entries) => entries.into_iter().map(|(id, body)| (id.printed(), body)).collect(),
+        Value::List(items) | Value::Tuple(items) => (0..).map(|at| format!("{name}-{at}")).zip(items).collect(),
+        body => vec![(name.into(), body)],
+    };
+    run.outcome.emitted = Emitted { export_step: true, replace: true, ..Emitted::default() };
+    for (id, body) in bodies {
+        let arguments = vec![("shape", body), ("id", id.into())];
+        ADD.invoke(None, (arguments, Vec::new()), run)
+            .map_err(|failure| failure.during(format!("The variable {name}")))?;
     }
-    let entry = Parameter { name, value, default, min: least, max: most };
-    let parameters = &mut given.run.outcome.parameters;
-    parameters.extend((!parameters.contains(&entry)).then_some(entry));
-    Ok(if whole && value.fract() == 0.0 { given.heap.alloc(value as i64) } else { given.heap.alloc(value) })
+    run.progress = Progress::Emitted;
+    Ok(())
 }
 
-/// The first is what calling `ScriptContext` itself does.
+const ADD: Call = Call::new(
+    "ctx",
+    "add(shape, id=None, color=None, name=None, roughness=None, metallic=None)",
+    "Adds a shape, a wire, a face or an edge as a body.",
+    "ctx.add(shape, id=\"block\", color=ScriptContext.Colors.brass)",
+    |g| add(g, as_shape(g.get("shape")?)?),
+);
+
 pub const CALLS: &[Call] = &[
     Call::new(
         "",
-        "ScriptContext(export_step=True, metadata=None, replace=True)",
+        "ScriptContext(export_step=True, metadata=None, replace=True) -> ScriptContext",
         "Gathers the bodies. export_step also writes output.step. With replace=False the scene's other bodies stay.",
         "",
         open,
     ),
-    Call::new(
-        "ctx",
-        "add(shape, id=None, color=None, name=None, roughness=None, metallic=None)",
-        "Adds a shape, a wire, a face or an edge as a body.",
-        "ctx.add(shape, id=\"block\", color=ScriptContext.Colors.brass)",
-        |g| add(g, as_shape(g.get("shape")?)?),
-    ),
+    ADD,
     Call::new(
         "ctx",
         "add_compound(shapes, id=None, color=None, name=None, roughness=None, metallic=None)",
@@ -212,11 +211,11 @@ pub const CALLS: &[Call] = &[
             add_graphs(g, bodies)
         },
     ),
-    Call::new("ctx", "body(id)", "The shape of a body that was in the scene before the script.", "", |g| {
+    Call::new("ctx", "body(id) -> Shape", "The shape of a body that was in the scene before the script.", "", |g| {
         let id: String = g.get("id")?;
         let shape = g.run.host.body(&id)?;
         g.run.outcome.reads_bodies = true;
-        g.give(Thing::Shape(shape))
+        Ok(shape.into())
     }),
     Call::new(
         "ctx",
@@ -226,25 +225,28 @@ pub const CALLS: &[Call] = &[
         |g| {
             g.run.outcome.emitted.description = g.maybe("description")?;
             g.run.progress = Progress::Emitted;
-            Ok(Value::new_none())
+            Ok(Value::None)
         },
     ),
     Call::new(
         "",
-        "param(name, default, min=None, max=None)",
-        "A number that can be set from outside.",
-        "param(\"width\", 60, min=30, max=120)",
-        param,
+        "param(name, default, min=None, max=None, choices=None) -> Any",
+        "A number, a string or a boolean that can be set from outside.",
+        "param(\"width\", 60, min=30, max=120), param(\"size\", \"M6\", choices=[\"M5\", \"M6\"])",
+        super::parameters::param,
     ),
+    Call::new("", "fail(*reasons) -> NoReturn", "Stops the script.", "", |g| {
+        fail!("{}", Vec::from_iter(g.rest.iter().map(Value::printed)).join(" "))
+    }),
     Call::new(
         "",
         "require(condition, message)",
         "Reported with every run, met or not. It does not stop the script.",
         "require(shape.volume < 5000, \"light enough\")",
         |g| {
-            let (met, message) = (g.maybe::<Value>("condition")?.is_some_and(Value::to_bool), g.get("message")?);
+            let (met, message) = (g.value("condition").is_some_and(Value::truth), g.get("message")?);
             g.run.outcome.requirements.push(Condition { met, message });
-            Ok(Value::new_none())
+            Ok(Value::None)
         },
     ),
 ];

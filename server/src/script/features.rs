@@ -1,43 +1,42 @@
 //! The calls that blend, hollow, drill and otherwise edit a shape.
 
-use super::call::{Call, Given, describe, numbers, read};
-use super::object::Thing;
+use super::call::Call;
+use super::given::{Given, read};
+use super::thing::Thing;
+use super::value::Value;
 use crate::blends::{Bevel, blended, varying};
 use crate::failure::{Result, fail};
+use crate::naming::roles::Roles;
+use crate::naming::threads::noted;
+use crate::scene::Origin;
 use kernel_adapter::numeric::tolerance::USUAL_GAP;
-use kernel_adapter::{Blend, Entity, History, Hole, Shape, Thread, Walls};
-use starlark::values::Value;
+use kernel_adapter::{Blend, Boolean, Entity, History, Hole, Shape, Thread, Walls};
 
 /// An edit of the shape, whose new faces are named after `kind` unless the call names them.
-fn edit<'v>(
-    given: &mut Given<'v, '_, '_>,
-    kind: &str,
-    make: impl FnOnce(&Given, &Shape) -> Result<(Shape, History)>,
-) -> Result<Value<'v>> {
+fn edit(given: &mut Given, kind: &str, make: impl FnOnce(&Given, &Shape) -> Result<(Shape, History)>) -> Result<Value> {
     let origin = given.origin(kind)?;
     given.step(Some(&origin), || Ok(origin.edit(given.shape()?, &make(given, given.shape()?)?)))
 }
 
 /// The indices of one face or edge, or of a list of them. One of an earlier shape counts while it is unchanged.
 fn indices(given: &Given, name: &str, entity: Entity) -> Result<Option<Vec<usize>>> {
-    given.maybe(name)?.map(|value| indices_in(given, value, name, entity)).transpose()
+    given.value(name).map(|value| indices_in(given, value, name, entity)).transpose()
 }
 
-fn indices_in<'v>(given: &Given<'v, '_, '_>, value: Value<'v>, name: &str, entity: Entity) -> Result<Vec<usize>> {
+fn indices_in(given: &Given, value: &Value, name: &str, entity: Entity) -> Result<Vec<usize>> {
     let (own, wanted) = (given.shape()?.index(), if entity == Entity::Face { "face" } else { "edge" });
-    let index = |item: Value| {
-        let found = match (Thing::of(item), entity) {
+    let index = |item: &Value| {
+        let found = match (item.thing(), entity) {
             (Some(Thing::Face(shape, index)), Entity::Face) => own.face_numbers.get(&shape.faces()[*index].id()),
             (Some(Thing::Edge(shape, index)), Entity::Edge) => own.edge_numbers.get(&shape.edges()[*index].id()),
-            _ => fail!("{name} must hold {wanted}s, as {wanted}s() gives them, not {}", describe(item)),
+            _ => fail!("{name} must hold {wanted}s, as {wanted}s() gives them, not {}", item.excerpt()),
         };
         found.map_or_else(
             || fail!("{item} belongs to another shape. Pick {wanted}s from the shape that is being changed"),
             |&index| Ok(index),
         )
     };
-    let items = if Thing::of(value).is_some() { vec![value] } else { given.items(name, value)? };
-    items.into_iter().map(index).collect()
+    value.each().iter().map(index).collect()
 }
 
 fn edges(given: &Given) -> Result<Vec<usize>> {
@@ -53,20 +52,20 @@ type Blends = Vec<(usize, Blend)>;
 
 fn fillets(given: &Given) -> Result<Blends> {
     let (shape, start, pairs) = (given.shape()?, given.place("start")?, given.list::<Value>("radii")?);
-    let on = |edges: Vec<usize>, radius: Value| match numbers(radius) {
+    let on = |edges: Vec<usize>, radius: &Value| match radius.numbers() {
         Some(radii) => Ok(Vec::from_iter(edges.into_iter().map(|edge| varying(shape, edge, radii.clone(), start)))),
         None => {
             read("radius", radius).map(|radius| edges.into_iter().map(|edge| (edge, Blend::Fillet(radius))).collect())
         }
     };
-    let mut blends = match given.maybe("radius")? {
+    let mut blends = match given.value("radius") {
         Some(radius) => on(edges(given)?, radius)?,
         None if pairs.is_empty() || given.maybe::<Value>("edges")?.is_some() => fail!("it needs a radius"),
         None => Vec::new(),
     };
     for pair in pairs {
-        let Ok(&[edges, radius]) = given.items::<Value>("radii", pair).as_deref() else {
-            fail!("radii must hold pairs (edges, radius), not {}", describe(pair))
+        let Some([edges, radius]) = pair.items() else {
+            fail!("radii must hold pairs (edges, radius), not {}", pair.excerpt())
         };
         blends.extend(on(indices_in(given, edges, "radii", Entity::Edge)?, radius)?);
     }
@@ -83,7 +82,7 @@ fn chamfers(given: &Given) -> Result<Blends> {
         .on(shape, &edges, &faces)
 }
 
-fn blend<'v>(given: &mut Given<'v, '_, '_>, kind: &str, blends: fn(&Given) -> Result<Blends>) -> Result<Value<'v>> {
+fn blend(given: &mut Given, kind: &str, blends: fn(&Given) -> Result<Blends>) -> Result<Value> {
     if !given.maybe("skip_failed")?.unwrap_or(false) {
         return edit(given, kind, |given, shape| Ok(shape.blend(&blends(given)?)?));
     }
@@ -95,11 +94,11 @@ fn blend<'v>(given: &mut Given<'v, '_, '_>, kind: &str, blends: fn(&Given) -> Re
 
 fn walls(given: &Given) -> Result<Walls> {
     let mut walls = Walls::new(given.get("thickness")?);
-    (walls.open, walls.join) = (faces(given, "open_faces")?, given.join()?);
+    (walls.open, walls.join) = (faces(given, "open_faces")?, given.or_default("join")?);
     walls.outward = given.maybe("outward")?.unwrap_or(false);
     for pair in given.list::<Value>("thicknesses")? {
-        let Ok(&[faces, thickness]) = given.items::<Value>("thicknesses", pair).as_deref() else {
-            fail!("thicknesses must hold pairs (faces, thickness), not {}", describe(pair))
+        let Some([faces, thickness]) = pair.items() else {
+            fail!("thicknesses must hold pairs (faces, thickness), not {}", pair.excerpt())
         };
         let thickness = read("a thickness", thickness)?;
         walls
@@ -109,50 +108,101 @@ fn walls(given: &Given) -> Result<Walls> {
     Ok(walls)
 }
 
-fn drilled<'v>(given: &mut Given<'v, '_, '_>) -> Result<Value<'v>> {
-    let (origin, along, mut hole) = (given.origin("hole")?, given.get("direction")?, Hole::new(given.get("radius")?));
-    (hole.depth, hole.point_angle) = (given.maybe("depth")?, given.maybe("point_angle")?);
-    (hole.counterbore, hole.countersink) = (given.maybe("counterbore")?, given.maybe("countersink")?);
-    let tool = |shape: &Shape| {
-        Ok::<_, crate::failure::Failure>(
-            origin.solid(&shape.drill(given.get("at")?, along, &hole)?, crate::naming::origin::Roles::Drill(along)),
-        )
-    };
-    given.step(Some(&origin), || Ok(given.shape()?.subtract(&tool(given.shape()?)?)?))
+/// An edit that adds or subtracts a tool, which has the new faces.
+fn with_tool(
+    given: &mut Given,
+    (kind, operation): (&str, Boolean),
+    tool: impl FnOnce(&Given, &Shape, &Origin) -> Result<Shape>,
+) -> Result<Value> {
+    let origin = given.origin(kind)?;
+    given.step(Some(&origin), || Ok(given.shape()?.boolean(operation, &[tool(given, given.shape()?, &origin)?])?.0))
 }
 
-fn threaded<'v>(given: &mut Given<'v, '_, '_>) -> Result<Value<'v>> {
-    let [face] = faces(given, "face")?[..] else { fail!("a thread needs one cylindrical face") };
+/// A hole, which may have a thread recorded on its wall.
+fn drilled(given: &mut Given, radius: f64, thread: Option<Thread>) -> Result<Value> {
+    let (along, mut hole) = (given.get("direction")?, Hole::new(radius));
+    (hole.depth, hole.point_angle) = (given.maybe("depth")?, given.maybe("point_angle")?);
+    (hole.counterbore, hole.countersink) = (given.maybe("counterbore")?, given.maybe("countersink")?);
+    with_tool(given, ("hole", Boolean::Subtract), |given, shape, origin| {
+        let tool = origin.solid(&shape.drill(given.get("at")?, along, &hole)?, Roles::Drill(along));
+        let wall = (0..tool.faces().len()).filter(|&face| tool.faces()[face].radius() == Some(radius));
+        Ok(thread.map_or(tool.clone(), |thread| noted(&tool, &Vec::from_iter(wall), &thread, false)))
+    })
+}
+
+fn thread(given: &Given) -> Result<Thread> {
     let mut thread: Thread = given.get::<String>("spec")?.parse()?;
     thread.length = given.maybe("length")?;
-    edit(given, "thread", |_, shape| Ok(shape.thread(face, &thread)?))
+    Ok(thread)
+}
+
+fn tapped(given: &mut Given) -> Result<Value> {
+    let (mut thread, depth) = (thread(given)?, given.maybe::<f64>("depth")?);
+    if let Some(length) =
+        thread.length.filter(|&length| length.is_nan() || length <= 0.0 || depth.is_some_and(|depth| length > depth))
+    {
+        fail!("the thread's length must be above 0 and no more than the depth, not {length}");
+    }
+    thread.length = thread.length.or(depth);
+    drilled(given, thread.tap_drill() / 2.0, Some(thread))
+}
+
+fn threaded(given: &mut Given) -> Result<Value> {
+    let (faces, thread, origin) = (faces(given, "faces")?, thread(given)?, given.origin("thread")?);
+    given.step(Some(&origin), || {
+        let shape = noted(given.shape()?, &faces, &thread, true);
+        Ok(origin.edit(&shape, &shape.thread_faces(&faces, &thread)?))
+    })
+}
+
+fn embossed(given: &mut Given) -> Result<Value> {
+    let ([face], depth) = (&faces(given, "face")?[..], given.get::<f64>("depth")?) else { fail!("it needs one face") };
+    with_tool(
+        given,
+        ("emboss", if depth > 0.0 { Boolean::Union } else { Boolean::Subtract }),
+        |given, shape, origin| {
+            let tool = shape.relief(&given.get("profile")?, *face, depth)?;
+            Ok(origin.solid(&tool, Roles::of_relief(&tool, &shape.faces()[*face], depth)))
+        },
+    )
 }
 
 pub const CALLS: &[Call] = &[
     Call::new(
         "shape",
-        "drilled(at, direction, radius, depth=None, counterbore=None, countersink=None, point_angle=None, name=None)",
+        "drilled(at, direction, radius=None, depth=None, counterbore=None, countersink=None, point_angle=None, name=None, diameter=None) -> Shape",
         "A hole from at; through everything, with no depth. counterbore is (radius, depth), countersink (radius, angle).",
         "shape.drilled((0, 0, 5), (0, 0, -1), 2, countersink=(4, math.pi / 2))",
-        drilled,
+        |g| match (g.maybe::<f64>("radius")?, g.maybe::<f64>("diameter")?) {
+            (Some(_), Some(_)) => fail!("give a radius or a diameter, not both"),
+            (_, Some(diameter)) => drilled(g, diameter / 2.0, None),
+            _ => drilled(g, g.get("radius")?, None),
+        },
     ),
     Call::new(
         "shape",
-        "filleted(radius=None, edges=None, name=None, radii=(), start=None, skip_failed=False)",
+        "tapped(at, direction, spec, depth=None, length=None, counterbore=None, countersink=None, point_angle=None, name=None) -> Shape",
+        "A hole of the tap drill's size, whose thread is recorded and not cut. length is the thread's, if that is less than the depth.",
+        "shape.tapped((0, 0, 5), (0, 0, -1), \"M6\", 8)",
+        tapped,
+    ),
+    Call::new(
+        "shape",
+        "filleted(radius=None, edges=None, name=None, radii=(), start=None, skip_failed=False) -> Shape",
         "All edges by default. Smooth ones are ignored; it follows tangent edges. A list of radii varies along each edge, from the end nearer start, or the origin. radii holds pairs (edges, radius). skip_failed leaves sharp what cannot be rounded, with a warning.",
         "shape.filleted(2, edges=shape.extreme_face((0, 0, 1)).edges())",
         |g| blend(g, "fillet", fillets),
     ),
     Call::new(
         "shape",
-        "chamfered(distance, edges=None, name=None, distance2=None, angle=None, faces=None, skip_failed=False)",
+        "chamfered(distance, edges=None, name=None, distance2=None, angle=None, faces=None, skip_failed=False) -> Shape",
         "Like filleted. With distance2 or angle, distance and angle are measured on faces, or on the face that all the edges have.",
         "shape.chamfered(2, edges=shape.extreme_face((0, 0, 1)).edges(), distance2=1)",
         |g| blend(g, "chamfer", chamfers),
     ),
     Call::new(
         "shape",
-        "full_round(face, name=None)",
+        "full_round(face, name=None) -> Shape",
         "A round in place of a rib's top or a slot's floor, tangent to its long sides.",
         "[s.full_round(s.extreme_face((0, 0, 1))) for s in [Shape.box(20, 4, 10)]]",
         |g| {
@@ -162,26 +212,26 @@ pub const CALLS: &[Call] = &[
     ),
     Call::new(
         "shape",
-        "shelled(thickness, open_faces=(), name=None, thicknesses=(), outward=False, join=\"sharp\")",
+        "shelled(thickness, open_faces=(), name=None, thicknesses=(), outward=False, join=\"sharp\") -> Shape",
         "Hollow, with the wall inside its faces, or outside. thicknesses holds pairs (faces, thickness). What is too thin for a cavity stays solid.",
         "shape.shelled(2, open_faces=[shape.extreme_face((0, 0, 1))], thicknesses=[(shape.extreme_face((0, 0, -1)), 3)])",
         |g| edit(g, "shell", |g, shape| Ok(shape.hollow(&walls(g)?)?)),
     ),
     Call::new(
         "shape",
-        "offset(by, faces=None, name=None, join=\"sharp\")",
+        "offset(by, faces=None, name=None, join=\"sharp\") -> Shape",
         "Every face, or those given, moved outward; inward if negative. join=\"round\" rounds the edges that open.",
         "shape.offset(-1)",
         |g| {
             edit(g, "offset", |g, shape| {
                 let faces = indices(g, "faces", Entity::Face)?.unwrap_or((0..shape.faces().len()).collect());
-                Ok(shape.offset_joined(&faces, g.get("by")?, g.join()?)?)
+                Ok(shape.offset_joined(&faces, g.get("by")?, g.or_default("join")?)?)
             })
         },
     ),
     Call::new(
         "shape",
-        "drafted(faces, direction, angle, neutral_point, name=None, parting=False)",
+        "drafted(faces, direction, angle, neutral_point, name=None, parting=False) -> Shape",
         "A positive angle narrows it along direction; with parting, both ways from neutral_point. Tangent faces lean too.",
         "shape.drafted(shape.faces()[:4], (0, 0, 1), math.radians(3), (0, 0, -5))",
         |g| {
@@ -192,28 +242,49 @@ pub const CALLS: &[Call] = &[
     ),
     Call::new(
         "shape",
-        "with_faces_moved(faces, by)",
+        "with_faces_moved(faces, by) -> Shape",
         "Those faces moved by a vector, and their neighbours made to meet them.",
         "shape.with_faces_moved([shape.extreme_face((1, 0, 0))], (5, 0, 0))",
         |g| edit(g, "move", |g, shape| Ok(shape.move_faces(&faces(g, "faces")?, g.get("by")?)?)),
     ),
     Call::new(
         "shape",
-        "without_faces(faces)",
+        "without_faces(faces) -> Shape",
         "A hole, pocket, boss or blend taken away.",
         "[s.without_faces(s.faces()[6:]) for s in [shape - tool]]",
         |g| edit(g, "patch", |g, shape| Ok(shape.delete_faces(&faces(g, "faces")?)?)),
     ),
     Call::new(
         "shape",
-        "threaded(face, spec, length=None, name=None)",
-        "An ISO metric thread, cut into a rod of its diameter or a tap-drilled bore, from the open end.",
+        "threaded(faces, spec, length=None, name=None) -> Shape",
+        "A thread cut into rods of its diameter or tap-drilled bores, from the open end: M8, M8x1-6g, M8-LH, 1/4-20 UNC, Tr12x3 or G1/4.",
         "tool.threaded(tool.faces()[0], \"M6\", length=4)",
         threaded,
     ),
     Call::new(
         "shape",
-        "healed(tolerance=0.001)",
+        "embossed(profile, face, depth, name=None) -> Shape",
+        "Raises a profile on a face; engraves it if depth is negative. It is projected along its normal, or wrapped round a cylinder or a cone: on the side that its normal points to, or at the front if it lies across the axis.",
+        "tool.embossed(Wire.text(\"A\", 3, at=(0, 8), align=\"center\").on(Plane.XZ), tool.faces()[0], 0.3)",
+        embossed,
+    ),
+    Call::new(
+        "shape",
+        "rib(path, thickness, direction=None, name=None) -> Shape",
+        "Fills from an open plane wire to the body, along direction or else square to the wire.",
+        "(shape + tool).rib(Wire.line((3, 0, 12), (9, 0, 5)), 2)",
+        |g| {
+            with_tool(g, ("rib", Boolean::Union), |g, shape, origin| {
+                Ok(origin.solid(
+                    &shape.rib_tool(&g.get("path")?, g.get("thickness")?, g.maybe("direction")?)?,
+                    Roles::Swept(None),
+                ))
+            })
+        },
+    ),
+    Call::new(
+        "shape",
+        "healed(tolerance=0.001) -> Shape",
         "Gaps closed, slivers dropped and split faces merged.",
         "shape.healed()",
         |g| edit(g, "heal", |g, shape| Ok(shape.heal(g.maybe("tolerance")?.unwrap_or(USUAL_GAP))?)),

@@ -1,205 +1,67 @@
 //! What scripts can ask of shapes, faces and edges.
 
-use super::call::{Call, Given};
-use super::object::Thing;
+use super::call::Call;
+use super::given::{Given, give};
+use super::thing::Thing;
+use super::value::Value;
 use crate::failure::{Failure, Result, excerpt, fail, suggest};
 use crate::naming::names::Names;
-use crate::naming::terms::{convexity, curve_type, surface_type};
 use kernel_adapter::geometry::Curve;
 use kernel_adapter::numeric::tolerance::PARALLEL;
 use kernel_adapter::numeric::{InnerSpace, unit};
-use kernel_adapter::{Edge, Entity, Face, Shape, Vec3};
-use starlark::values::{Heap, Value};
+use kernel_adapter::query::features::Survey;
+use kernel_adapter::{Entity, Face, Gauge, Region, Shape, Vec3};
+use std::rc::Rc;
 
-/// Something that is read with no parentheses.
-pub struct Property {
-    pub owners: &'static [&'static str],
-    pub name: &'static str,
-    pub about: &'static str,
-    pub get: for<'v> fn(&Thing, Heap<'v>) -> Option<Value<'v>>,
+/// A run keeps this many shapes ready to be measured.
+const MOST_GAUGES: usize = 8;
+
+fn gauge(given: &mut Given, shape: Shape) -> Result<Rc<Gauge>> {
+    let gauges = &mut given.run.gauges;
+    let known = gauges.iter().position(|known| known.0.address() == shape.address()).map(|at| gauges.remove(at).1);
+    let gauge = known.map_or_else(|| Gauge::new(&shape).map(Rc::new), Ok)?;
+    gauges.insert(0, (shape, gauge.clone()));
+    gauges.truncate(MOST_GAUGES);
+    Ok(gauge)
 }
 
-pub fn properties(owner: &str) -> impl Iterator<Item = &'static Property> {
-    PROPERTIES.iter().filter(move |property| property.owners.contains(&owner))
+fn face<'a>(given: &Given<'a, '_>) -> Result<&'a Face> {
+    if let Some(Thing::Face(shape, index)) = given.this {
+        Ok(&shape.faces()[*index])
+    } else {
+        fail!("it works only on a face")
+    }
 }
-
-fn face(thing: &Thing) -> Option<&Face> {
-    if let Thing::Face(shape, index) = thing { shape.faces().get(*index) } else { None }
-}
-
-fn edge(thing: &Thing) -> Option<&Edge> {
-    if let Thing::Edge(shape, index) = thing { shape.edges().get(*index) } else { None }
-}
-
-fn shape(thing: &Thing) -> Option<&Shape> {
-    if let Thing::Shape(shape) = thing { Some(shape) } else { None }
-}
-
-fn point<'v>(point: Option<Vec3>, heap: Heap<'v>) -> Option<Value<'v>> {
-    Some(point.map_or(Value::new_none(), |point| Thing::Point(point).value(heap)))
-}
-
-fn coordinate<'v>(thing: &Thing, axis: usize, heap: Heap<'v>) -> Option<Value<'v>> {
-    if let Thing::Point(point) = thing { Some(heap.alloc(point[axis])) } else { None }
-}
-
-fn corner<'v>(thing: &Thing, pick: fn(&kernel_adapter::Bounds) -> Vec3, heap: Heap<'v>) -> Option<Value<'v>> {
-    if let Thing::Bounds(bounds) = thing { point(Some(pick(bounds)), heap) } else { None }
-}
-
-/// A type as scripts spell it: in lower case, without the word that the wire format ends it with.
-fn short<'v>(name: &str, heap: Heap<'v>) -> Option<Value<'v>> {
-    Some(heap.alloc(name.trim_end_matches("Surface").trim_end_matches("Curve").to_lowercase()))
-}
-
-pub const PROPERTIES: &[Property] = &[
-    Property {
-        owners: &["shape"],
-        name: "volume",
-        about: "",
-        get: |this, heap| Some(heap.alloc(shape(this)?.volume())),
-    },
-    Property {
-        owners: &["shape", "face"],
-        name: "area",
-        about: "",
-        get: |this, heap| Some(heap.alloc(face(this).map(Face::area).or(shape(this).map(Shape::area))?)),
-    },
-    Property {
-        owners: &["shape", "face", "edge"],
-        name: "center",
-        about: "the centroid",
-        get: |this, heap| {
-            point(
-                face(this)
-                    .map(Face::center)
-                    .or(edge(this).map(Edge::center))
-                    .or_else(|| Some(shape(this)?.inertia()?.center)),
-                heap,
-            )
-        },
-    },
-    Property {
-        owners: &["shape", "wire", "face", "edge"],
-        name: "bounds",
-        about: "",
-        get: |this, heap| {
-            let whole = || {
-                if let Thing::Wire(wire) = this {
-                    Some(wire.to_shape().bounds())
-                } else {
-                    shape(this).map(Shape::bounds)
-                }
-            };
-            Some(
-                Thing::Bounds(face(this).map(Face::bounds).or(edge(this).map(Edge::bounds)).or_else(whole)?)
-                    .value(heap),
-            )
-        },
-    },
-    Property {
-        owners: &["face"],
-        name: "surface_type",
-        about: "plane, cylinder, cone, sphere, torus, bspline, ...",
-        get: |this, heap| short(surface_type(face(this)?), heap),
-    },
-    Property {
-        owners: &["face"],
-        name: "normal",
-        about: "outward; None unless plane",
-        get: |this, heap| point(face(this)?.normal(), heap),
-    },
-    Property {
-        owners: &["edge"],
-        name: "curve_type",
-        about: "line, circle, ellipse, bspline, ...",
-        get: |this, heap| short(curve_type(edge(this)?), heap),
-    },
-    Property { owners: &["edge"], name: "length", about: "", get: |this, heap| Some(heap.alloc(edge(this)?.length())) },
-    Property {
-        owners: &["edge"],
-        name: "radius",
-        about: "None unless a circle",
-        get: |this, heap| {
-            Some(if let Curve::Circle { radius, .. } = edge(this)?.path().curve() {
-                heap.alloc(*radius)
-            } else {
-                Value::new_none()
-            })
-        },
-    },
-    Property {
-        owners: &["edge"],
-        name: "convexity",
-        about: "convex, concave or smooth",
-        get: |this, heap| {
-            let Thing::Edge(shape, index) = this else { return None };
-            Some(heap.alloc(convexity(shape.convexity(*index))))
-        },
-    },
-    Property {
-        owners: &["face", "edge"],
-        name: "name",
-        about: "where it came from",
-        get: |this, heap| match this {
-            Thing::Face(shape, index) => Some(heap.alloc(Names::of(shape).name(Entity::Face, *index))),
-            Thing::Edge(shape, index) => Some(heap.alloc(Names::of(shape).name(Entity::Edge, *index))),
-            _ => None,
-        },
-    },
-    Property {
-        owners: &["profile"],
-        name: "area",
-        about: "",
-        get: |this, heap| Some(heap.alloc(super::profiles::region(this)?.and_then(|region| region.area()).ok()?)),
-    },
-    Property {
-        owners: &["profile"],
-        name: "bounds",
-        about: "",
-        get: |this, heap| {
-            let region = super::profiles::region(this)?.ok()?;
-            Some(
-                Thing::Bounds(kernel_adapter::Bounds::around(region.wires().map(|wire| wire.to_shape().bounds())))
-                    .value(heap),
-            )
-        },
-    },
-    Property { owners: &["bounds"], name: "min", about: "", get: |this, heap| corner(this, |bounds| bounds.min, heap) },
-    Property { owners: &["bounds"], name: "max", about: "", get: |this, heap| corner(this, |bounds| bounds.max, heap) },
-    Property {
-        owners: &["bounds"],
-        name: "size",
-        about: "",
-        get: |this, heap| corner(this, |bounds| bounds.size(), heap),
-    },
-    Property { owners: &["point"], name: "x", about: "", get: |this, heap| coordinate(this, 0, heap) },
-    Property { owners: &["point"], name: "y", about: "", get: |this, heap| coordinate(this, 1, heap) },
-    Property { owners: &["point"], name: "z", about: "", get: |this, heap| coordinate(this, 2, heap) },
-];
 
 /// The entities whose faces fit some patterns; all, if there are none.
 fn named(shape: &Shape, entity: Entity, patterns: Vec<String>) -> Result<Vec<usize>> {
     if patterns.is_empty() {
         return Ok((0..shape.count(entity)).collect());
     }
-    let patterns = Vec::from_iter(patterns.iter().map(String::as_str));
+    // A role alone stands for that of any step.
+    let whole = Vec::from_iter(
+        patterns
+            .iter()
+            .map(|pattern| if pattern.contains(['/', '*']) { pattern.clone() } else { format!("*/{pattern}") }),
+    );
+    let whole = Vec::from_iter(whole.iter().map(String::as_str));
     let describe = |step: &mut super::memo::Step| {
         step.text((entity, &patterns));
         step.thing(&Thing::Shape(shape.clone()));
     };
     super::memo::remembered(describe, || {
         let names = Names::of(shape);
-        let is_unknown = |pattern: &&&str| !pattern.contains('*') && names.find(Entity::Face, &[pattern]).is_empty();
-        if let Some(unknown) = patterns.iter().find(is_unknown) {
+        let is_unknown =
+            |&(own, whole): &(&String, &&str)| !own.contains('*') && names.find(Entity::Face, &[whole]).is_empty();
+        if let Some((unknown, _)) = patterns.iter().zip(&whole).find(is_unknown) {
             let hint = suggest(unknown, names.all().iter().map(String::as_str));
             fail!("no face is named \"{}\".{hint}", excerpt(unknown));
         }
-        Ok(names.find(entity, &patterns))
+        Ok(names.find(entity, &whole))
     })
 }
 
-fn edges<'v>(given: &mut Given<'v, '_, '_>) -> Result<Value<'v>> {
+fn edges(given: &mut Given) -> Result<Value> {
     let shape = given.shape()?;
     let indices = if let Some(Thing::Face(_, face)) = given.this {
         shape.edges_of_face(*face)
@@ -207,12 +69,21 @@ fn edges<'v>(given: &mut Given<'v, '_, '_>) -> Result<Value<'v>> {
         let between = given.maybe::<String>("name")?.map(|name| name.split('|').map(String::from).collect());
         named(shape, Entity::Edge, between.unwrap_or(given.list("between")?))?
     };
-    given.give_all(
-        indices
-            .into_iter()
-            .filter(|&index| !shape.edges()[index].is_degenerate())
-            .map(|index| Thing::Edge(shape.clone(), index)),
-    )
+    Ok(indices
+        .into_iter()
+        .filter(|&index| !shape.edges()[index].is_degenerate())
+        .map(|index| Thing::Edge(shape.clone(), index))
+        .collect())
+}
+
+fn faces(given: &mut Given) -> Result<Value> {
+    let shape = given.shape()?;
+    let indices = match given.this {
+        Some(Thing::Edge(_, edge)) => Names::of(shape).faces_at(Entity::Edge, *edge).into_iter().collect(),
+        Some(Thing::Hole(_, hole)) => hole.walls.clone(),
+        _ => named(shape, Entity::Face, Vec::from_iter(given.maybe("name")?))?,
+    };
+    Ok(indices.into_iter().map(|index| Thing::Face(shape.clone(), index)).collect())
 }
 
 fn direction(given: &Given, name: &str) -> Result<Vec3> {
@@ -223,50 +94,131 @@ fn direction(given: &Given, name: &str) -> Result<Vec3> {
 pub const CALLS: &[Call] = &[
     Call::new(
         "shape",
-        "faces(name=None)",
-        "A list, in index order: all, or those of a name. * stands for any text.",
+        "faces(name=None) -> list[Face]",
+        "In index order: all, or those of a name or a role. * stands for any text.",
         "shape.named(\"block\").faces(name=\"block/*z\")",
+        faces,
+    ),
+    Call::new(
+        "shape",
+        "edges(between=None, name=None) -> list[Edge]",
+        "In index order, without degenerate edges: all, those between faces of two names, or those of faces of one.",
+        "shape.named(\"block\").edges(between=(\"block/+z\", \"block/*x\"))",
+        edges,
+    ),
+    Call::new("shape", "vertices() -> list[Vec]", "", "shape.vertices()", |g| {
+        Ok(g.shape()?.vertices().iter().map(|vertex| vertex.point()).collect())
+    }),
+    Call::new("shape", "solids() -> list[Shape]", "", "shape.solids()", |g| {
+        Ok(g.shape()?.solids().into_iter().collect())
+    }),
+    Call::new(
+        "shape",
+        "holes() -> list[Hole]",
+        "As recognize_features finds them.",
+        "(shape - tool).holes()[0].diameter",
         |g| {
             let shape = g.shape()?;
-            g.give_all(
-                named(shape, Entity::Face, Vec::from_iter(g.maybe("name")?))?
-                    .into_iter()
-                    .map(|index| Thing::Face(shape.clone(), index)),
-            )
+            Ok(Survey::new(shape).holes().into_iter().map(|hole| Thing::Hole(shape.clone(), Rc::new(hole))).collect())
         },
     ),
     Call::new(
         "shape",
-        "edges(between=None, name=None)",
-        "A list, in index order, without degenerate edges: all, those between faces of two names, or those of faces of one.",
-        "shape.named(\"block\").edges(between=(\"block/+z\", \"block/*x\"))",
-        edges,
-    ),
-    Call::new("shape", "solids()", "A list of shapes.", "shape.solids()", |g| {
-        g.give_all(g.shape()?.solids().into_iter().map(Thing::Shape))
-    }),
-    Call::new(
-        "shape",
-        "extreme_face(direction)",
+        "extreme_face(direction) -> Face",
         "The face whose centre lies farthest that way.",
         "shape.extreme_face((0, 0, 1))",
         |g| {
             let (shape, direction) = (g.shape()?, direction(g, "direction")?);
             let reach = |index: &usize| shape.faces()[*index].center().dot(direction);
             let farthest = (0..shape.faces().len()).rev().max_by(|a, b| reach(a).total_cmp(&reach(b)));
-            g.give(Thing::Face(shape.clone(), farthest.ok_or_else(|| Failure::new("the shape has no faces"))?))
+            Ok(Thing::Face(shape.clone(), farthest.ok_or_else(|| Failure::new("the shape has no faces"))?).into())
         },
     ),
-    Call::new("face", "edges()", "A list.", "shape.faces()[0].edges()", edges),
+    Call::new("shape", "nearest_face(point) -> Face", "", "shape.nearest_face((0, 0, 6))", |g| {
+        Ok(Thing::Face(g.this()?, g.shape()?.nearest_face(g.get("point")?)?).into())
+    }),
+    Call::new("shape", "nearest_edge(point) -> Edge", "Seams do not count.", "shape.nearest_edge((10, 0, 5))", |g| {
+        Ok(Thing::Edge(g.this()?, g.shape()?.nearest_edge(g.get("point")?)?).into())
+    }),
+    Call::new("shape", "section(plane) -> Profile", "Where a plane cuts it.", "shape.section(Plane.XZ)", |g| {
+        give(g.shape()?.section(&g.get("plane")?))
+    }),
+    Call::new(
+        "shape",
+        "silhouette(plane) -> Profile",
+        "Its shadow on a plane.",
+        "(shape + tool).silhouette(Plane.XZ)",
+        |g| give(g.shape()?.silhouette(&g.get("plane")?)),
+    ),
+    Call::new(
+        "shape",
+        "ray(origin, direction) -> list[Hit]",
+        "Where a ray passes through faces, in order.",
+        "shape.ray((0, 0, 50), (0, 0, -1))[0].point",
+        |g| {
+            let (shape, origin, direction): (Shape, _, _) = (g.this()?, g.get("origin")?, g.get("direction")?);
+            Ok(gauge(g, shape.clone())?
+                .ray(origin, direction)?
+                .into_iter()
+                .map(|hit| Thing::Hit(shape.clone(), hit))
+                .collect())
+        },
+    ),
+    Call::new(
+        "shape",
+        "distance_to(other) -> float",
+        "To a shape or a point: 0 if they touch or overlap.",
+        "shape.distance_to(tool.translated((20, 0, 0)))",
+        |g| {
+            let (shape, other): (Shape, Value) = (g.this()?, g.get("other")?);
+            if other.numbers().is_none() {
+                let other = gauge(g, super::context::as_shape(other)?)?;
+                return give(gauge(g, shape)?.distance_to(&other));
+            }
+            let point: Vec3 = g.get("other")?;
+            let foot = shape.faces()[shape.nearest_face(point)?].nearest(point);
+            Ok(if shape.solid_count() > 0 && shape.covers(point)? { 0.0 } else { (foot - point).magnitude() }.into())
+        },
+    ),
+    Call::new("shape", "overlap(other) -> float", "The volume in common: 0 when clear.", "shape.overlap(tool)", |g| {
+        give(g.shape()?.common_volume(&g.get("other")?))
+    }),
+    Call::new("shape", "contains(point) -> bool", "Inside, or on a face.", "shape.contains((1, 2, 3))", |g| {
+        give(g.shape()?.covers(g.get("point")?))
+    }),
+    Call::new("face", "edges() -> list[Edge]", "", "shape.faces()[0].edges()", edges),
+    Call::new(
+        "face",
+        "normal_at(point) -> Vec",
+        "Outward, at its nearest point.",
+        "tool.faces()[0].normal_at((3, 0, 5))",
+        |g| give(face(g)?.normal_at(g.get("point")?)),
+    ),
+    Call::new(
+        "face",
+        "outline() -> Profile",
+        "Of a plane face, which itself serves as a profile.",
+        "shape.faces()[0].outline().offset(-1)",
+        |g| g.this::<Region>().map(Value::from),
+    ),
+    Call::new(
+        "edge hole",
+        "faces() -> list[Face]",
+        "Those that meet in it; a hole's walls.",
+        "shape.edges()[0].faces()",
+        faces,
+    ),
     Call::new(
         "edge",
-        "is_parallel_to(axis)",
+        "is_parallel_to(axis) -> bool",
         "Whether it is a line that runs that way.",
         "shape.edges()[0].is_parallel_to((0, 0, 1))",
         |g| {
-            let (axis, edge) = (direction(g, "axis")?, g.this.and_then(edge));
-            let parallel = |edge: &Edge| matches!(edge.path().curve(), Curve::Line { direction, .. } if direction.cross(axis).magnitude() < PARALLEL);
-            Ok(Value::new_bool(edge.is_some_and(parallel)))
+            let (axis, Some(Thing::Edge(shape, index))) = (direction(g, "axis")?, g.this) else {
+                fail!("it works only on an edge")
+            };
+            let curve = shape.edges()[*index].path().curve();
+            Ok(matches!(curve, Curve::Line { direction, .. } if direction.cross(axis).magnitude() < PARALLEL).into())
         },
     ),
 ];

@@ -3,12 +3,10 @@
 //! A step is known by its arguments, and a shape among those by its address. A result that is reused has the address that
 //! it had, so the steps after it are recognised in turn. Operators cannot reach the run, which is why this is the thread's.
 
-use super::object::Thing;
+use super::thing::Thing;
+use super::value::Value;
 use crate::failure::Result;
-use kernel_adapter::{Shape, Wire};
-use starlark::values::Value;
-use starlark::values::list::ListRef;
-use starlark::values::tuple::TupleRef;
+use kernel_adapter::Shape;
 use std::any::Any;
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -56,17 +54,12 @@ pub struct Step {
     hasher: blake3::Hasher,
     shapes: Vec<Shape>,
     /// Whether it has an argument that cannot be compared.
-    unknown: bool,
+    pub unknown: bool,
 }
 
 impl Step {
     pub fn text(&mut self, text: impl std::fmt::Debug) {
         self.hasher.update(format!("{text:?};").as_bytes());
-    }
-
-    fn wire(&mut self, wire: &Wire) {
-        self.text(wire.ends());
-        wire.to_shape().edges().iter().for_each(|edge| self.text((edge.path().curve(), edge.path().range())));
     }
 
     pub fn thing(&mut self, thing: &Thing) {
@@ -79,27 +72,23 @@ impl Step {
                 ));
                 self.shapes.push(shape.clone());
             }
-            Thing::Wire(wire) => self.wire(wire),
-            Thing::Profile(region) => region.wires().for_each(|wire| self.wire(wire)),
-            Thing::Point(point) => self.text(point),
+            Thing::Wire(wire) => self.text(wire.fingerprint()),
+            Thing::Profile(region) => region.wires().for_each(|wire| self.text(wire.fingerprint())),
+            Thing::Point(_) | Thing::Axis(..) | Thing::Plane(_) => self.text(thing),
             Thing::Family(_) => {}
             _ => self.unknown = true,
         }
     }
 
-    pub fn value(&mut self, value: Value, depth: usize) {
-        let items =
-            ListRef::from_value(value).map(ListRef::content).or(TupleRef::from_value(value).map(TupleRef::content));
-        match (Thing::of(value), items) {
-            (Some(thing), _) => self.thing(thing),
-            (_, Some(items)) if depth < 4 => {
+    pub fn value(&mut self, value: &Value) {
+        match value {
+            Value::Thing(thing) => self.thing(thing),
+            Value::List(items) | Value::Tuple(items) => {
                 self.text(items.len());
-                items.iter().for_each(|&item| self.value(item, depth + 1));
+                items.iter().for_each(|item| self.value(item));
             }
-            _ if ["int", "float", "string", "bool", "NoneType"].contains(&value.get_type()) => {
-                self.text(value.to_repr())
-            }
-            _ => self.unknown = true,
+            Value::Dict(_) | Value::Other(..) => self.unknown = true,
+            plain => self.text(plain),
         }
     }
 }

@@ -1,22 +1,10 @@
 //! What a script has to say, beside the bodies that it makes.
 
-use super::Emitted;
+use super::{Emitted, Parameter};
 use crate::failure::{Result, excerpt, fail, suggest};
+use crate::scene::Choices;
 use schemars::JsonSchema;
 use serde::Serialize;
-use serde_with::skip_serializing_none;
-use std::collections::BTreeMap;
-
-/// A number that `param` declared.
-#[skip_serializing_none]
-#[derive(PartialEq, Serialize, JsonSchema)]
-pub struct Parameter {
-    pub name: String,
-    pub value: f64,
-    pub default: f64,
-    pub min: Option<f64>,
-    pub max: Option<f64>,
-}
 
 /// What `require` was told.
 #[derive(Serialize, JsonSchema)]
@@ -39,7 +27,7 @@ pub struct Outcome {
 
 impl Outcome {
     /// Refuses a value for a parameter that it does not have.
-    pub fn require_parameters(&self, given: &BTreeMap<String, f64>) -> Result<()> {
+    pub fn require_parameters(&self, given: &Choices) -> Result<()> {
         let declared = || self.parameters.iter().map(|parameter| parameter.name.as_str());
         match given.keys().find(|name| declared().all(|known| known != *name)) {
             Some(unknown) => {

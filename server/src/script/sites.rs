@@ -1,19 +1,46 @@
 //! Names the steps of a script that the script does not name, by their own text: no other line has a part in it.
 
 use crate::scene::{Origin, hash};
-use starlark::codemap::FileSpan;
+use python::Span;
 use std::collections::HashMap;
 
-#[derive(Default)]
-pub struct Sites {
+/// A step is known by this many of the calls that are under way.
+const MOST_CALLS: usize = 8;
+
+/// A script's text, and where its lines start.
+pub struct Source<'a> {
+    pub text: &'a str,
+    starts: Vec<usize>,
+}
+
+/// Where an expression starts.
+pub struct Place<'a> {
+    /// From 1.
+    pub line: usize,
+    /// The whole line, and the part of it before the expression.
+    pub text: &'a str,
+    pub before: &'a str,
+}
+
+impl<'a> Source<'a> {
+    pub fn place(&self, span: &Span) -> Place<'a> {
+        let start = self.text.floor_char_boundary(span.start);
+        let line = self.starts.partition_point(|&own| own <= start);
+        let (from, to) = (self.starts[line - 1], self.starts.get(line).copied().unwrap_or(self.text.len()));
+        Place { line, text: &self.text[from..to], before: &self.text[from..start] }
+    }
+}
+
+pub struct Sites<'a> {
+    pub source: Source<'a>,
     /// The calls that are under way, the innermost last.
-    pub stack: Vec<FileSpan>,
+    stack: Vec<Span>,
     turns: HashMap<(u64, u64), usize>,
 }
 
 /// A call from its name on, without what it is called on and without spaces.
-fn own_text(call: &FileSpan) -> String {
-    let (text, mut depth) = (call.source_span(), 0);
+fn own_text(text: &str) -> String {
+    let mut depth = 0;
     let opens = |c: char| {
         depth += i32::from(c == ')') - i32::from(c == '(');
         depth == 0
@@ -23,14 +50,23 @@ fn own_text(call: &FileSpan) -> String {
 }
 
 /// The variable that a call's result is the first thing assigned to.
-fn variable(call: &FileSpan) -> Option<String> {
-    let start = call.resolve_span().begin;
-    let before: String = call.file.source_line(start.line).chars().take(start.column).collect();
-    let name = before.trim().strip_suffix('=')?.trim_end();
+fn variable(call: Place) -> Option<String> {
+    let name = call.before.trim().strip_suffix('=')?.trim_end();
     (!name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '_')).then(|| name.into())
 }
 
-impl Sites {
+impl<'a> Sites<'a> {
+    pub fn new(text: &'a str) -> Self {
+        let ends = text.match_indices(['\n', '\r']).filter(|(at, _)| !text[*at..].starts_with("\r\n"));
+        let starts = [0].into_iter().chain(ends.map(|(at, _)| at + 1)).collect();
+        Self { source: Source { text, starts }, stack: Vec::new(), turns: HashMap::new() }
+    }
+
+    /// Notes the calls that are under way.
+    pub fn enter(&mut self, calls: &[Span]) {
+        self.stack = calls[calls.len().saturating_sub(MOST_CALLS)..].into();
+    }
+
     fn turn(&mut self, key: u64, subject: u64) -> usize {
         let turns = self.turns.entry((key, subject)).or_default();
         std::mem::replace(turns, *turns + 1)
@@ -44,14 +80,16 @@ impl Sites {
     /// The step that is under way. Its turns are counted for each `subject` apart. One that `starts` a shape goes by its
     /// variable, if it has one.
     pub fn present(&mut self, kind: &str, starts: bool, subject: u64) -> Origin {
-        let text = Vec::from_iter(self.stack.iter().rev().map(own_text)).join(" ");
-        let variable = self.stack.last().filter(|_| starts).and_then(variable);
+        let text =
+            Vec::from_iter(self.stack.iter().rev().map(|call| own_text(&self.source.text[call.start..call.end])))
+                .join(" ");
+        let variable = self.stack.last().filter(|_| starts).and_then(|call| variable(self.source.place(call)));
         let masked = text.replace(|c: char| c.is_ascii_digit() || ".-".contains(c), "");
         let (key, kin) = (
             hash(format_args!("{variable:?} {text}")),
             hash(variable.as_ref().map_or(masked, |name| format!("{name} {kind}"))),
         );
-        let line = self.stack.first().map_or(0, |call| call.resolve_span().begin.line as u32 + 1);
+        let line = self.stack.first().map_or(0, |call| self.source.place(call).line as u32);
         Origin {
             stem: variable.unwrap_or(format!("{kind}_{:04x}", key as u16)),
             key,

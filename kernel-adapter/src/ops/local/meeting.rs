@@ -137,7 +137,7 @@ impl<'a> Meeting<'a> {
             return Some(exact);
         }
         let closed = points[0] == points[points.len() - 1];
-        let guide = Guide::new(through(&points[..points.len() - usize::from(closed)], closed)?, true);
+        let guide = Guide::new(through(&points[..points.len() - usize::from(closed)], &[], closed)?, true);
         let path = self.beside(&guide, guide.range())?;
         Some((path.recognize(4.0 * self.fit_tolerance()).unwrap_or(path), true))
     }

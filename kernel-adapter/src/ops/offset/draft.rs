@@ -35,10 +35,7 @@ impl Shape {
 
     /// The part of the shape that is above the neutral plane, with its share of the faces leaned, if there is any.
     fn leaned_above(&self, faces: &[usize], lean: Lean) -> Result<Option<History>> {
-        let (Frame { z: up, .. }, bounds) = (lean.neutral, self.bounding_box());
-        let height = lean.neutral.local(bounds.center()).z;
-        let above =
-            Self::cylinder(bounds.center() - up * height, up, bounds.diagonal(), bounds.diagonal() + height.abs())?;
+        let above = self.half_space(lean.neutral.origin, lean.neutral.z)?;
         let (half, cut) = match self.boolean(Boolean::Intersect, &[above]) {
             Err(Error { kind: ErrorKind::Empty, .. }) => return Ok(None),
             other => other.map_err(Error::unnamed)?,

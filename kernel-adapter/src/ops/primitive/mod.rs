@@ -1,10 +1,11 @@
 //! Boxes, cylinders, cones, spheres and tori, with their faces in OpenCASCADE's order.
 
+mod designation;
 mod hole;
 mod thread;
 
+pub use designation::{Thread, ThreadForm};
 pub use hole::Hole;
-pub use thread::Thread;
 
 use crate::assemble::{Graph, HalfEdge, ProtoFace};
 use crate::geometry::{Curve, Path, Surface};

@@ -1,7 +1,8 @@
-//! ISO metric threads (ISO 68-1), cut into a rod or a bore.
+//! Threads, cut into a rod or a bore.
 //!
 //! A thread's phase follows from its axis alone, so a bolt and a nut that are modelled on one axis mate where they stand.
 
+use super::designation::{COARSE, Thread};
 use crate::geometry::Surface;
 use crate::numeric::arguments::{chosen, size};
 use crate::numeric::error::{Error, ErrorKind, Result};
@@ -15,52 +16,7 @@ use crate::ops::sweep::moving_frame::MovingFrame;
 use crate::ops::sweep::swept;
 use crate::topology::{Convexity, Entity, History, Shape};
 
-/// Nominal diameters and their coarse pitches, from ISO 261.
-#[rustfmt::skip]
-const COARSE: [(f64, f64); 30] = [
-    (1.0, 0.25), (1.2, 0.25), (1.4, 0.3), (1.6, 0.35), (2.0, 0.4), (2.5, 0.45), (3.0, 0.5), (3.5, 0.6), (4.0, 0.7),
-    (5.0, 0.8), (6.0, 1.0), (7.0, 1.0), (8.0, 1.25), (10.0, 1.5), (12.0, 1.75), (14.0, 2.0), (16.0, 2.0), (18.0, 2.5),
-    (20.0, 2.5), (22.0, 2.5), (24.0, 3.0), (27.0, 3.0), (30.0, 3.5), (33.0, 3.5), (36.0, 4.0), (39.0, 4.0), (42.0, 4.5),
-    (48.0, 5.0), (56.0, 5.5), (64.0, 6.0),
-];
-
 const MOST_TURNS: f64 = 200.0;
-/// The height of the basic profile's sharp triangle, in pitches.
-const HEIGHT: f64 = 0.866_025_403_784_438_6;
-
-/// A right-handed ISO metric thread.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Thread {
-    /// Its nominal, or major, diameter.
-    pub diameter: f64,
-    /// How far it advances in a turn.
-    pub pitch: f64,
-    /// How far it goes from the open end of its face. With none, all the way.
-    pub length: Option<f64>,
-}
-
-impl std::str::FromStr for Thread {
-    type Err = Error;
-
-    /// From a designation: `M8` for the coarse pitch, or `M8x1`.
-    fn from_str(text: &str) -> Result<Self> {
-        let plain: String = text.to_lowercase().replace('×', "x").replace(',', ".").split_whitespace().collect();
-        let numbers: Option<Vec<f64>> =
-            plain.strip_prefix('m').and_then(|rest| rest.split('x').map(|part| part.parse().ok()).collect());
-        let (diameter, pitch) = match numbers.as_deref() {
-            Some(&[diameter, pitch]) => (diameter, pitch),
-            Some(&[diameter]) => *COARSE.iter().find(|known| known.0 == diameter).ok_or_else(|| {
-                Error::argument(format!("M{diameter} has no standard coarse pitch: give one, as in M{diameter}x1"))
-            })?,
-            _ => return Err(Error::argument("a thread is written like M8 or M8x1.25")),
-        };
-        match size("the thread's diameter", diameter)? > 2.0 * size("the pitch", pitch)? {
-            true => Ok(Self { diameter, pitch, length: None }),
-            false => Err(Error::argument(format!("a pitch of {pitch} is too coarse for M{diameter}"))),
-        }
-    }
-}
 
 /// Where a thread goes.
 struct Seat {
@@ -80,11 +36,7 @@ impl Thread {
         let standard =
             COARSE.iter().map(|size| size.0).rfind(|size| (-0.02..pitch / 4.0).contains(&(2.0 * radius - size)));
         let diameter = standard.unwrap_or(to(2.0 * radius - 0.06 * pitch, 100.0));
-        Self { diameter, pitch: to(pitch, 100.0), length: reach.map(|reach| to(reach + 0.565 * pitch, 10.0)) }
-    }
-
-    fn minor_radius(&self) -> f64 {
-        self.diameter / 2.0 - 0.625 * HEIGHT * self.pitch
+        Self { length: reach.map(|reach| to(reach + 0.565 * pitch, 10.0)), ..Self::metric(diameter, to(pitch, 100.0)) }
     }
 
     fn seat(&self, shape: &Shape, number: usize) -> Result<Seat> {
@@ -101,13 +53,14 @@ impl Thread {
             [minor + 0.1 * self.pitch, major + NEAR]
         };
         if !(fits[0]..=fits[1]).contains(&radius) {
-            let (what, usual) = if inside { ("bore", self.diameter - self.pitch) } else { ("rod", self.diameter) };
+            let (what, usual) = if inside { ("bore", self.tap_drill()) } else { ("rod", self.diameter) };
             let found = (2.0 * radius) as f32;
             return Err(Error::argument(format!(
-                "M{}x{} needs a {what} of diameter {usual}, and face {number} has {found}",
-                self.diameter, self.pitch
+                "{self} needs a {what} of diameter {}, and face {number} has {found}",
+                usual as f32
             )));
         }
+        self.allowance(inside)?;
         let [a, b] = face.rect().0[1].map(|v| axis.local(frame.origin + frame.z * v).z);
         let mut heights = [a.min(b), a.max(b)];
         let at_end =
@@ -140,17 +93,14 @@ impl Thread {
         self.seat(shape, face).map(|seat| seat.inside)
     }
 
-    /// The groove. An outside one is deeper than the basic profile by the allowance of class g (ISO 965-1).
+    /// The groove. It is deeper than the basic profile by the allowance of its class, and by a clearance for the other part's crests.
     fn groove(&self, seat: &Seat) -> Result<Shape> {
-        let (pitch, axis, major) = (self.pitch, seat.axis, self.diameter / 2.0);
+        let (pitch, axis, major, hand) = (self.pitch, seat.axis, self.diameter / 2.0, sign(!self.left_handed));
+        let (inward, shift, slope) = (sign(seat.inside), self.allowance(seat.inside)? / 2.0, self.flank().tan());
         // The radii of the groove's floor, of its mouth, and of where its flanks would meet.
-        let (floor, mouth, apex) = match seat.inside {
-            true => (major + 0.03 * pitch, seat.radius - 0.03 * pitch, major + HEIGHT * pitch / 8.0),
-            false => {
-                let root = self.minor_radius() - (0.015 + 0.011 * pitch).min(0.08 * pitch) / 2.0;
-                (root - 0.07 * pitch, seat.radius + 0.03 * pitch, root - HEIGHT * pitch / 4.0)
-            }
-        };
+        let root = if seat.inside { major } else { self.minor_radius() } + inward * shift;
+        let (floor, mouth) = (root + inward * self.clearance(seat.inside), seat.radius - inward * 0.03 * pitch);
+        let apex = self.pitch_radius() + inward * (shift + pitch / (4.0 * slope));
         // It runs out through an open end and its chamfer, and stops short of a shoulder or a floor.
         let heights =
             [0, 1].map(|end| seat.heights[end] + pitch * sign(end == 1) * if seat.open[end] { 1.37 } else { -0.61 });
@@ -165,19 +115,19 @@ impl Thread {
             Frame::with_x(
                 axis.origin + axis.z * (heights[0] + (turn - turns[0]) * pitch),
                 axis.z,
-                axis.radial(TAU * turn).0,
+                axis.radial(hand * TAU * turn).0,
             )
         };
         let (start, breaks) =
             (frame(turns[0]), steps(turns, (10.0 * (turns[1] - turns[0])).ceil() as usize).collect::<Vec<_>>());
         let corner = |(radius, side): (f64, f64)| {
-            start.origin + start.x * radius + axis.z * (side * (radius - apex).abs() / (2.0 * HEIGHT))
+            start.origin + start.x * radius + axis.z * (side * (radius - apex).abs() * slope)
         };
         let outline = Wire::polygon(&[(floor, -1.0), (mouth, -1.0), (mouth, 1.0), (floor, 1.0)].map(corner), true)?;
         let moving_frame = MovingFrame::new(&breaks, false, major, frame)
             .ok_or_else(|| Error::unresolved("no helix fits the thread", start.origin))?;
         swept(
-            &profile::face(Frame::new(start.origin, start.y), &outline, &[])?,
+            &profile::face(Frame::new(start.origin, start.y * hand), &outline, &[])?,
             &[Motion::Follow(moving_frame.into())],
             false,
         )
@@ -187,9 +137,18 @@ impl Thread {
 impl Shape {
     /// Cuts a thread into a cylindrical face, given by index: a rod of the nominal diameter, or a bore of the tap drill's.
     pub fn thread(&self, face: usize, thread: &Thread) -> Result<(Self, History)> {
-        let (result, mut history) = self.boolean(Boolean::Subtract, &[thread.groove(&thread.seat(self, face)?)?])?;
-        let flanks = history.successors(1, Entity::Face).into_iter().flatten();
-        history.tags.made.extend(flanks.map(|flank| (Entity::Face, face, result.faces()[flank].id())));
+        self.thread_faces(&[face], thread)
+    }
+
+    /// The same, into each of several faces.
+    pub fn thread_faces(&self, faces: &[usize], thread: &Thread) -> Result<(Self, History)> {
+        let faces = chosen("face", faces, self.faces().len())?;
+        let grooves = faces.iter().map(|&face| thread.groove(&thread.seat(self, face)?)).collect::<Result<Vec<_>>>()?;
+        let (result, mut history) = self.boolean(Boolean::Subtract, &grooves)?;
+        for (at, &face) in faces.iter().enumerate() {
+            let flanks = history.successors(at + 1, Entity::Face).into_iter().flatten();
+            history.tags.made.extend(flanks.map(|flank| (Entity::Face, face, result.faces()[flank].id())));
+        }
         Ok((result, history))
     }
 }

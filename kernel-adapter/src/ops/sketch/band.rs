@@ -41,7 +41,7 @@ fn room(run: &[Leg]) -> f64 {
 
 /// The outline at `half` from a run, with round ends.
 fn outline(run: &[Leg], half: f64, normal: Vec3) -> Option<Wire> {
-    let (there, mut legs) = (Wire { legs: run.to_vec() }, Vec::new());
+    let (there, mut legs) = (Wire::new(run.to_vec()), Vec::new());
     for way in [there.reversed(), there] {
         for Leg { path, forward } in &way.legs {
             let curve = path.curve().parallel(half * sign(*forward), normal)?;
@@ -51,7 +51,7 @@ fn outline(run: &[Leg], half: f64, normal: Vec3) -> Option<Wire> {
         let cap = Curve::Circle { frame: Frame::with_x(end, normal, along.cross(normal)), radius: half };
         legs.push(Leg { path: Path::new(cap, [0.0, PI]), forward: true });
     }
-    Some(Wire { legs })
+    Some(Wire::new(legs))
 }
 
 /// What a sharp corner has beyond a round one, and the wedge of the round one behind that.

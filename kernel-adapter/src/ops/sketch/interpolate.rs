@@ -13,38 +13,51 @@ fn end_slope(points: &[(f64, Vec3)]) -> Vec3 {
     (1..points.len()).map(term).sum()
 }
 
-pub fn through(points: &[Vec3], closed: bool) -> Option<Path> {
+pub fn through(points: &[Vec3], given: &[Option<Vec3>], closed: bool) -> Option<Path> {
     let chords: Vec<f64> = (0..points.len()).map(|i| points[i].distance(points[(i + 1) % points.len()])).collect();
-    let spline = spaced(points, &chords, closed)?;
+    let spline = with_slopes(points, &slopes(points, &chords, given, closed), &chords, closed)?;
     let domain = spline.knots.domain();
     Some(Path::new(spline.into(), domain))
 }
 
-/// The spline whose parameter grows by `chords[i]` from point `i` to the next.
-pub fn spaced(points: &[Vec3], chords: &[f64], closed: bool) -> Option<Spline> {
+/// The parameter at each point, and at the end. It grows by `chords[i]` from point `i` to the next.
+pub fn stations(chords: &[f64], closed: bool) -> Vec<f64> {
+    let ends = chords[..chords.len() - usize::from(!closed)].iter().scan(0.0, |sum, chord| {
+        *sum += chord;
+        Some(*sum)
+    });
+    [0.0].into_iter().chain(ends).collect()
+}
+
+/// The slopes at which the curvature is continuous, but for those that are `given`.
+pub fn slopes(points: &[Vec3], chords: &[f64], given: &[Option<Vec3>], closed: bool) -> Vec<Vec3> {
     let count = points.len();
     let (before, after) = (|i: usize| (i + count - 1) % count, |i: usize| (i + 1) % count);
-    let mut sample_lines = vec![0.0];
-    chords[..count - usize::from(!closed)]
-        .iter()
-        .for_each(|chord| sample_lines.push(sample_lines[sample_lines.len() - 1] + chord));
-    let mut slopes = vec![Vec3::zero(); count];
+    let (mut slopes, given) = (vec![Vec3::zero(); count], |i: usize| given.get(i).copied().flatten());
     if !closed {
-        let placed: Vec<(f64, Vec3)> = sample_lines.iter().copied().zip(points.iter().copied()).collect();
-        slopes[0] = end_slope(&placed[..count.min(4)]);
-        slopes[count - 1] = end_slope(&placed.iter().rev().take(4).copied().collect::<Vec<_>>());
+        let placed: Vec<(f64, Vec3)> = stations(chords, false).into_iter().zip(points.iter().copied()).collect();
+        slopes[0] = given(0).unwrap_or(end_slope(&placed[..count.min(4)]));
+        slopes[count - 1] =
+            given(count - 1).unwrap_or(end_slope(&placed.iter().rev().take(4).copied().collect::<Vec<_>>()));
     }
     // Equal curvature on both sides of each point. The diagonal is twice the rest, so each sweep halves the error.
     for _ in 0..56 {
         for i in if closed { 0..count } else { 1..count - 1 } {
             let (a, b) = (chords[before(i)], chords[i]);
             let pull = ((points[i] - points[before(i)]) * (b / a) + (points[after(i)] - points[i]) * (a / b)) * 3.0;
-            slopes[i] = (pull - slopes[before(i)] * b - slopes[after(i)] * a) / (2.0 * (a + b));
+            slopes[i] = given(i).unwrap_or((pull - slopes[before(i)] * b - slopes[after(i)] * a) / (2.0 * (a + b)));
         }
     }
+    slopes
+}
+
+/// The cubic spline that has some slopes at some points.
+pub fn with_slopes(points: &[Vec3], slopes: &[Vec3], chords: &[f64], closed: bool) -> Option<Spline> {
+    let count = points.len();
+    let before = |i: usize| (i + count - 1) % count;
     let handles = |i: usize| [points[i] - slopes[i] * chords[before(i)] / 3.0, points[i] + slopes[i] * chords[i] / 3.0];
     let mut controls: Vec<Vec4> = (0..count).flat_map(handles).map(|point| point.extend(1.0)).collect();
-    let mut knots: Vec<(f64, usize)> = sample_lines.iter().map(|&t| (t, 2)).collect();
+    let mut knots: Vec<(f64, usize)> = stations(chords, closed).into_iter().map(|t| (t, 2)).collect();
     if !closed {
         (controls[0], controls[2 * count - 1]) = (points[0].extend(1.0), points[count - 1].extend(1.0));
         (knots[0].1, knots[count - 1].1) = (4, 4);

@@ -3,6 +3,8 @@
 use super::profile;
 use super::wire::{JOINT, Leg, Wire};
 use crate::numeric::error::{Error, ErrorKind, Result};
+use crate::numeric::search::BoxIndex;
+use crate::numeric::tolerance::{NEAR, PARALLEL};
 use crate::numeric::*;
 use crate::ops::boolean::Boolean;
 use crate::ops::offset::Join;
@@ -12,7 +14,7 @@ use crate::topology::{Face, Loop, Shape};
 #[derive(Clone, Debug)]
 pub struct Region {
     /// For each piece, its outline and then its holes.
-    pub(super) pieces: Vec<Vec<Wire>>,
+    pub(crate) pieces: Vec<Vec<Wire>>,
 }
 
 impl Region {
@@ -38,21 +40,54 @@ impl Region {
 
     /// The solids that it sweeps out along a straight line.
     pub fn extrude(&self, along: Vec3, length: f64) -> Result<Shape> {
-        let solids = map_all(&self.pieces, 4, |piece| Shape::extrude(&piece[0], &piece[1..], along, length));
-        match &solids.into_iter().collect::<Result<Vec<_>>>()?[..] {
+        self.solids(|piece| Shape::extrude(&piece[0], &piece[1..], along, length))
+    }
+
+    /// The solids that it sweeps out as it turns about an axis. See [`Shape::revolve`].
+    pub fn revolve(&self, origin: Vec3, axis: Vec3, angle: f64) -> Result<Shape> {
+        self.hollowed(|wire| Shape::revolve(wire, origin, axis, angle))
+    }
+
+    /// The union of what is made of each piece.
+    pub(crate) fn solids(&self, make: impl Fn(&[Wire]) -> Result<Shape> + Sync) -> Result<Shape> {
+        match &map_all(&self.pieces, 4, |piece| make(piece)).into_iter().collect::<Result<Vec<_>>>()?[..] {
             [only] => Ok(only.clone()),
             all => Ok(all[0].boolean(Boolean::Union, &all[1..])?.0),
         }
     }
 
-    fn plane(&self) -> Result<Frame> {
+    /// What is made of the outlines, less what is made of their holes.
+    pub(crate) fn hollowed(&self, make: impl Fn(&Wire) -> Result<Shape> + Sync) -> Result<Shape> {
+        self.solids(|piece| Shape::less(&piece.iter().map(&make).collect::<Result<Vec<_>>>()?))
+    }
+
+    pub(crate) fn plane(&self) -> Result<Frame> {
         profile::plane_of(&Vec::from_iter(self.wires()))
     }
 
-    /// What a slab stands on.
-    fn under(slab: &Shape, plane: &Frame) -> Result<Self> {
-        let wire = |each: &Loop| Wire {
-            legs: each.coedges().map(|used| Leg { path: used.edge.path().clone(), forward: used.forward }).collect(),
+    /// The normal of its plane. See [`Wire::normal`].
+    pub fn normal(&self) -> Result<Vec3> {
+        self.pieces[0][0].normal()
+    }
+
+    /// The least box that holds it.
+    pub fn bounds(&self) -> Bounds {
+        Bounds::around(self.wires().map(Wire::bounds))
+    }
+
+    /// Its centroid.
+    pub fn center(&self) -> Result<Vec3> {
+        let normal = self.plane()?.z;
+        Ok(self.extrude(normal, 1.0)?.inertia().map_or(self.bounds().center(), |slab| slab.center - normal / 2.0))
+    }
+
+    /// The area of some faces of one plane, which are seen from the side `up`.
+    pub(crate) fn of_faces<'a>(faces: impl Iterator<Item = &'a Face>, up: Vec3) -> Result<Self> {
+        let wire = |each: &Loop| {
+            Wire::new(
+                each.coedges().map(|used| Leg { path: used.edge.path().clone(), forward: used.forward }).collect(),
+            )
+            .facing(up)
         };
         let piece = |face: &Face| {
             [&face.outer().1]
@@ -61,13 +96,42 @@ impl Region {
                 .map(wire)
                 .collect()
         };
-        Self::of_pieces(
-            slab.faces()
-                .iter()
-                .filter(|face| face.normal().is_some_and(|normal| normal.dot(plane.z) < -0.999))
-                .map(piece)
-                .collect(),
-        )
+        Self::of_pieces(faces.map(piece).collect())
+    }
+
+    /// What a slab stands on, as if it were drawn with some regions.
+    fn under(slab: &Shape, plane: &Frame, drawn: &[&Self]) -> Result<Self> {
+        let is_under = |face: &&Face| face.normal().is_some_and(|normal| normal.dot(plane.z) < -0.999);
+        let mut region = Self::of_faces(slab.faces().iter().filter(is_under), drawn[0].normal()?)?;
+        let names = drawn.iter().flat_map(|region| region.wires()).flat_map(|wire| wire.drawing.names.clone());
+        region.pieces[0][0].drawing.names.extend(names);
+        Ok(region)
+    }
+
+    /// The faces of a solid that its named segments have given, each with the name.
+    pub fn named_faces(&self, solid: &Shape) -> Vec<(usize, &str)> {
+        let is_cap = |face: usize| {
+            let normals = solid.faces()[face].normal().zip(self.plane().ok());
+            normals.is_some_and(|(normal, plane)| normal.cross(plane.z).magnitude() < PARALLEL)
+        };
+        let names = self.wires().flat_map(|wire| &wire.drawing.names);
+        names
+            .filter_map(|(name, place)| Some((solid.faces_through(*place, NEAR).find(|&face| !is_cap(face))?, &**name)))
+            .collect()
+    }
+
+    /// The area that some regions of one plane cover between them.
+    pub fn union_of(regions: &[Self]) -> Result<Self> {
+        let all = Self::of_pieces(regions.iter().flat_map(|region| region.pieces.clone()).collect())?;
+        all.plane().and_then(|_| all.apart())
+    }
+
+    /// The same area, in pieces that do not overlap.
+    pub(crate) fn apart(&self) -> Result<Self> {
+        match BoxIndex::new(self.pieces.iter().map(|piece| piece[0].bounds().grown(JOINT))).pairs().next() {
+            Some(_) => self.clone().merged(&self.plane()?),
+            None => Ok(self.clone()),
+        }
     }
 
     /// Its area.
@@ -86,7 +150,11 @@ impl Region {
         {
             return Err(Error::argument("the profiles are not in one plane").at(off));
         }
-        Self::under(&self.extrude(plane.z, 1.0)?.boolean(operation, &[other.extrude(plane.z, 1.0)?])?.0, &plane)
+        Self::under(
+            &self.extrude(plane.z, 1.0)?.boolean(operation, &[other.extrude(plane.z, 1.0)?])?.0,
+            &plane,
+            &[self, other],
+        )
     }
 
     /// The region with its border moved outward, or inward if `by` is negative. Sharp corners stay sharp.
@@ -104,17 +172,34 @@ impl Region {
             ErrorKind::Empty => Error { message: "nothing is left of the profile".into(), ..error },
             _ => error.unnamed(),
         })?;
-        Self::under(&grown, &plane)
+        Self::under(&grown, &plane, &[self])
     }
 
     /// The area that some pieces cover between them.
     pub(super) fn merged(self, plane: &Frame) -> Result<Self> {
-        if self.pieces.len() == 1 { Ok(self) } else { Self::under(&self.extrude(plane.z, 1.0)?, plane) }
+        if self.pieces.len() == 1 { Ok(self) } else { Self::under(&self.extrude(plane.z, 1.0)?, plane, &[&self]) }
     }
 
     /// A moved, turned, mirrored or scaled copy.
     pub fn transformed(&self, by: &Transform) -> Result<Self> {
-        let piece = |piece: &Vec<Wire>| piece.iter().map(|wire| wire.transformed(by)).collect();
+        self.with_wires(|wire| wire.transformed(by))
+    }
+
+    pub(crate) fn with_wires(&self, change: impl Fn(&Wire) -> Result<Wire>) -> Result<Self> {
+        let piece = |piece: &Vec<Wire>| piece.iter().map(&change).collect();
         self.pieces.iter().map(piece).collect::<Result<_>>().map(|pieces| Self { pieces })
+    }
+}
+
+impl Face {
+    /// The plane of a plane face: at its centroid, and with its outward normal.
+    pub fn plane(&self) -> Result<Plane> {
+        let normal = self.normal().ok_or_else(|| Error::argument("the face is not plane").at(self.middle().0))?;
+        Plane::new(self.center(), normal, None)
+    }
+
+    /// The area of a plane face, seen from outside.
+    pub fn outline(&self) -> Result<Region> {
+        Region::of_faces([self].into_iter(), self.plane()?.normal())
     }
 }

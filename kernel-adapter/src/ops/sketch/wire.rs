@@ -2,13 +2,14 @@
 
 use super::interpolate::through;
 use crate::geometry::fit::fit_within;
-use crate::geometry::{Curve, Path};
+use crate::geometry::{Curve, Knots, Path, Spline};
 use crate::numeric::arguments::{direction, position, size};
 use crate::numeric::error::{Error, ErrorKind, Result};
 use crate::numeric::tolerance::{FIT, LINEAR, SMALLEST};
 use crate::numeric::*;
 use crate::topology::{Edge, Part, Shape, Vertex};
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 /// Ends this close are taken to meet.
 pub(crate) const JOINT: f64 = 10.0 * LINEAR;
@@ -30,6 +31,15 @@ impl Leg {
         self.path.curve().point(self.parameter(share))
     }
 
+    pub fn reversed(&self) -> Self {
+        Self { path: self.path.clone(), forward: !self.forward }
+    }
+
+    /// The share of the way along it at which its path has a parameter.
+    pub fn share(&self, t: f64) -> f64 {
+        (t - self.parameter(0.0)) / (self.parameter(1.0) - self.parameter(0.0))
+    }
+
     /// The leg between two shares of the way along it.
     pub fn part(&self, shares: Range) -> Self {
         let [from, to] = shares.map(|share| self.parameter(share));
@@ -47,6 +57,16 @@ impl Leg {
 #[derive(Clone, Debug)]
 pub struct Wire {
     pub(crate) legs: Vec<Leg>,
+    pub(crate) drawing: Drawing,
+}
+
+/// What a wire keeps of how it was drawn.
+#[derive(Clone, Debug)]
+pub(crate) struct Drawing {
+    /// Where the Z axis that it was drawn about has gone.
+    pub up: Vec3,
+    /// For each segment that has a name, that and its middle.
+    pub names: Vec<(Arc<str>, Vec3)>,
 }
 
 /// The points, without a closing repeat of the first, if there are enough and no two in a row are the same.
@@ -67,25 +87,37 @@ fn distinct(points: &[Vec3], closed: bool) -> Result<&[Vec3]> {
 }
 
 impl Wire {
-    fn of(paths: impl IntoIterator<Item = Path>) -> Self {
-        Self { legs: paths.into_iter().map(|path| Leg { path, forward: true }).collect() }
+    pub(crate) fn new(legs: Vec<Leg>) -> Self {
+        Self { legs, drawing: Drawing { up: Vec3::unit_z(), names: Vec::new() } }
     }
 
-    /// A closed wire of parabolas, each with its start, its control point and its end. One with no control point is straight.
+    /// Of paths, each of which starts where the last ends.
     #[doc(hidden)]
-    pub fn parabolas(pieces: &[(Vec3, Option<Vec3>, Vec3)]) -> Result<Self> {
-        let path = |&(start, control, end): &(Vec3, Option<Vec3>, Vec3)| {
-            let (start, end) = (position("a point", start)?, position("a point", end)?);
-            size("a piece of an outline", start.distance(end))?;
-            let bent = control
-                .filter(|&control| distance_to_chord(control, start, end) > JOINT)
-                .zip(crate::geometry::Knots::bezier(2));
-            let spline = |(control, knots): (Vec3, _)| {
-                crate::geometry::Spline::new(knots, &[start, control, end].map(|point| point.extend(1.0)))
-            };
-            Ok(bent.map_or(Path::between(start, end), |bent| Path::new(Curve::Spline(spline(bent).into()), [0.0, 1.0])))
-        };
-        pieces.iter().map(path).collect::<Result<Vec<_>>>().map(Self::of)
+    pub fn of(paths: impl IntoIterator<Item = Path>) -> Self {
+        Self::new(paths.into_iter().map(|path| Leg { path, forward: true }).collect())
+    }
+
+    /// Other legs, which were drawn as it was.
+    pub(crate) fn with_legs(&self, legs: Vec<Leg>) -> Self {
+        Self { legs, drawing: self.drawing.clone() }
+    }
+
+    pub(crate) fn facing(mut self, up: Vec3) -> Self {
+        self.drawing.up = up;
+        self
+    }
+
+    /// The Bézier curve with these control points. It is a line if they are in one.
+    pub fn bezier(points: &[Vec3]) -> Result<Self> {
+        points.iter().try_for_each(|&point| position("a point", point).map(drop))?;
+        let knots = Knots::bezier(points.len().saturating_sub(1)).filter(|_| points.len() > 1);
+        let Some(knots) = knots else { return Err(Error::argument("a Bézier curve needs from 2 to 26 points")) };
+        let (start, end) = (points[0], points[points.len() - 1]);
+        if points.iter().all(|&point| distance_to_chord(point, start, end) <= JOINT) {
+            return size("the length", start.distance(end)).map(|_| Self::of([Path::between(start, end)]));
+        }
+        let spline = Spline::new(knots, &Vec::from_iter(points.iter().map(|point| point.extend(1.0))));
+        Ok(Self::of([Path::new(spline.into(), [0.0, 1.0])]))
     }
 
     /// Straight lines through the points, and back to the first if `closed`. A point that repeats the last is skipped.
@@ -106,7 +138,8 @@ impl Wire {
     /// A circle.
     pub fn circle(center: Vec3, normal: Vec3, radius: f64) -> Result<Self> {
         let frame = Frame::new(position("the origin", center)?, direction("the normal", normal)?);
-        Ok(Self::of([Path::new(Curve::Circle { frame, radius: size("the radius", radius)? }, [0.0, TAU])]))
+        Ok(Self::of([Path::new(Curve::Circle { frame, radius: size("the radius", radius)? }, [0.0, TAU])])
+            .facing(frame.z))
     }
 
     /// An ellipse in the XY plane, centred on the origin, with the first radius along X.
@@ -132,12 +165,38 @@ impl Wire {
 
     /// A smooth curve through the points: a cubic spline with continuous curvature.
     pub fn interpolate(points: &[Vec3], closed: bool) -> Result<Self> {
-        match distinct(points, closed)? {
-            points @ [_, _] => Self::polygon(points, false),
-            points => {
-                Ok(Self::of([through(points, closed).ok_or_else(|| Error::argument("no curve fits the points"))?]))
+        Self::interpolate_along(points, &[], closed)
+    }
+
+    /// The same, with the directions that it has at its first points, as far as those are given. Its curvature may jump there.
+    pub fn interpolate_along(points: &[Vec3], tangents: &[Option<Vec3>], closed: bool) -> Result<Self> {
+        let tangents = tangents.iter().map(|way| way.map(|way| direction("a tangent", way)).transpose());
+        match (distinct(points, closed)?, tangents.collect::<Result<Vec<_>>>()?) {
+            (points @ [_, _], tangents) if tangents.iter().all(Option::is_none) => Self::polygon(points, false),
+            (points, tangents) => {
+                let path =
+                    through(points, &tangents, closed).ok_or_else(|| Error::argument("no curve fits the points"))?;
+                Ok(Self::of([path]))
             }
         }
+    }
+
+    /// A slot along X with round ends, centred on the origin. The length is overall.
+    pub fn slot(length: f64, width: f64) -> Result<Self> {
+        let (radius, reach) = (size("the width", width)? / 2.0, (size("the length", length)? - width) / 2.0);
+        if reach < -JOINT {
+            return Err(Error::argument(format!(
+                "a slot's length is overall, so it must be at least its width of {width}"
+            )));
+        }
+        let end = |x: f64| Self::circle(Vec3::new(x, 0.0, 0.0), Vec3::unit_z(), radius)?.figure();
+        Self::hull(&[end(-reach)?, end(reach)?])
+    }
+
+    /// A regular polygon round the origin of the XY plane, with a corner `radius` along +X.
+    pub fn regular_polygon(sides: usize, radius: f64) -> Result<Self> {
+        let corners = Plane::polar(size("the radius", radius)?, sides, 0.0, TAU)?;
+        Self::polygon(&Vec::from_iter(corners.iter().map(Plane::origin)), true)
     }
 
     /// A right-handed helix about +Z that starts on +X.
@@ -154,37 +213,47 @@ impl Wire {
         Ok(Self::of([Path::new(curve.ok_or_else(|| Error::argument("no curve fits the helix"))?, [0.0, TAU * turns])]))
     }
 
-    /// One wire of several. Each must meet an end of those before it, either way round.
+    /// One wire of several whose ends meet, in any order and either way round.
     pub fn join(wires: &[Self]) -> Result<Self> {
         let (first, rest) = wires.split_first().ok_or_else(|| Error::argument("there are no wires to join"))?;
-        let mut legs: VecDeque<Leg> = first.legs.iter().cloned().collect();
-        for (i, wire) in rest.iter().enumerate() {
-            let (ours, theirs) = ([legs[0].end(0).0, legs[legs.len() - 1].end(1).0], wire.ends());
-            let gap = |&(at, end): &(usize, usize)| ours[at].distance(theirs[end]);
-            let ways = [(1, 0), (1, 1), (0, 1), (0, 0)];
-            let Some((at, end)) = ways.into_iter().find(|way| gap(way) <= JOINT) else {
-                let least = ways.iter().map(gap).fold(f64::INFINITY, f64::min);
-                return Err(Error::argument(format!(
-                    "wire {} misses the ends of those before it by {least:.6}",
-                    i + 1
-                ))
-                .at(theirs[0]));
+        let (mut legs, mut rest) = (VecDeque::from(first.legs.clone()), VecDeque::from_iter(rest.iter().enumerate()));
+        while let Some(&(number, next)) = rest.front() {
+            let ours = [legs[0].end(0).0, legs[legs.len() - 1].end(1).0];
+            let gaps = |wire: &Self| {
+                [(1, 0), (1, 1), (0, 1), (0, 0)].map(|(at, end)| (at, end, ours[at].distance(wire.ends()[end])))
             };
-            let mut more: Vec<Leg> = wire
-                .legs
-                .iter()
-                .map(|leg| Leg { path: leg.path.clone(), forward: leg.forward != (at == end) })
-                .collect();
-            if end == 1 {
-                more.reverse();
-            }
-            more.into_iter().for_each(|leg| if at == 1 { legs.push_back(leg) } else { legs.push_front(leg) });
+            let meets = |(place, &(_, wire)): (usize, &(usize, &Self))| {
+                gaps(wire)
+                    .into_iter()
+                    .find(|way| way.2 <= JOINT)
+                    .map(|(at, end, _)| (place, at, wire.followed(end == 0)))
+            };
+            let Some((place, at, more)) = rest.iter().enumerate().find_map(meets) else {
+                let least = gaps(next).into_iter().map(|way| way.2).fold(f64::INFINITY, f64::min);
+                let message = format!("wire {} misses the ends of the others by {least:.6}", number + 1);
+                return Err(Error::argument(message).at(next.ends()[0]));
+            };
+            rest.remove(place);
+            more.into_iter()
+                .for_each(|leg| if at == 1 { legs.push_back(leg) } else { legs.push_front(leg.reversed()) });
         }
-        Ok(Self { legs: legs.into() })
+        let names = wires.iter().flat_map(|wire| wire.drawing.names.clone()).collect();
+        Ok(Self { legs: legs.into(), drawing: Drawing { names, ..first.drawing } })
     }
 
-    pub(crate) fn reversed(&self) -> Self {
-        Self { legs: self.legs.iter().rev().map(|leg| Leg { path: leg.path.clone(), forward: !leg.forward }).collect() }
+    /// Its legs from its start, or from its end.
+    fn followed(&self, forward: bool) -> Vec<Leg> {
+        if forward { self.legs.clone() } else { self.legs.iter().rev().map(Leg::reversed).collect() }
+    }
+
+    /// The same wire from its other end.
+    pub fn reversed(&self) -> Self {
+        self.with_legs(self.followed(false))
+    }
+
+    /// The least box that holds it.
+    pub fn bounds(&self) -> Bounds {
+        Bounds::around(self.legs.iter().map(|leg| leg.path.bounds()))
     }
 
     /// Where it starts and ends.
@@ -201,8 +270,9 @@ impl Wire {
     pub fn transformed(&self, by: &Transform) -> Result<Self> {
         let legs: Vec<Leg> =
             self.legs.iter().map(|leg| Leg { path: leg.path.transformed(by), forward: leg.forward }).collect();
-        crate::numeric::arguments::fits(Bounds::around(legs.iter().map(|leg| leg.path.bounds())))?;
-        Ok(Self { legs })
+        let names = self.drawing.names.iter().map(|(name, place)| (name.clone(), by.point(*place))).collect();
+        let moved = Self { legs, drawing: Drawing { up: by.direction(self.drawing.up), names } };
+        crate::numeric::arguments::fits(moved.bounds()).map(|()| moved)
     }
 
     /// The wire as a shape with edges and no faces.

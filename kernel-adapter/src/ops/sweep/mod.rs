@@ -1,13 +1,14 @@
 //! Extrusions, revolutions and sweeps: one construction, under three kinds of motion.
 
+pub mod extrusion;
 pub mod motion;
 pub mod moving_frame;
-mod pipe;
+pub mod pipe;
 
 use crate::assemble::{Graph, HalfEdge, ProtoFace};
 use crate::geometry::Path;
 use crate::numeric::arguments::{direction, finite, position, size};
-use crate::numeric::error::{Error, Result};
+use crate::numeric::error::{Error, ErrorKind, Result};
 use crate::numeric::tolerance::{LINEAR, PARALLEL, SLACK, SMALLEST};
 use crate::numeric::*;
 use crate::ops::sketch::profile;
@@ -16,6 +17,19 @@ use crate::ops::solid::{enclosed_by, merged};
 use crate::topology::{Face, Shape};
 use crate::validate::Basis;
 use motion::Motion;
+
+/// A section twists through no more turns than this.
+const MOST_TWIST: f64 = 200.0;
+
+pub fn allow_twist(twist: f64) -> Result<f64> {
+    match finite("the twist", twist)?.abs() <= MOST_TWIST * TAU {
+        true => Ok(twist),
+        false => Err(Error::new(
+            ErrorKind::Limit,
+            format!("a twist is in radians, and of at most {MOST_TWIST} turns, not {twist}"),
+        )),
+    }
+}
 
 /// A copy of a closed chain of edges: each half-edge, and the node that it starts at.
 pub type Ring = Vec<(HalfEdge, usize)>;

@@ -41,12 +41,16 @@ impl Motion {
     pub fn stages(&self, near: Vec3, step: f64) -> Result<Vec<Transform>> {
         let rail = self.rail(near);
         let count = (rail.measure().0 / step).max(4.0 * (rail.nodes().len() - 1) as f64).min(20_000.0) as usize;
-        let stage = |t: f64| match self {
+        steps(rail.range(), count).map(|t| self.at(t)).collect()
+    }
+
+    /// Where it has got to at a parameter of its rails.
+    pub fn at(&self, t: f64) -> Result<Transform> {
+        match self {
             Self::Slide { direction, .. } => Transform::translation(direction * t),
             Self::Turn { axis, .. } => Transform::rotation(axis.origin, axis.z, t),
             Self::Follow(moving_frame) => Ok(moving_frame.at(t)),
-        };
-        steps(rail.range(), count).map(stage).collect()
+        }
     }
 
     /// The path of a point.

@@ -8,8 +8,9 @@ use crate::geometry::{Path, Surface};
 use crate::numeric::tolerance::{FREEFORM_FIT, PARALLEL};
 use crate::numeric::*;
 use crate::ops::local::Guide;
+use crate::ops::sketch::profile::plane_of;
 use crate::ops::sketch::splines::together;
-use crate::ops::sketch::wire::{JOINT, Leg};
+use crate::ops::sketch::wire::{JOINT, Leg, Wire};
 
 /// How far a path may be from a helix, as a share of the chord that is tried.
 const HELIX_MISS: f64 = 1e-4;
@@ -74,10 +75,7 @@ impl MovingFrame {
         let closed = start.distance(guide.at(range[1]).0) <= JOINT && tangent.distance(guide.at(range[1]).1) < PARALLEL;
         let mut breaks: Vec<f64> = leg.path.nodes().iter().map(|node| node.0 * sign(leg.forward)).collect();
         breaks.sort_by(f64::total_cmp);
-        let plane = || {
-            crate::ops::sketch::profile::plane_of(&[&crate::ops::sketch::wire::Wire { legs: vec![leg.clone()] }])
-                .is_ok()
-        };
+        let plane = || plane_of(&[&Wire::new(vec![leg.clone()])]).is_ok();
         if let Some((axis, rate, _)) = screw(&guide).filter(|_| frenet) {
             return Self::new(&breaks, closed, reach, |t| {
                 Frame::with_x(guide.at(t).0, axis.z, axis.radial(rate * (t - range[0])).0)

@@ -12,7 +12,7 @@ use crate::ops::sketch::profile;
 use crate::ops::sketch::wire::{JOINT, Leg, Wire};
 use crate::topology::{Bounded, Face, Shape};
 
-fn motion(leg: &Leg, frenet: bool, reach: f64) -> Result<Motion> {
+pub(crate) fn motion(leg: &Leg, frenet: bool, reach: f64) -> Result<Motion> {
     let ((start, tangent), span) = (leg.end(0), leg.path.range()[1] - leg.path.range()[0]);
     Ok(match leg.path.curve() {
         Curve::Line { .. } => Motion::Slide { direction: tangent, length: span },
@@ -108,12 +108,12 @@ impl Shape {
     /// the profile turns with the path's curvature, as a thread's must; otherwise it twists as little as it can.
     pub fn sweep(outline: &Wire, along: &Wire, frenet: bool) -> Result<Self> {
         let (plane, legs) = (profile::closed_plane(outline, &[])?, &along.legs);
-        let bounding_box = Bounds::around(outline.legs.iter().map(|leg| leg.path.bounds()));
+        let bounding_box = outline.bounds();
         let (mut at, mut share) = (0, 0.0);
         if plane.local(legs[0].end(0).0).z.abs() > JOINT {
             let feet = legs.iter().map(|leg| leg.path.nearest(bounding_box.center())).enumerate();
             let (i, (t, _)) = feet.min_by(|a, b| a.1.1.total_cmp(&b.1.1)).unwrap_or_default();
-            (at, share) = (i, (t - legs[i].parameter(0.0)) / (legs[i].parameter(1.0) - legs[i].parameter(0.0)));
+            (at, share) = (i, legs[i].share(t));
         }
         let reach =
             bounding_box.corners().iter().map(|corner| corner.distance(legs[at].point(share))).fold(0.0, f64::max);

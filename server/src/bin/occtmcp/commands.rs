@@ -41,7 +41,7 @@ fn export(path: &Path) -> Result<(&'static str, Value)> {
     })
 }
 
-pub async fn run(options: &Options, script: &Path, values: &[(String, f64)], outputs: &[PathBuf]) -> Result<()> {
+pub async fn run(options: &Options, script: &Path, values: &[(String, String)], outputs: &[PathBuf]) -> Result<()> {
     let exports: Vec<_> = outputs.iter().map(|path| export(path)).collect::<Result<_>>()?;
     let unreadable = || format!("Cannot read {} as UTF-8 text", script.display());
     if script.metadata().with_context(unreadable)?.len() > options.settings().limits.file_bytes {

@@ -61,7 +61,7 @@ pub enum Command {
         script: PathBuf,
         /// A value for one of the script's param() calls
         #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
-        set: Vec<(String, f64)>,
+        set: Vec<(String, String)>,
         /// A file to write, by its extension: .step, .iges, .brep, .stl, .obj, .3mf, .gltf, .glb, .png, .dxf, .svg or .pdf
         #[arg(short, long, value_name = "FILE")]
         output: Vec<PathBuf>,
@@ -88,11 +88,9 @@ fn seconds(text: &str) -> Result<f64, String> {
         .ok_or("expected a number from 0.001 to 10000000".into())
 }
 
-fn assignment(text: &str) -> Result<(String, f64), String> {
-    let parsed = text.split_once('=').and_then(|(name, value)| {
-        Some((name.trim().into(), value.trim().parse().ok().filter(|value: &f64| value.is_finite())?))
-    });
-    parsed.ok_or("expected a name, = and a number, such as width=80".into())
+fn assignment(text: &str) -> Result<(String, String), String> {
+    let parsed = text.split_once('=').map(|(name, value)| (name.trim().into(), value.into()));
+    parsed.ok_or("expected a name, = and a value, such as width=80".into())
 }
 
 impl Options {

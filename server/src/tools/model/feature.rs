@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
 pub fn tools() -> Vec<Tool> {
-    let apply = "Edits a body: holes, fillets, chamfers, shells, drafts, threads, moving or deleting faces, adding or cutting a polygon. In place unless outputBodyId is given.";
+    let apply = "Edits a body: holes, fillets, chamfers, shells, drafts, threads, ribs, lettering, moving or deleting faces, adding or cutting a polygon. In place unless outputBodyId is given.";
     let heal = "Repairs a body: sews faces into solids, closes gaps, turns faces outward, merges split faces and drops slivers. In place unless outputBodyId is given.";
     vec![
         Tool::new("apply_feature", Effect::Alters(Access::Write), apply_feature, apply)
@@ -72,7 +72,7 @@ fn apply_feature(scene: &mut Scene, Apply { body_id, feature, output_body_id }: 
     };
     Ok(Applied {
         in_place: copy.is_none(),
-        annotations: edit.note.iter().filter_map(thread).collect(),
+        annotations: edit.notes.iter().filter_map(thread).collect(),
         face_count: edit.shape.faces().len(),
         edge_count: edit.shape.edges().len(),
         made: edit.facts(&shape).made(),

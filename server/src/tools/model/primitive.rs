@@ -4,7 +4,7 @@ use super::construction::{Constructed, constructed};
 use crate::failure::{Failure, Result};
 use crate::fields::{name_of, needed, nothing_left};
 use crate::inspect::facts::Facts;
-use crate::naming::origin::Roles;
+use crate::naming::roles::Roles;
 use crate::protocol::reply::Told;
 use crate::protocol::tool::{Effect, Tool};
 use crate::scene::{Access, Body, Loaded, Origin, Scene};

@@ -8,7 +8,7 @@ use crate::protocol::reply::Told;
 use crate::protocol::tool::{Effect, Tool};
 use crate::recipe::install::adopt;
 use crate::recipe::replay::{Replay, replay};
-use crate::scene::{Access, Body, Scene, pretty};
+use crate::scene::{Access, Body, Choices, Language, Scene, pretty};
 use crate::script;
 use crate::script::{Condition, Outcome, Parameter};
 use crate::tools::call::call_within;
@@ -16,22 +16,20 @@ use crate::tools::scene::bodies::ListedBody;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
-use std::collections::BTreeMap;
 
 /// The text of a result describes at most this many bodies.
 const MOST_BODIES: usize = 50;
 /// And its list has the facts of this many.
 const MOST_FACTS: usize = 200;
 
-const EXECUTE_SCRIPT: &str = r#"Builds the scene from a script in Starlark (a subset of Python), replacing all bodies. Lengths are mm, angles radians.
-plate = Shape.box(60, 40, 6, origin=(0, 0, 0))  # centred if no origin
-boss = Shape.cylinder(9, 14, at=(30, 20, 6))  # radius, height; direction=(0, 0, 1)
-part = (plate + boss).drilled((30, 20, 20), (0, 0, -1), radius=4)
+const EXECUTE_SCRIPT: &str = r#"Builds the scene from a Python script, replacing all bodies. Lengths are mm, angles radians. Set part:
+plate = Shape.box(60, 40, 6)  # centred; or origin=lowest corner
+top = plate.extreme_face((0, 0, 1))
+boss = Shape.extrude(Wire.circle(9).on(top), length=14)  # taper=, twist=, until=
+part = plate + boss - Shape.cylinder(2, 20, at=(0, 0, -9)).copies(Places.grid(48, 28, 2, 2))
+part = part.drilled((0, 0, 17), (0, 0, -1), diameter=8)
 part = part.filleted(2, edges=[e for e in part.edges() if e.convexity == "concave"])
-ctx = ScriptContext()  # replace=False keeps other bodies
-ctx.add(part, id="part", color=ScriptContext.Colors.steel)
-ctx.emit(description="A plate with a bored boss")
-Also: Shape.cone, sphere, torus, extrude(wire, direction, length), revolve, sweep, loft; chamfered, shelled, drafted; Wire.polygon, rectangle, circle, arc, join; a - b, a & b; translated, rotated(axis, angle), mirrored, linear_pattern, circular_pattern; faces(), edges(), volume; math, print, param. No while, ** or class. Full reference: get_api_reference with category "script"."#;
+Also: Shape.cone, sphere, revolve, sweep, loft; chamfered, shelled, drafted, tapped, embossed, rib; Wire.rectangle, polygon, slot, hull, text, path(p).line_to(q).arc_to(r, radius=5).close(); Plane.XZ, Vec; translated, rotated(axis, angle), mirrored; math, print, param(name, default). Several bodies: ctx = ScriptContext(); ctx.add(shape, id=, color=); ctx.emit(). The rest: get_api_reference, category "script"."#;
 
 pub fn tools() -> Vec<Tool> {
     let description = "Runs the script again with new values for its param() calls, and repeats the edits made since on the faces and edges of the same names. Says what changed.";
@@ -72,7 +70,7 @@ struct Execute {
     /// Echoed in the result.
     description: Option<String>,
     /// Values for the script's param() calls, by name.
-    parameters: Option<BTreeMap<String, f64>>,
+    parameters: Option<Choices>,
 }
 
 #[skip_serializing_none]
@@ -98,7 +96,7 @@ fn execute_script(scene: &mut Scene, arguments: Execute) -> Result<Told<Executed
     let is_new = scene.existing()?.is_none();
     let failed = |failure: Failure| Failure { message: format!("Script failed.\n\n{}", failure.message), ..failure };
     let values = arguments.parameters.unwrap_or_default();
-    let mut outcome = script::run(&arguments.code, values.clone(), false, scene).map_err(failed)?;
+    let mut outcome = script::run(&arguments.code, Language::Python, values.clone(), false, scene).map_err(failed)?;
     outcome.require_parameters(&values).map_err(failed)?;
     let made = if outcome.emitted.bodies.is_empty() && outcome.emitted.graphs.is_empty() && !is_new {
         outcome.warnings.push("The script added no bodies, so the scene is unchanged. clear_scene empties it.".into());
@@ -139,7 +137,7 @@ fn get_script(scene: &mut Scene, _: Nothing) -> Result<Told<Script>> {
 #[derive(Deserialize, JsonSchema)]
 struct Set {
     /// Such as {"width": 80}. The others stay as they are.
-    values: BTreeMap<String, f64>,
+    values: Choices,
 }
 
 #[derive(Serialize, JsonSchema)]
