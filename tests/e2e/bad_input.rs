@@ -19,7 +19,7 @@ fn a_broken_script_is_told_what_to_write() {
         ("part = Shape.bax(1, 2, 3)", "box"),
         ("part = Shape.box(1, -2, 3)", "above 0"),
         ("part = Shape.box(1, 'wide', 3)", "must be a number"),
-        ("part = Shape.sphere(2 ** 3)", "pow"),
+        ("part = Shape.sphere(2 *** 3)", "SyntaxError"),
         ("import OCCTSwift\nlet ctx = ScriptContext()", "Swift"),
         (&format!("x = {}{}", "[".repeat(20_000), "]".repeat(20_000)), "nest"),
     ] {
@@ -38,7 +38,10 @@ fn an_endless_script_is_stopped() {
 #[test]
 #[cfg(target_os = "linux")]
 fn a_script_that_eats_memory_is_stopped() {
-    refused(&mut Client::with_part(BRICK), |client| client.build("part = [0] * 1000000000"), "--max-memory-mb");
+    let mut client = Client::new(&["--max-memory-mb", "1000"]);
+    client.build(BRICK).unwrap();
+    refused(&mut client, |client| client.build("part = [0] * 1000000000"), "at most 50000000 items");
+    refused(&mut client, |client| client.build("part = [[0] * 10000000 for _ in range(100)]"), "--max-memory-mb");
 }
 
 #[test]

@@ -6,13 +6,19 @@ use std::process::Command;
 #[test]
 fn every_example_builds_and_gives_the_same_bytes_on_any_number_of_threads() {
     let folder = tempfile::tempdir().unwrap();
-    for script in std::fs::read_dir(in_checkout("server/examples")).unwrap().map(|entry| entry.unwrap().path()) {
+    for script in std::fs::read_dir(in_checkout("server/examples"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .filter(|path| path.extension().unwrap() == "py")
+    {
         let [one, many] = ["1", "4"].map(|threads| {
             let mut command = Command::new(BINARY);
-            command.env("RAYON_NUM_THREADS", threads).current_dir(folder.path());
-            let output = command.arg("run").arg(&script).args(["-o", "part.step", "-o", "part.png"]).output().unwrap();
+            command.env("RAYON_NUM_THREADS", threads).current_dir(in_checkout(""));
+            let files = ["part.step", "part.png"].map(|file| folder.path().join(file));
+            let output =
+                command.arg("run").arg(&script).arg("-o").arg(&files[0]).arg("-o").arg(&files[1]).output().unwrap();
             assert!(String::from_utf8_lossy(&output.stdout).contains(": valid, 1 solid"), "{output:?}");
-            ["part.step", "part.png"].map(|file| std::fs::read(folder.path().join(file)).unwrap())
+            files.map(|file| std::fs::read(file).unwrap())
         });
         assert!(one == many, "{}", script.display());
     }

@@ -23,9 +23,11 @@ mod releases;
 mod right_answers;
 mod rooms;
 mod scene;
+mod scripts;
 mod selections;
 #[cfg(target_os = "linux")]
 mod stress;
 mod validity;
 mod viewer;
+mod vocabulary;
 mod walk;

@@ -168,7 +168,7 @@ fn profiles_are_combined_and_offset_and_text_is_engraved() {
 #[test]
 fn the_cap_screws_onto_the_jar() {
     let (mut client, code) =
-        (Client::new(&[]), std::fs::read_to_string(in_checkout("server/examples/jar.star")).unwrap());
+        (Client::new(&[]), std::fs::read_to_string(in_checkout("server/examples/jar.py")).unwrap());
     client.call("execute_script", json!({"code": code}));
     has(
         &client.call("measure_distance", json!({"fromBodyId": "jar", "toBodyId": "cap"})),
@@ -180,7 +180,7 @@ fn the_cap_screws_onto_the_jar() {
 /// nearest of its kind. That is geometry alone.
 #[test]
 fn selections_on_the_examples_land_where_small_steps_take_them() {
-    let mut client = Client::new(&[]);
+    let mut client = Client::start(tempfile::tempdir().unwrap().into(), |command| command.current_dir(in_checkout("")));
     let examples = client.call("get_api_reference", json!({"category": "examples"}))["reference"].take();
     let scripts: Vec<&str> =
         examples.as_str().unwrap().split("```python\n").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
@@ -191,11 +191,10 @@ fn selections_on_the_examples_land_where_small_steps_take_them() {
         client.call("clear_selections", json!({}));
         let selected = client.call("select_topology", asked.clone())["selections"].take();
         let mut followed: Vec<Value> = selected.as_array().unwrap().iter().map(|each| each["anchor"].clone()).collect();
-        let sizes = built["parameters"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .filter(|each| !["teeth", "pairs", "neck"].contains(&each["name"].as_str().unwrap()));
+        let sizes = built["parameters"].as_array().unwrap().iter().filter(|each| {
+            each["value"].is_number()
+                && !["teeth", "pairs", "neck", "ribs", "blades"].contains(&each["name"].as_str().unwrap())
+        });
         let mut aim = |each: &Value| {
             seed = seed.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
             (

@@ -61,14 +61,46 @@ fn the_script_reference_is_in_the_docs_and_its_examples_run() {
     let page = client.request("tools/call", asked)["content"][0]["text"].as_str().unwrap().to_string();
     assert_page("docs/scripts.md", &page);
     let blocks: Vec<&str> = page.split("```python\n").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
+    assert!(page.len() < 40_000);
     client.call("execute_script", json!({"code": blocks[0]}));
+    client.call("execute_script", json!({"code": blocks[..2].concat()}));
     let rows = page.split("## Properties").next().unwrap().lines();
     let examples: Vec<&str> = rows.filter_map(|row| Some(row.strip_suffix("` |")?.rsplit_once("| `")?.1)).collect();
-    assert!(examples.len() > 30);
+    assert!(examples.len() > 80);
     for example in examples {
-        let setting = if example.contains("ScriptContext(") { "" } else { blocks[1] };
+        let setting = if example.contains("ScriptContext(") { "" } else { blocks[2] };
         let code = format!("{setting}\n{}{example}", if setting.is_empty() { "ctx = " } else { "" });
         let ending = if example.contains("emit(") { "" } else { "\nctx.add(Shape.box(1, 1, 1))\nctx.emit()" };
         assert_eq!(client.attempt("execute_script", json!({"code": code + ending})).err(), None, "{example}");
     }
+}
+
+#[test]
+fn the_reference_comes_by_topic_and_as_stubs() {
+    let mut client = Client::new(&[]);
+    let mut page = |asked: Value| {
+        client.attempt("get_api_reference", asked).map(|answer| answer["reference"].as_str().unwrap().to_string())
+    };
+    assert_page("docs/occtmcp.pyi", &page(json!({"category": "stubs"})).unwrap());
+    for (asked, has, lacks) in [
+        (json!({"category": "script", "topic": "sketches"}), "Wire.hull", "Shape.loft("),
+        (json!({"topic": "Loft"}), "Shape.loft(", "Wire.hull"),
+        (json!({"category": "examples", "topic": "fan"}), "## fan", "## lever"),
+    ] {
+        let page = page(asked).unwrap();
+        assert!(page.contains(has) && !page.contains(lacks), "{page}");
+    }
+    assert!(page(json!({"topic": "lofty"})).unwrap_err().contains("Did you mean \"loft\""));
+}
+
+#[test]
+fn the_script_in_the_description_of_execute_script_runs() {
+    let mut client = Client::new(&[]);
+    let tools = client.request("tools/list", json!({}))["tools"].take();
+    let tool = tools.as_array().unwrap().iter().find(|tool| tool["name"] == "execute_script").unwrap();
+    let lines = Vec::from_iter(tool["description"].as_str().unwrap().lines());
+    has(
+        &client.call("execute_script", json!({"code": lines[1..lines.len() - 1].join("\n")})),
+        json!({"bodies": [{"id": "part"}]}),
+    );
 }

@@ -43,6 +43,14 @@ core = Shape.box(4, 6, 8).silhouette(SKEW)
 near(block.silhouette(SKEW).area, core.area + 2 * core.wires()[0].length + 4 * pi)
 ring = Wire.ellipse(10, 10 * SKEW.normal.z)
 near(Shape.torus(10, 2).silhouette(SKEW).area, 4 * ring.length, 1e-6)
+near(Shape.sphere(3).scaled((1, 2, 3)).silhouette(SKEW).area, pi * hypot(6 * 9, 3 * 9 * 2, 3 * 6 * 2) / 3, 1e-6)
+#--- silhouettes-with-cusps
+# So flat a view of a ring closes its hole, and leaves the shadow of a rounded disc.
+view = Plane(O, (0, 5, 1))
+disc = Wire.ellipse(10, 10 * view.normal.z)
+near(Shape.torus(10, 3).silhouette(view).area, disc.area + 3 * disc.length + 9 * pi, 1e-6)
+outline = Wire.path((0, 0)).line_to((6, 0)).spline_to([(9, 5), (4, 12), (6, 18)]).line_to((0, 18)).close()
+near(Shape.revolve(outline, O, Y).silhouette(Plane.XY).area, 2 * outline.area, 1e-6)
 #--- rays-and-distances
 part = Shape.box(20, 20, 10) - Shape.sphere(3)
 hits = part.ray((0, 0, 50), -Z)

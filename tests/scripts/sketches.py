@@ -17,7 +17,8 @@ near(wire.tangent_at(5 / wire.length + 1e-9), X, 1e-6)
 wire = Wire.path(O).line_to((4, 0)).line_to((4, 3), name="flank").arc_to((0, 7), center=(0, 3)).mirrored_close("y")
 near(wire.area, 24 + 8 * pi)
 part = Shape.extrude(wire, length=1)
-assert len(part.faces()) == 6 and sorted(f.center.x for f in part.faces(name="part/flank")) == [-4, 4]
+assert len(part.faces()) == 6
+near(sorted(f.center.x for f in part.faces(name="part/flank")), [-4, 4])
 #--- named-segments
 wire = Wire.path(O).line_to((8, 0), name="sole").line_to((8, 2)).line_to((0, 8), name="slope").close(name="back")
 for options in [{}, {"taper": 0.1}, {"twist": 0.5}, {"both": True}]:

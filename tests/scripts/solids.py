@@ -31,7 +31,7 @@ refused("misses", Shape.extrude, Wire.circle(6), until=ball)
 #--- loft-to-a-point
 part = Shape.loft([Wire.rectangle(6, 4), (1, 1, 9)])
 near(part.volume, 72)
-assert kinds(part) == ["plane"] and part.faces(name="start")[0].area == 24
+assert kinds(part) == ["plane"] and part.faces(name="start")[0].center == O
 part = Shape.loft([(0, 0, -3), Wire.circle(2), (0, 0, 6)], ruled=True)
 near(part.volume, 12 * pi)
 assert kinds(part) == ["cone"]
@@ -84,7 +84,7 @@ near(Shape.thicken(rod.faces()[0], -1).volume, 90 * pi)
 near(Shape.thicken([block.extreme_face(way) for way in (X, Y, Z)], 1).volume, 331)
 near(Shape.thicken(block.faces(), -1).volume, 488)
 near(Shape.thicken(Shape.sphere(5).split(Plane.XY)[0].faces(name="side"), 1).volume, 2 / 3 * pi * 91)
-near(Shape.thicken(Shape.cone(3, 0, 4).faces(name="side"), 1).area > 30 * pi, 1)
+near(Shape.thicken(Shape.cone(6, 3, 4).faces(name="side"), 1).volume, 5 * 2 * pi * (4.5 + 0.4))
 refused("bends", Shape.thicken, rod.faces(name="side"), -6)
 #--- filling
 near(Shape.fill(Shape.box(2, 4, 6).extreme_face(Z).edges()).area, 8)
@@ -111,15 +111,15 @@ block, letters = Shape.box(30, 20, 4), Wire.text("B8", 8, align="center")
 for depth in (0.5, -0.5):
     part = block.embossed(letters, block.extreme_face(Z), depth, name="mark")
     near(part.volume, 2400 + depth * letters.area)
-    near([face.center.z for face in part.faces(name="mark/top")], [2 + depth] * 2)
+    near([face.center.z for face in part.faces(name="mark*/top")], [2 + depth] * 2)
 #--- wrapping-a-cylinder
 rod, letters = Shape.cylinder(10, 20), Wire.text("ROUND", 6, at=(0, 7), align="center")
 for depth in (0.5, -0.5):
     part = rod.embossed(letters.on(Plane.XZ), rod.faces(name="side"), depth, name="mark")
     near(part.volume - rod.volume, letters.area * depth * (1 + depth / 20), 1e-6)
-    assert {face.radius for face in part.faces(name="mark/top")} == {10 + depth}
+    assert {face.radius for face in part.faces(name="mark*/top")} == {10 + depth}
 tube = Shape.cylinder(12, 20) - rod
-part = tube.embossed(Wire.rectangle(30, 5), tube.faces(name="rod/side"), 1)
+part = tube.embossed(Wire.rectangle(30, 5), tube.nearest_face((10, 0, 10)), 1)
 near(part.volume - tube.volume, 150 * 0.95)
 refused("too long", rod.embossed, Wire.rectangle(70, 5), rod.faces(name="side"), 1)
 #--- wrapping-a-cone

@@ -1,22 +1,32 @@
 // The page: joins the editor, the sliders and the buttons to the two workers.
 
-import bearingBlock from "../../server/examples/bearing-block.star";
-import bracket from "../../server/examples/bracket.star";
-import enclosure from "../../server/examples/enclosure.star";
-import gear from "../../server/examples/gear.star";
-import jar from "../../server/examples/jar.star";
+import bearingBlock from "../../server/examples/bearing-block.py";
+import bottle from "../../server/examples/bottle.py";
+import bracket from "../../server/examples/bracket.py";
+import mouldedCase from "../../server/examples/case.py";
+import casting from "../../server/examples/casting.py";
+import enclosure from "../../server/examples/enclosure.py";
+import fan from "../../server/examples/fan.py";
+import gear from "../../server/examples/gear.py";
+import jar from "../../server/examples/jar.py";
+import lever from "../../server/examples/lever.py";
 import { Editor } from "./editor";
-import type { Answer, Job } from "./messages";
+import type { Answer, Choice, Job } from "./messages";
 import { Modeller } from "./modeller";
 import { showSliders } from "./sliders";
 import { openView } from "./view";
 
 const EXAMPLES: Record<string, string> = {
   "Bearing block": bearingBlock,
+  Bottle: bottle,
   Bracket: bracket,
+  Casting: casting,
   Enclosure: enclosure,
+  Fan: fan,
   Gear: gear,
   Jar: jar,
+  Lever: lever,
+  "Moulded case": mouldedCase,
 };
 /** A module has 4 GiB of memory at most, and holds a file several times over. */
 const MOST_MIB = 256;
@@ -62,7 +72,7 @@ async function perform(job: Job): Promise<Answer | undefined> {
   return answer;
 }
 
-async function build(code: string, values: Map<string, number>): Promise<Answer | undefined> {
+async function build(code: string, values: Map<string, Choice>): Promise<Answer | undefined> {
   const answer = await perform({ calls: [["execute_script", { code, parameters: Object.fromEntries(values) }]] });
   if (answer?.ok) report(true, answer.data.output?.trimEnd(), answer.data.summary);
   if (answer && code === editor.text) editor.mark(answer);
@@ -71,11 +81,11 @@ async function build(code: string, values: Map<string, number>): Promise<Answer 
 
 /** Runs the editor's script with its defaults. Its sliders then run it again, one build at a time. */
 async function runScript(): Promise<void> {
-  const [code, values] = [editor.text, new Map<string, number>()];
+  const [code, values] = [editor.text, new Map<string, Choice>()];
   const answer = await build(code, values);
   if (!answer?.ok) return;
   let [moved, building] = [false, false];
-  const change = async (name: string, value: number): Promise<void> => {
+  const change = async (name: string, value: Choice): Promise<void> => {
     values.set(name, value);
     moved = true;
     if (building) return;

@@ -17,12 +17,15 @@ export interface Job {
   output?: string;
 }
 
+export type Choice = number | string | boolean;
+
 export interface Parameter {
   name: string;
-  value: number;
-  default: number;
+  value: Choice;
+  default: Choice;
   min?: number;
   max?: number;
+  choices?: Choice[];
 }
 
 /** The result of a job's last call, or of the one that failed. */

@@ -1,4 +1,4 @@
-declare module "*.star" {
+declare module "*.py" {
   const text: string;
   export default text;
 }

@@ -22,7 +22,7 @@ const native = (...flags) =>
     },
   );
 const volumeIn = (text) => Number(/volume ([\d.]+)/.exec(text)[1]);
-const nativeVolume = (...flags) => volumeIn(native("run", join(ROOT, "server/examples/bearing-block.star"), ...flags));
+const nativeVolume = (...flags) => volumeIn(native("run", join(ROOT, "server/examples/bearing-block.py"), ...flags));
 const reports = (text) => page.locator("#report", { hasText: text }).waitFor();
 
 async function run(script) {
@@ -72,6 +72,18 @@ test("a dropped file is opened", async () => {
     await reports(`${name}: solids 1`);
     assert.equal(volumeIn(await page.textContent("#report")), volume);
   }
+});
+
+test("a choice, a boolean and a string each get a control", async () => {
+  await run("part = Shape.box(param('size', 1, choices=[1, 5]), 1 + param('wide', False), len(param('word', 'abc')))");
+  await reports("volume 3 ");
+  await page.selectOption("select[name=size]", "5");
+  await reports("volume 15 ");
+  await page.check("input[name=wide]");
+  await reports("volume 30 ");
+  await page.fill("input[name=word]", "<b>hello");
+  await page.press("input[name=word]", "Enter");
+  await reports("volume 80 ");
 });
 
 test("a broken script shows its line", async () => {

@@ -5,6 +5,7 @@ mod damaged;
 mod iges;
 mod iges_entities;
 mod meshes;
+mod outlines;
 mod step;
 mod step_entities;
 mod step_text;

@@ -3,7 +3,7 @@
 use crate::geometry::fit::fit;
 use crate::geometry::{Curve, Path, Surface, sample_lines};
 use crate::numeric::roots::root;
-use crate::numeric::tolerance::{FREEFORM_FIT, PARALLEL, SLACK, SMALLEST};
+use crate::numeric::tolerance::{FREEFORM_FIT, NOT_ZERO, PARALLEL, SLACK, SMALLEST};
 use crate::numeric::*;
 use crate::topology::Face;
 use std::collections::BTreeMap;
@@ -12,18 +12,30 @@ use std::collections::BTreeMap;
 const LINES: usize = 24;
 /// A normal leans to the viewer by less than this only by rounding.
 const EDGE_ON: f64 = 1e-7;
+/// A share of a cell, over which a contour is straight.
+const HAIR: f64 = 1e-4;
 
 /// A side of a cell of the grid: its first corner, and the axis that it runs along.
 type Side = ([usize; 2], usize);
 
-/// The chains of points at which a function on a grid changes its sign. They are in units of the grid's cells.
+/// The chains of points at which a function on a grid changes its sign. They are in units of the grid's cells. Where it is 0 on the
+/// border it has the sign that it has just inside: a contour that is the border of a face is one of its edges already.
 fn chains(counts: [usize; 2], value: &dyn Fn(Vec2) -> f64) -> Vec<Vec<Vec2>> {
     let place = |corner: [usize; 2]| Vec2::from(corner.map(|at| at as f64));
-    let values = Vec::from_iter((0..counts[0]).map(|i| Vec::from_iter((0..counts[1]).map(|j| value(place([i, j]))))));
+    let signed = |place: Vec2| match value(place) {
+        own if own.abs() > EDGE_ON => own,
+        own => (own.abs() + NOT_ZERO).copysign(value(inward(place, counts, 0.01))),
+    };
+    let values = Vec::from_iter((0..counts[0]).map(|i| Vec::from_iter((0..counts[1]).map(|j| signed(place([i, j]))))));
     let ends = |(corner, axis): Side| [0, 1].map(|step| values[corner[0] + step * (1 - axis)][corner[1] + step * axis]);
     let crossing = |side: Side| {
         let at = |share: f64| place(side.0) + [Vec2::unit_x(), Vec2::unit_y()][side.1] * share;
-        at(root(|share| value(at(share)), (0.0, ends(side)[0]), (1.0, ends(side)[1])))
+        let within = |depth: f64| {
+            root(|share| value(inward(at(share), counts, depth)), (0.0, ends(side)[0]), (1.0, ends(side)[1]))
+        };
+        // On a border that is a contour itself, the place is where the chain is heading from just inside.
+        let is_edge_on = [0.0, 1.0].iter().all(|&share| value(at(share)).abs() <= EDGE_ON);
+        at(if is_edge_on { 2.0 * within(HAIR) - within(2.0 * HAIR) } else { within(0.0) })
     };
     let mut links: BTreeMap<Side, Vec<Side>> = BTreeMap::new();
     for (i, j) in (1..counts[0]).flat_map(|i| (1..counts[1]).map(move |j| (i - 1, j - 1))) {
@@ -80,18 +92,12 @@ fn traced(face: &Face, toward: Vec3) -> Option<Vec<Path>> {
         let whole = (places.len() > 1).then(|| fit(&breaks, point, |a, b| a.distance(b) / FREEFORM_FIT));
         whole.map(|curve| Some(Path::new(curve?, [0.0, breaks[breaks.len() - 1]])))
     };
-    // A contour that is the border of the face is one of its edges already.
-    let leaning = |place: Vec2| {
-        Some(facing(place))
-            .filter(|facing| facing.abs() > EDGE_ON)
-            .unwrap_or_else(|| facing(place).copysign(facing(inward(place, counts))))
-    };
-    chains(counts, &leaning).into_iter().filter_map(path).collect()
+    chains(counts, &facing).into_iter().filter_map(path).collect()
 }
 
-/// A place of a grid, moved in a little if it is on the border.
-fn inward(place: Vec2, counts: [usize; 2]) -> Vec2 {
-    [0, 1].map(|axis| place[axis].clamp(0.01, counts[axis] as f64 - 1.01)).into()
+/// A place of a grid, moved in by `depth` if it is on the border.
+fn inward(place: Vec2, counts: [usize; 2], depth: f64) -> Vec2 {
+    [0, 1].map(|axis| place[axis].clamp(depth, counts[axis] as f64 - 1.0 - depth)).into()
 }
 
 /// Those of a face that is seen along a unit vector, unless one cannot be followed.

@@ -9,7 +9,7 @@ use crate::assemble::{Graph, HalfEdge, ProtoFace, assemble};
 use crate::geometry::{Curve, Path};
 use crate::numeric::error::{Error, Result};
 use crate::numeric::search::BoxIndex;
-use crate::numeric::tolerance::{FREEFORM_FIT, LINEAR, NEAR, SMALLEST};
+use crate::numeric::tolerance::{FREEFORM_FIT, GRAZING, LINEAR, NEAR, SMALLEST};
 use crate::numeric::*;
 use crate::ops::sketch::region::Region;
 use crate::ops::sweep::motion::Motion;
@@ -17,6 +17,15 @@ use crate::query::Gauge;
 use crate::topology::{Convexity, Face, Shape, Shell, Tags};
 use crate::validate::admit_cells;
 use rustc_hash::FxHashMap;
+
+/// A line is checked from this share of the slab's height away.
+const BESIDE: f64 = 1e-2;
+/// It is deep in the shadow if that reaches this share to each side of it.
+const BURIED: f64 = 1e-4;
+/// At a cusp an image has less than this share of its mean speed.
+const CUSP: f64 = 1e-3;
+/// The faces at an edge are looked at in this many steps along it.
+const LEANS: usize = 32;
 
 /// The images in the XY plane of a path, in parts that do not turn back.
 fn images(path: &Path) -> Option<Vec<Path>> {
@@ -61,6 +70,17 @@ fn distinct(mut paths: Vec<Path>) -> Vec<Path> {
     kept
 }
 
+/// An image without its cusps that lie deep in the shadow. The lines that leave a cusp cannot be told apart there.
+fn blunted(path: Path, is_buried: impl Fn(f64) -> bool) -> Path {
+    let ([from, to], length) = (path.range(), path.measure().0);
+    let end = |(own, other): (f64, f64)| {
+        let is_cusp = path.curve().at(own).1.magnitude() * (to - from) < CUSP * length;
+        let inward = steps([own, other], LEANS).skip(1).take(LEANS / 2).take_while(|&t| is_cusp && is_buried(t));
+        inward.last().map_or(own, |last| (own + last) / 2.0)
+    };
+    path.part([(from, to), (to, from)].map(end))
+}
+
 /// The loose face that a path of the XY plane sweeps out on its way up.
 fn curtain(path: &Path, height: f64) -> Result<Face> {
     let (mut graph, motion) = (Graph::default(), Motion::Slide { direction: Vec3::unit_z(), length: height });
@@ -87,12 +107,24 @@ fn curtain(path: &Path, height: f64) -> Result<Face> {
 }
 
 impl Shape {
-    /// Its edges and contours that may bound its shadow along Z. An inside edge cannot, nor one whose faces both look one way.
+    /// Its edges and contours that may bound its shadow along Z. An inside edge cannot, nor one whose faces both look one way. A
+    /// smooth one can only if it is a contour.
     fn outlines(&self) -> Result<Vec<Path>> {
         let may_bound = |&edge: &usize| {
-            let leans = |face: &usize| self.faces()[*face].normal().map_or(0.0, |normal| normal.z);
-            let is_inner = matches!(&self.index().faces_at[edge][..], [a, b] if leans(a) * leans(b) > NEAR);
-            !self.edges()[edge].is_degenerate() && self.convexity(edge) != Convexity::Concave && !is_inner
+            let (own, faces) = (&self.edges()[edge], &self.index().faces_at[edge]);
+            let normals = |share: f64| {
+                let normal = |face: &Face| face.outward(face.surface().parameters(own.path().along(share).0, None));
+                [faces[0], faces[faces.len() - 1]].map(|face| normal(&self.faces()[face]))
+            };
+            if own.is_degenerate() || (own.path().curve().is_line() && self.convexity(edge) == Convexity::Concave) {
+                return false;
+            }
+            let normals = Vec::from_iter(steps([0.01, 0.99], LEANS).map(normals));
+            let leans = || normals.iter().flatten().map(|normal| normal.z);
+            match normals.iter().all(|[a, b]| a.distance(*b) < GRAZING) {
+                true => leans().all(|lean| lean.abs() < GRAZING),
+                false => !(leans().all(|lean| lean > NEAR) || leans().all(|lean| lean < -NEAR)),
+            }
         };
         let mut paths =
             Vec::from_iter((0..self.edges().len()).filter(may_bound).map(|edge| self.edges()[edge].path().clone()));
@@ -114,15 +146,26 @@ impl Shape {
             around.min - Vec3::new(height, height, -height),
             around.size() + Vec3::new(2.0, 2.0, 1.0) * height,
         )?;
-        let curtains = paths.iter().map(|path| curtain(path, 3.0 * height)).collect::<Result<Shell>>()?;
+        let is_shaded = |point: Vec3| {
+            gauge.cast(point.truncate().extend(bounds.min.z - height), Vec3::unit_z(), |_| true).is_some()
+        };
+        let beside = |(point, along): (Vec3, Vec3), share: f64| {
+            [-height, height].map(|side| {
+                point + unit(along).cross(Vec3::unit_z()) * (side * share) + Vec3::unit_z() * (1.5 * height)
+            })
+        };
+        let is_buried = |path: &Path, t: f64| beside(path.curve().at(t), BURIED).into_iter().all(is_shaded);
+        let curtains = paths.iter().map(|path| curtain(&blunted(path.clone(), |t| is_buried(path, t)), 3.0 * height));
+        let curtains = curtains.collect::<Result<Shell>>()?;
         let operands = vec![Operand::solids(slab.shells_by_solid().flatten()), Operand::sheets(&curtains)];
         let (arrangement, mut shaded) = (Arrangement::new(operands, Known::default())?, FxHashMap::default());
+        let unclosed =
+            |point: Vec3| Error::unresolved("the outline of the shadow does not close", point.truncate().extend(0.0));
         for piece in arrangement.pieces().iter().filter(|piece| piece.operand == 0) {
             for (point, _) in piece.points()?.into_iter().filter(|(_, normal)| normal.z.abs() > 0.5) {
-                let is_shaded =
-                    gauge.cast(point.truncate().extend(bounds.min.z - height), Vec3::unit_z(), |_| true).is_some();
-                if *shaded.entry(piece.walls[0]).or_insert(is_shaded) != is_shaded {
-                    return Err(Error::unresolved("the outline of the shadow does not close", point));
+                let found = is_shaded(point);
+                if *shaded.entry(piece.walls[0]).or_insert(found) != found {
+                    return Err(unclosed(point));
                 }
             }
         }
@@ -131,6 +174,12 @@ impl Shape {
         };
         let boundary = arrangement.into_boundary(&is_kept, &mut Tags::default())?;
         let solids = admit_cells(vec![vec![boundary]], std::slice::from_ref(&slab))?;
+        // Through a gap between two lines, two cells would have become one. So both sides of every line are asked too.
+        let spots = paths.iter().flat_map(|path| [0.07, 0.31, 0.53, 0.93].map(|share| path.along(share)));
+        let mut points = spots.flat_map(|spot| beside(spot, BESIDE));
+        if let Some(point) = points.find(|&point| solids.contains(point) == Some(!is_shaded(point))) {
+            return Err(unclosed(point));
+        }
         let floors = solids.faces().iter().filter(|face| face.normal().is_some_and(|normal| normal.z < -0.5));
         Region::of_faces(floors, Vec3::unit_z())?.transformed(&Transform::shift(Vec3::unit_z() * -height))
     }

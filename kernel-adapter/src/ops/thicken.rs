@@ -9,7 +9,7 @@ use crate::geometry::fit::Net;
 use crate::geometry::{Knots, Path, Surface};
 use crate::numeric::arguments::{chosen, finite, size};
 use crate::numeric::error::{Error, Result};
-use crate::numeric::tolerance::FREEFORM_FIT;
+use crate::numeric::tolerance::{FREEFORM_FIT, SMOOTH};
 use crate::numeric::*;
 use crate::topology::{Entity, Face, FaceId, History, Part, Shape, Tags};
 use crate::validate::{Basis, admit};
@@ -37,7 +37,18 @@ impl Layer<'_> {
 
     /// The way from a point to the offsets of the faces that have these normals there.
     fn mitre(&self, normals: &[Vec3]) -> Vec3 {
-        settle(Vec3::zero(), |way| normals.iter().map(move |normal| (way.dot(*normal) - self.by, *normal))).0
+        let mut distinct = Vec::<Vec3>::new();
+        for &normal in normals {
+            distinct.extend(
+                (normals.len() < 3 || distinct.iter().all(|other| other.distance(normal) > SMOOTH)).then_some(normal),
+            );
+        }
+        // With fewer than three, `settle` would stray sideways by its rounding.
+        match distinct[..] {
+            [only] => only * self.by,
+            [a, b] => (a + b) * (self.by / (1.0 + a.dot(b))),
+            _ => settle(Vec3::zero(), |way| distinct.iter().map(move |normal| (way.dot(*normal) - self.by, *normal))).0,
+        }
     }
 
     /// The point near another that is on the offsets of some faces, within a tolerance.

@@ -39,8 +39,8 @@ fn open_sheets_split_a_solid_where_they_close_off_a_cell() {
 fn a_sheet_that_is_too_long_cuts_off_a_corner_along_its_declared_rails() {
     let cube = block(O, v(10, 10, 10));
     // A parabola that is tangent to two faces leaves a third of the triangle of its tangents.
-    let bow =
-        Wire::parabolas(&[(v(0, 3, -2), Some(v(0, 0, -2)), v(3, 0, -2)), (v(3, 0, -2), None, v(0, 3, -2))]).unwrap();
+    let sides = [&[v(0, 3, -2), v(0, 0, -2), v(3, 0, -2)][..], &[v(3, 0, -2), v(0, 3, -2)]];
+    let bow = Wire::join(&sides.map(|points| Wire::bezier(points).unwrap())).unwrap();
     let blend = sheet(&Shape::extrude(&bow, &[], Z, 14.0).unwrap(), |face| face.normal().is_none());
     let rails = edges(&blend, |at| (at.z - 5.0).abs() < 1e-9).into_iter();
     let declared =

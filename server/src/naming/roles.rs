@@ -36,7 +36,9 @@ impl Roles {
             })
         };
         let role = |(index, face): (usize, &Face)| {
-            Some((index, ["start", "end"][ends.iter().position(|&end| is_at(face, end))?]))
+            let apart = |end: &usize| face.center().distance2(ends[*end].0);
+            let end = (0..2).filter(|&end| is_at(face, ends[end])).min_by(|a, b| apart(a).total_cmp(&apart(b)))?;
+            Some((index, ["start", "end"][end]))
         };
         Self::Swept(None).given(shape.faces().iter().enumerate().filter_map(role))
     }

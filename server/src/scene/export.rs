@@ -61,7 +61,8 @@ formats! {
 }
 
 /// The extensions of formats that no tool writes, but that a caller may take for one that it does.
-const FOREIGN: [&str; 12] = ["jpg", "jpeg", "gif", "bmp", "webp", "tif", "tiff", "dwg", "stpz", "xbf", "ply", "star"];
+const FOREIGN: [&str; 13] =
+    ["jpg", "jpeg", "gif", "bmp", "webp", "tif", "tiff", "dwg", "stpz", "xbf", "ply", "star", "py"];
 
 impl Format {
     /// The one that a path's extension stands for.
