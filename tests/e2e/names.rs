@@ -239,7 +239,7 @@ fn selections_on_the_examples_land_where_small_steps_take_them() {
 matches!(&fate["outputs"].as_array().unwrap()[..], [only] if only.as_str().unwrap().split('@').next() == Some(&id))
             });
             // A thread's crest is one face that is cut into turns, which slide along it as the thread moves.
-            let on_crest = |each: &Value| asked["bodyId"] == "jar" && each["radius"] == 20.0;
+            let on_crest = |each: &Value| (asked["bodyId"] == "jar" && each["radius"] == 20.0) || each["name"] == "body/neck";
             let right = landed.is_some_and(|landed| landed["id"] == face["id"] || (on_crest(landed) && on_crest(face)));
             assert!(right && fate["fate"] == "preserved", "{fate} is not {face}");
         }

@@ -15,7 +15,7 @@ fn numbers_print_as_they_are_and_a_point_is_its_tuple() {
 print(part.volume, x, str([x, (x,)]), {1: x}, f'{x}', '{} {a}'.format(x, a=x), '%s %d%% %r' % (x, 3, 'a'), 7 % 4)
 print(up == (0, 0, 1), (0, 0, 1) == up, up != (0, 0, 1), up in [(1, 0, 0), (0, 0, 1)], [(0, 0, 1)] == [up], up == (0, 1, 0))";
     let output = Client::new(&[]).build(script).unwrap()["output"].take();
-    let numbers = "1000000.0 X [X, (X,)] {1: X} X X X X 3% \"a\" 3".replace('X', "1999999.99");
+    let numbers = "1000000.0 X [X, (X,)] {1: X} X X X X 3% 'a' 3".replace('X', "1999999.99");
     assert_eq!(output, format!("{numbers}\nTrue True False True True False\n"));
 }
 

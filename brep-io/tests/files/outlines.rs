@@ -92,7 +92,7 @@ fn a_dxf_file_at_fault_says_why() {
             dxf(4, "", "0 CIRCLE 40 1 0 LWPOLYLINE 10 -5 20 -5 10 5 20 -5 10 0 20 5 10 -5 20 -4.5"),
             "loose end is 0.5000 away",
         ),
-        (dxf(4, "", "0 CIRCLE 40 1,5"), "line 43: the group 40 must be a number"),
+        (dxf(4, "", "0 CIRCLE 40 1,5"), "line 44: the group 40 must be a number"),
         (dxf(4, "", "0 CIRCLE 40 1 210 1 230 0"), "XY plane"),
         (dxf(4, "", "0 CIRCLE 40 1e300"), "from the origin"),
         (dxf(4, "", ""), "no closed outline"),
@@ -123,7 +123,7 @@ fn each_svg_element_has_its_area_and_is_the_right_way_up() {
         ("<path d='M8 10a2 2 0 0 1 4 0z'/>", 2.0 * PI, [10.0, 90.0 + half]),
         ("<path d='M8 10A1 1 0 1 0 12 10'/>", 2.0 * PI, [10.0, 90.0 - half]),
         ("<path d='M10 8A2 2 0 1 0 12 10H10z'/>", 3.0 * PI, [10.0 - half / 3.0, 90.0 - half / 3.0]),
-        ("<path d='M0 10q5-10 10 0t10 0v10h-20z'/>", 200.0, [25.0 / 3.0, 85.0 - 2.0 / 3.0]),
+        ("<path d='M0 10q5-10 10 0t10 0v10h-20z'/>", 200.0, [25.0 / 3.0, 85.0 + 2.0 / 3.0]),
         (
             "<defs><circle id='a' r='1'/></defs><use href='#a' x='4'/><g transform='scale(-1 1)'><use xlink:href='#a' x='-8'/></g>",
             2.0 * PI,

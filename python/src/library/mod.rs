@@ -24,7 +24,7 @@ const SOURCES: &[(&str, &str)] = sources!(
 
 /// The names of the modules that can be imported.
 pub fn modules() -> impl Iterator<Item = &'static str> {
-    ["math"].into_iter().chain(SOURCES.iter().map(|source| source.0))
+    ["math"].into_iter().chain(SOURCES.iter().map(|source| source.0)).filter(|name| *name != "builtins")
 }
 
 impl Vm<'_> {
@@ -33,7 +33,7 @@ impl Vm<'_> {
         let name = if name == "collections.abc" { "typing" } else { name };
         if let Some(module) = self.modules.named(name).or_else(|| self.host.module(name)) {
             return Ok(module);
-        } else if name != "__future__" && modules().all(|known| known != name) {
+        } else if !["__future__", "builtins"].contains(&name) && modules().all(|known| known != name) {
             return Err(Error::new("ModuleNotFoundError", format!("No module named '{name}'")));
         }
         let (class, attributes) = (self.builtin_class("module"), Shared::<Table>::default());

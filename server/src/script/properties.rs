@@ -4,6 +4,7 @@ use super::given::Argument;
 use super::thing::Thing;
 use super::value::Value;
 use crate::failure::{Result, fail};
+use crate::figures::{DIGITS, rounded};
 use crate::naming::names::Names;
 use crate::naming::terms::{convexity, curve_type, surface_type};
 use kernel_adapter::geometry::Curve;
@@ -52,8 +53,8 @@ macro_rules! properties {
 
 const PROPERTIES: &[Property] = properties! {
     "shape" Thing::Shape(shape) => {
-        volume: "float" = shape.volume();
-        area: "float" = shape.area();
+        volume: "float" = rounded(shape.volume(), DIGITS);
+        area: "float" = rounded(shape.area(), DIGITS);
         center: "Vec" "the centroid" = shape.inertia().map(|inertia| inertia.center);
         bounds: "Bounds" = shape.bounds();
     }

@@ -1,6 +1,5 @@
 """Goes before the script of a stored scene that was written in Starlark, where that differs from Python."""
 
-import builtins
 import types
 from typing import Any, Callable
 
@@ -9,11 +8,13 @@ def _eager(lazy: Callable[..., Any]) -> Callable[..., list[Any]]:
     return lambda *arguments: list(lazy(*arguments))
 
 
-def _type(value: object) -> str:
-    name = builtins.type(value).__name__
-    return {"str": "string", "SimpleNamespace": "struct"}.get(name, name)
+def _named(class_of: Callable[[object], Any]) -> Callable[[object], str]:
+    names = {"str": "string", "SimpleNamespace": "struct"}
+    return lambda value: names.get(class_of(value).__name__, class_of(value).__name__)
 
 
-enumerate, filter, map = _eager(builtins.enumerate), _eager(builtins.filter), _eager(builtins.map)
-reversed, zip = _eager(builtins.reversed), _eager(builtins.zip)
-struct, type = types.SimpleNamespace, _type
+def _replacements() -> list[Any]:
+    return [_eager(lazy) for lazy in (enumerate, filter, map, reversed, zip)] + [_named(type), types.SimpleNamespace]
+
+
+enumerate, filter, map, reversed, zip, type, struct = _replacements()
