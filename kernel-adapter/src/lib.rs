@@ -92,6 +92,7 @@ pub mod geometry;
 pub mod interop;
 mod intersect;
 mod measure;
+mod mechanism;
 mod mesh;
 #[doc(hidden)]
 pub mod numeric;
@@ -106,6 +107,9 @@ pub use measure::Inertia;
 #[doc(hidden)]
 pub use measure::enclosed_volume;
 #[doc(hidden)]
+pub use mechanism::{Clearance, Encounter, Fastening, Member, Sweep, nearest_pairs};
+pub use mechanism::{Datum, Freedom, Joint, Mate, Mechanism};
+#[doc(hidden)]
 pub use mesh::Goal;
 pub use mesh::{Mesh, MeshQuality};
 pub use numeric::error::{Defect, Error, ErrorKind, Result};
@@ -116,7 +120,7 @@ pub use ops::blend::{Blend, Blended};
 pub use ops::boolean::Boolean;
 pub use ops::loft::Loft;
 pub use ops::offset::{Join, Walls};
-pub use ops::primitive::{Hole, Thread, ThreadForm};
+pub use ops::primitive::{Hole, Thread, ThreadForm, ThreadSpan};
 pub use ops::sketch::figure::Figure;
 pub use ops::sketch::pen::Pen;
 pub use ops::sketch::region::Region;

@@ -179,3 +179,9 @@ pub fn hatch(segments: &[[Vec2; 2]], angle: f64, spacing: f64) -> Vec<[Vec2; 2]>
     };
     (low..=high).flat_map(|i| row((i as f64 + 0.37) * spacing)).collect()
 }
+
+/// For each of the parts in a section, by its number: how far its hatching is turned, and its share of the usual spacing.
+pub fn hatch_style(part: usize) -> (f64, f64) {
+    let turn = [0.0, FRAC_PI_2][part % 2] + [0.0, -PI / 12.0, PI / 12.0, -PI / 6.0, PI / 6.0][part / 6 % 5];
+    (turn, [1.0, 0.65, 0.4][part / 2 % 3])
+}

@@ -19,6 +19,7 @@ mod canvas;
 mod dimension;
 #[doc(hidden)]
 pub mod drawing;
+mod explode;
 mod figure;
 #[doc(hidden)]
 pub mod font;
@@ -32,11 +33,12 @@ pub mod viewport;
 
 pub use aids::{Aid, Color};
 pub use camera::{Camera, Side};
+pub use explode::exploded;
 pub use pick::{Picked, pick};
 
 use camera::View;
 use kernel_adapter::numeric::tolerance::{COARSEST_MESH, FINEST_MESH, NEAR};
-use kernel_adapter::{Bounds, Entity, MeshQuality, Shape, Vec3};
+use kernel_adapter::{Bounds, Entity, Mesh, MeshQuality, Shape, Vec3};
 use std::sync::Arc;
 
 /// However close the view, a mesh is no finer than this share of the model's diagonal.
@@ -115,7 +117,7 @@ pub struct Options {
     pub aids: Vec<Aid>,
     /// What paints it.
     pub painter: Painter,
-    /// A body that needs more triangles is refused.
+    /// Bodies that need more triangles are refused.
     pub most_triangles: usize,
 }
 
@@ -143,7 +145,7 @@ impl Options {
             return Err(Error::options("section.normal must not be the zero vector"));
         }
         let model =
-            Bounds::around(bodies.iter().map(|body| body.shape.bounds()).chain(self.aids.iter().map(Aid::bounds)));
+            Bounds::of_shapes(bodies.iter().map(|body| &body.shape)).union(Bounds::around(self.aids.iter().map(Aid::bounds)));
         let views = camera::views(self.camera, model, self.size)?;
         let pixel = views.iter().map(View::pixel).fold(f64::MAX, f64::min);
         let mut quality =
@@ -212,6 +214,11 @@ impl Picture {
     }
 }
 
+fn meshes(bodies: &[Body], quality: MeshQuality) -> Result<Vec<Arc<Mesh>>, Error> {
+let shapes = Vec::from_iter(bodies.iter().map(|body| body.shape.clone()));
+Ok(Mesh::of_each(&shapes, quality)?.into_iter().map(Arc::new).collect())
+}
+
 fn paint(stage: &stage::Stage, painter: Painter) -> Result<Vec<[u8; 4]>, Error> {
     match painter {
         #[cfg(not(target_family = "wasm"))]
@@ -225,10 +232,8 @@ fn paint(stage: &stage::Stage, painter: Painter) -> Result<Vec<[u8; 4]>, Error> 
 /// Draws bodies. On the processor, the same input gives the same pixels whatever the number of threads.
 pub fn draw(bodies: &[Body], options: &Options) -> Result<Picture, Error> {
     let (views, quality) = options.frame(bodies)?;
-    let meshes = kernel_adapter::numeric::map_all(bodies, 2, |body| body.shape.mesh(quality).map(Arc::new))
-        .into_iter()
-        .collect::<Result<Vec<_>, _>>()?;
-    let mut pixels = vec![[0; 4]; options.size[0] * options.size[1]];
+    let meshes = meshes(bodies, quality)?;
+let mut pixels = vec![[0; 4]; options.size[0] * options.size[1]];
     for view in &views {
         let panel = paint(&stage::Stage::new(view, bodies, &meshes, options), options.painter)?;
         for (row, line) in (view.corner[1]..).zip(panel.chunks(view.size[0])) {

@@ -81,7 +81,7 @@ pub fn pick(bodies: &[Body], options: &Options, place: [f64; 2]) -> Result<Optio
         (0..2).all(|axis| (0.0..=view.size[axis] as f64).contains(&(place[axis] - view.corner[axis] as f64)))
     };
     let Some(view) = views.iter().rfind(within) else { return Ok(None) };
-    let meshes = bodies.iter().map(|body| body.shape.mesh(quality).map(Arc::new)).collect::<Result<Vec<_>, _>>()?;
+    let meshes = crate::meshes(bodies, quality)?;
     let pixel = Vec2::from(place) - Vec2::from(view.corner.map(|each| each as f64));
     Ok(Sight::new(bodies, &meshes, |_| quality.deflection, options).under(view, pixel))
 }

@@ -2,7 +2,7 @@
 
 use crate::aids::{AXES, square};
 use crate::camera::View;
-use crate::figure::{at_height, hatch, inside};
+use crate::figure::{at_height, hatch, hatch_style, inside};
 use crate::{Aid, Body, Color, Mode, Options};
 use kernel_adapter::numeric::*;
 use kernel_adapter::topology::Part;
@@ -84,6 +84,8 @@ struct Builder<'a> {
     passes: [Vec<[Corner; 3]>; 3],
     polygon: Vec<Spot>,
     ink: Color,
+/// How many cuts have been hatched.
+cuts: usize,
 }
 
 /// A colour that is light enough for shading and edges to show on it, as they do not on black.
@@ -239,10 +241,9 @@ impl Builder<'_> {
         levels.dedup();
         let (tint, mut live) =
             ([0.65 + 0.35 * color[0], 0.3 + 0.35 * color[1], 0.2 + 0.35 * color[2], color[3]], Vec::<[Vec2; 2]>::new());
-        hatch(
-            &segments,
-            PI / 4.0,
-            (8.0 * self.view.pixel()).max(CLOSEST_HATCH * Bounds::of(border.iter().flatten().copied()).diagonal()),
+        let (turn, share) = hatch_style(self.cuts);
+self.cuts += 1;
+hatch(&segments, PI / 4.0 + turn, (8.0 * share * self.view.pixel()).max(CLOSEST_HATCH * Bounds::of(border.iter().flatten().copied()).diagonal()),
         )
         .into_iter()
         .for_each(|ends| self.line(ends.map(lifted), [0.2, 0.1, 0.05, 0.6], 0.8));
@@ -280,15 +281,17 @@ impl Builder<'_> {
                 Entity::Vertex => self.ball(body.shape.vertices()[index].point(), 5.0 * view.pixel(), HIGHLIGHT),
             }
         }
-        let closed =
-            body.shape.parts().iter().all(|part| {
-                matches!(part, Part::Solid(_)) || matches!(part, Part::Mesh(mesh) if mesh.faults().open == 0)
-            });
-        let (loose, eye_outside) = (
-            mesh.faces.last().map_or(0, |last| last.end)..mesh.triangles.len(),
-            body.shape.bounding_box().corners().iter().all(|&corner| view.depth(corner) > view.near),
-        );
-        for (range, color) in mesh.faces.iter().chain([&loose]).zip(colors) {
+        let originals = Vec::from_iter(body.shape.instances().iter().map(|instance| instance.original().0));
+let closed = originals.iter().flat_map(|original| original.parts()).all(|part| {
+matches!(part, Part::Solid(_)) || matches!(part, Part::Mesh(mesh) if mesh.faults().open == 0)
+});
+let (loose, eye_outside) = (
+mesh.faces.last().map_or(0, |last| last.end)..mesh.triangles.len(),
+body.shape.rough_box().corners().iter().all(|&corner| view.depth(corner) > view.near),
+);
+// Each instance has a cut of its own, which is whole after its last face.
+let mut lasts = originals.iter().flat_map(|original| (0..original.faces().len()).rev().map(|left| left == 0));
+for (range, color) in mesh.faces.iter().chain([&loose]).zip(colors) {
             for triangle in &mesh.triangles[range.clone()] {
                 let (points, normals) =
                     (triangle.map(|at| mesh.points[at as usize]), triangle.map(|at| mesh.normals[at as usize]));
@@ -306,19 +309,21 @@ impl Builder<'_> {
                 let behind = closed && eye_outside && usual[3] >= 1.0 && facet.dot(view.towards_eye(points[0])) < 0.0;
                 if color == HIGHLIGHT || !(behind || mode == Mode::Wireframe) {
                     self.fill(color);
-                }
-            }
-        }
-        if closed {
-            self.cap(&border, usual);
-        }
+}
+}
+if lasts.next().unwrap_or(true) && closed {
+self.cap(&std::mem::take(&mut border), usual);
+}
+}
         // Seams are never drawn, and edges that bound no face always are.
-        for (edge, points) in mesh.edges.iter().enumerate() {
-            if body.shape.index().faces_at[edge].is_empty() || (lined && !body.shape.is_seam_or_pole(edge)) {
-                points.windows(2).for_each(|pair| self.edge([pair[0], pair[1]], self.ink, LINE_WIDTH));
+        let edges = originals.iter().flat_map(|original| (0..original.edges().len()).map(move |edge| (original, edge)));
+for ((original, edge), points) in edges.zip(&mesh.edges) {
+if original.index().faces_at[edge].is_empty() || (lined && !original.is_seam_or_pole(edge)) {
+points.windows(2).for_each(|pair| self.edge([pair[0], pair[1]], self.ink, LINE_WIDTH));
             }
         }
-        for (ends, _) in body.shape.facets().filter(|_| lined).flat_map(|facets| {
+        let meshes = body.shape.instances().iter().filter(|instance| lined && instance.triangle_count() > 0);
+for (ends, _) in meshes.flat_map(|instance| instance.facets()).flat_map(|facets| {
             facets.sides(|[a, b]| {
                 a.dot(b) < CREASE || (mode == Mode::Wireframe && a.dot(view.frame.z) * b.dot(view.frame.z) < 0.0)
             })
@@ -340,7 +345,7 @@ impl Stage {
         } else {
             [0.07, 0.08, 0.1, 1.0]
         };
-        let mut builder = Builder { view, options, passes: Default::default(), polygon: Vec::new(), ink };
+        let mut builder = Builder { view, options, passes: Default::default(), polygon: Vec::new(), ink, cuts: 0 };
         bodies.iter().zip(meshes).for_each(|(body, mesh)| builder.body(body, mesh));
         options.aids.iter().for_each(|aid| builder.aid(aid));
         let nearness = |triangle: &[Corner; 3]| triangle.iter().map(|corner| corner.place[2]).sum::<f32>();

@@ -4,6 +4,7 @@
 //! each under a location; two uses are the same entity when their locations are the same product of listed ones.
 
 mod geometry;
+mod instance;
 mod locations;
 mod place;
 mod records;
@@ -11,6 +12,7 @@ mod tokens;
 mod write;
 mod write_geometry;
 
+pub use instance::{placed_brep, unplaced_brep};
 pub use write::{write_brep, write_brep_shared};
 
 use crate::{Contents, Result};

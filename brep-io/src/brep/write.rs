@@ -1,10 +1,11 @@
 //! Writes `.brep` text, version 1, which every release of OpenCASCADE reads.
 
+use super::instance::HEAD;
 use super::write_geometry::Text;
 use kernel_adapter::geometry::{Curve, Pcurve};
 use kernel_adapter::numeric::tolerance::ROUNDING;
-use kernel_adapter::topology::{Index, Part, Shell};
-use kernel_adapter::{Edge, Face, Shape, Vertex};
+use kernel_adapter::topology::{Index, Part, Shell, originals};
+use kernel_adapter::{Edge, Face, Shape, Transform, Vertex};
 use rustc_hash::FxHashMap;
 use std::cell::LazyCell;
 use std::f64::consts::TAU;
@@ -21,11 +22,16 @@ struct Records<'a> {
 impl Records<'_> {
     /// Ends a record with its flags and children, and gives its position.
     fn finish(&mut self, flags: &str, children: impl IntoIterator<Item = (usize, bool)>) -> usize {
-        self.text.word("\n").word(flags).word("\n");
-        for (position, forward) in children {
-            self.text.word(if forward { "+" } else { "-" }).wholes(&[self.total - position, 0]);
-        }
-        self.text.word("*\n");
+        self.finish_placed(flags, children.into_iter().map(|child| (child, 0)))
+}
+
+/// The same, if each child has the number of a location.
+fn finish_placed(&mut self, flags: &str, children: impl Iterator<Item = ((usize, bool), usize)>) -> usize {
+self.text.word("\n").word(flags).word("\n");
+for ((position, forward), location) in children {
+self.text.word(if forward { "+" } else { "-" }).wholes(&[self.total - position, location]);
+}
+self.text.word("*\n");
         self.written += 1;
         self.written - 1
     }
@@ -142,13 +148,19 @@ impl Table {
 }
 
 /// The shape as OpenCASCADE `.brep` text, in which every face, edge and vertex has the same index.
+///
+/// An original is written once, and each instance of it as a location.
 pub fn write_brep(shape: &Shape) -> Vec<u8> {
-    write(shape, false)
+let (distinct, positions) = originals(shape.instances());
+match shape.instances() {
+[only] if only.address() == distinct[0].address() => write(&distinct, &[], false),
+all => write(&distinct, &Vec::from_iter(positions.into_iter().zip(all.iter().map(|each| each.original().1))), false),
+}
 }
 
 /// The same, with equal curves and equal surfaces listed once.
 pub fn write_brep_shared(shape: &Shape) -> Vec<u8> {
-    write(shape, true)
+    write(&[shape], &[], true)
 }
 
 /// An edge has one pcurve, or one pair, for each surface. So where it has pcurves on two faces, they cannot share theirs.
@@ -169,9 +181,14 @@ fn surface_numbers(index: &Index, table: &mut Table) -> Vec<usize> {
     numbers
 }
 
-fn write(shape: &Shape, shared: bool) -> Vec<u8> {
-    let (index, parts) = (shape.index(), shape.parts());
-    let [mut spatial, mut surfaces] =
+/// With no `instances`, the file is of the one original as it lies.
+fn write(originals: &[&Shape], instances: &[(usize, Transform)], shared: bool) -> Vec<u8> {
+let shape = match originals {
+[only] => (*only).clone(),
+all => Shape::foreign(all.iter().flat_map(|original| original.parts()).cloned().collect()),
+};
+let (index, parts) = (shape.index(), shape.parts());
+let [mut spatial, mut surfaces] =
         [(); 2].map(|()| Table { known: shared.then(FxHashMap::default), ..Table::default() });
     let surface_of = surface_numbers(index, &mut surfaces);
     let containers = |part: &Part| match part {
@@ -184,7 +201,7 @@ fn write(shape: &Shape, shared: bool) -> Vec<u8> {
         + index.edges.len()
         + faces
         + parts.iter().map(containers).sum::<usize>()
-        + usize::from(parts.len() != 1);
+        + originals.iter().filter(|original| original.parts().len() != 1).count() + usize::from(instances.len() > 1);
     let mut records = Records { index, text: Text::default(), total, written: 0, meshes: 0 };
     for vertex in &index.vertices {
         records
@@ -226,12 +243,19 @@ fn write(shape: &Shape, shared: bool) -> Vec<u8> {
     }
     let faces: Vec<usize> =
         index.faces.iter().zip(surface_of).map(|(face, surface)| records.face(face, surface)).collect();
-    let roots: Vec<(usize, bool)> = parts.iter().map(|part| records.part(part, &faces)).collect();
-    let root = if let [only] = roots[..] { only } else { records.container("Co", "1100000", roots) };
+    let mut record = |original: &&Shape| match Vec::from_iter(original.parts().iter().map(|part| records.part(part, &faces))) {
+parts if parts.len() == 1 => parts[0],
+parts => records.container("Co", "1100000", parts),
+};
+let mut roots = Vec::from_iter(originals.iter().map(&mut record));
+if instances.len() > 1 {
+records.text.word("Co\n");
+roots = vec![(records.finish_placed("1100000", instances.iter().map(|instance| roots[instance.0]).zip(1..)), true)];
+}
 
-    let mut file = Text::default();
-    file.word("DBRep_DrawableShape\n\nCASCADE Topology V1, (c) Matra-Datavision\nLocations 0\n");
-    file.word(&format!("Curve2ds {}\n", flat.0))
+let mut file = Text::default();
+file.word(HEAD).locations(instances.iter().map(|instance| &instance.1));
+file.word(&format!("Curve2ds {}\n", flat.0))
         .word(&flat.1.0)
         .word(&format!("Curves {}\n", spatial.count))
         .word(&spatial.text.0);
@@ -243,6 +267,7 @@ fn write(shape: &Shape, shared: bool) -> Vec<u8> {
         file.word("\n");
     }
     file.word(&format!("\nTShapes {total}\n")).word(&records.text.0);
-    file.word(&format!("\n{}{} 0\n", if root.1 { '+' } else { '-' }, total - root.0));
+    let (sense, location) = (if roots[0].1 { '+' } else { '-' }, usize::from(instances.len() == 1));
+file.word(&format!("\n{sense}{} {location}\n", total - roots[0].0));
     file.0.into_bytes()
 }

@@ -6,6 +6,7 @@ mod painted;
 mod placed;
 mod stl;
 mod threemf;
+mod uses;
 
 pub use self::gltf::read_gltf;
 pub use obj::read_obj;
@@ -13,10 +14,11 @@ pub use stl::read_stl;
 pub use threemf::read_3mf;
 
 use painted::{PLAIN, Painted};
+use uses::Use;
 
 use crate::{About, Component, Contents, ReadError, WriteError};
 use kernel_adapter::topology::Part;
-use kernel_adapter::{Facets, MeshQuality, Shape, Vec3};
+use kernel_adapter::{Facets, Mesh, MeshQuality, Shape, Vec3};
 
 /// A format that holds triangles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,27 +38,27 @@ pub enum MeshFormat {
     Glb,
 }
 
-/// A file of the components' faces as triangles, with their names and colours where the format has any.
+/// A file of the components' faces as triangles, with their names and colours where the format has any. glTF and 3MF
+/// hold once what components have as their `original`.
 pub fn write_mesh(
     components: &[Component],
     format: MeshFormat,
-    mut quality: MeshQuality,
+    quality: MeshQuality,
 ) -> Result<Vec<u8>, WriteError> {
-    let mut meshes = Vec::new();
-    for component in components {
-        let mesh = component.shape.mesh(quality)?;
-        quality.most_triangles = quality.most_triangles.saturating_sub(mesh.triangles.len());
-        meshes.extend((!mesh.triangles.is_empty()).then(|| Painted::new(component, mesh)));
-    }
-    let welded = || meshes.iter().map(|each| (each.about, each.mesh.welded())).collect::<Vec<(&About, Facets)>>();
-    Ok(match format {
-        _ if meshes.is_empty() => return Err(WriteError::NoFaces),
-        MeshFormat::Stl => stl::binary(&welded()),
-        MeshFormat::AsciiStl => stl::text(&welded()),
-        MeshFormat::Obj => obj::write(&welded()),
-        MeshFormat::ThreeMf => threemf::write(&meshes),
-        MeshFormat::Gltf | MeshFormat::Glb => gltf::write(&meshes, format == MeshFormat::Glb),
-    })
+let has_instances = matches!(format, MeshFormat::ThreeMf | MeshFormat::Gltf | MeshFormat::Glb);
+let (parts, mut uses) = uses::parts_and_uses(components, has_instances)?;
+let meshes = Mesh::of_each(&Vec::from_iter(parts.iter().map(|part| part.shape.clone())), quality)?;
+uses.retain(|used| !meshes[used.part].triangles.is_empty());
+let meshes = Vec::from_iter(parts.iter().zip(meshes).map(|(part, mesh)| Painted::new(part, mesh)));
+let welded = || Vec::from_iter(uses.iter().map(|used| (meshes[used.part].about, meshes[used.part].mesh.welded())));
+Ok(match format {
+_ if uses.is_empty() => return Err(WriteError::NoFaces),
+MeshFormat::Stl => stl::binary(&welded()),
+MeshFormat::AsciiStl => stl::text(&welded()),
+MeshFormat::Obj => obj::write(&welded()),
+MeshFormat::ThreeMf => threemf::write(&meshes, &uses),
+MeshFormat::Gltf | MeshFormat::Glb => gltf::write(&meshes, &uses, format == MeshFormat::Glb),
+})
 }
 
 /// A name on one line.

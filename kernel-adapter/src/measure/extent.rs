@@ -4,7 +4,7 @@ use crate::geometry::sample_lines;
 use crate::numeric::roots::descend;
 use crate::numeric::*;
 use crate::topology::extent::{AXES, round_extremes};
-use crate::topology::{Edge, Face, Facets, Shape};
+use crate::topology::{Edge, Face, Facets, Lineage, Shape};
 
 /// The points inside a face that may be farthest along an axis.
 fn inner_extremes(face: &Face) -> Vec<Vec3> {
@@ -55,9 +55,42 @@ impl Face {
     }
 }
 
+impl Bounds {
+    /// The least box that holds some shapes.
+    pub fn of_shapes<'a>(shapes: impl IntoIterator<Item = &'a Shape>) -> Self {
+        let mut all =
+            Vec::from_iter(shapes.into_iter().flat_map(Shape::instances).map(|each| (each.rough_box(), each)));
+        // The outermost first, so that most of the others are seen to add nothing.
+        let whole = Self::around(all.iter().map(|each| each.0));
+        let depth = |own: &Self| {
+            (0..3).map(|i| (own.min[i] - whole.min[i]).min(whole.max[i] - own.max[i])).fold(f64::MAX, f64::min)
+        };
+        all.sort_by(|a, b| depth(&a.0).total_cmp(&depth(&b.0)));
+        let (mut found, mut known) = (Self::EMPTY, rustc_hash::FxHashMap::default());
+        for (rough, instance) in all {
+            if !(rough.is_empty() || (found.contains(rough.min) && found.contains(rough.max))) {
+                let (original, by) = instance.original();
+                let (turn, shift) = (by.unshifted(), by.point(Vec3::zero()));
+                let turned = known.entry((original.address(), turn.rows().map(|row| row.map(f64::to_bits))));
+                let Self { min, max } = *turned.or_insert_with(|| original.turned_bounds(&turn));
+                found = found.union(Self { min: min + shift, max: max + shift });
+            }
+        }
+        found
+    }
+}
+
 impl Shape {
     /// The least box that holds it.
     pub fn bounds(&self) -> Bounds {
+        Bounds::of_shapes([self])
+    }
+
+    fn turned_bounds(&self, turn: &Transform) -> Bounds {
+        if *turn != Transform::identity() {
+            let lineage = Lineage::Instance { original: self.clone(), placement: *turn, relabels: Vec::new() };
+            return Self::descended(lineage, None, Default::default()).turned_bounds(&Transform::identity());
+        }
         let inner = map_all(self.faces(), 64, inner_extremes).into_iter().flatten();
         let points = inner.chain(self.vertices().iter().map(|vertex| vertex.point()));
         Bounds::around(self.edges().iter().map(Edge::bounds).chain(self.facets().map(Facets::bounds)))

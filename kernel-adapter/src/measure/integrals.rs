@@ -2,7 +2,7 @@
 
 use crate::geometry::integrals::{Sums, integrate, points_along_v};
 use crate::numeric::*;
-use crate::topology::{BoxTree, Face, Facets, Shape};
+use crate::topology::{BoxTree, Face, Facets, Shape, originals};
 use nalgebra::{Matrix3, Vector3};
 
 /// The volume inside a closed shell: negative if its faces point inward.
@@ -34,7 +34,7 @@ impl Face {
     }
 }
 
-/// How the volume of a shape is spread, at unit density.
+/// How mass is spread. That of one shape is at unit density.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Inertia {
@@ -46,29 +46,84 @@ pub struct Inertia {
     pub axes: [Vec3; 3],
 }
 
+impl Inertia {
+    /// That of some shapes together, each with its density, if they have any mass.
+    pub fn of(bodies: &[(Shape, f64)]) -> Option<Self> {
+        let all = Vec::from_iter(
+            bodies.iter().flat_map(|(shape, density)| shape.instances().iter().map(move |each| (each, *density))),
+        );
+        let (distinct, positions) = originals(all.iter().map(|each| each.0));
+        let known = Vec::from_iter(distinct.iter().map(|original| original.moments()));
+        let about = Bounds::around(bodies.iter().map(|body| body.0.rough_box())).center();
+        let placed = |(&(instance, density), at): (&(&Shape, f64), usize)| {
+            let ((volume, first, second), by) = (known[at], instance.original().1);
+            let turn = Matrix3::from_fn(|row, column| by.rows()[row][column]);
+            let (first, away) = (turn * first, by.point(distinct[at].bounding_box().center()) - about);
+            let away = Vector3::new(away.x, away.y, away.z);
+            let crossed = first * away.transpose() + away * (first + away * volume).transpose();
+            (
+                volume * density,
+                (first + away * volume) * density,
+                (turn * second * turn.transpose() + crossed) * density,
+            )
+        };
+        let (mass, first, second) = all.iter().zip(positions).map(placed).reduce(add).filter(|sums| sums.0 > 0.0)?;
+        let spread = second - first * first.transpose() / mass;
+        let eigen = (Matrix3::identity() * spread.trace() - spread).try_symmetric_eigen(f64::EPSILON, 200)?;
+        let mut order = [0, 1, 2];
+        order.sort_by(|&a, &b| eigen.eigenvalues[a].total_cmp(&eigen.eigenvalues[b]));
+        Some(Self {
+            center: about + Vec3::new(first.x, first.y, first.z) / mass,
+            moments: order.map(|i| eigen.eigenvalues[i]),
+            axes: order.map(|i| Vec3::from([0, 1, 2].map(|row| eigen.eigenvectors[(row, i)]))),
+        })
+    }
+}
+
+/// The integrals of 1, of a point, and of its products with itself.
+type Moments = (f64, Vector3<f64>, Matrix3<f64>);
+
+fn add(a: Moments, b: Moments) -> Moments {
+    (a.0 + b.0, a.1 + b.1, a.2 + b.2)
+}
+
 impl Shape {
+    /// The sum over its instances of a measure, which is taken once for each original.
+    fn total(&self, measure: impl Fn(&Self) -> f64 + Sync) -> f64 {
+        let (distinct, positions) = originals(self.instances());
+        let measures = map_all(&distinct, 4, |original| measure(original));
+        positions.into_iter().map(|at| measures[at]).sum::<f64>() + 0.0
+    }
+
     /// The sum of the volumes of its solids and its closed meshes.
     pub fn volume(&self) -> f64 {
-        map_all(self.faces(), 16, Face::area);
-        self.shells_by_solid()
-            .flatten()
-            .map(enclosed_volume)
-            .chain(self.facets().filter_map(Facets::volume))
-            .sum::<f64>()
-            + 0.0
+        self.total(|shape| {
+            map_all(shape.faces(), 16, Face::area);
+            shape
+                .shells_by_solid()
+                .flatten()
+                .map(enclosed_volume)
+                .chain(shape.facets().filter_map(Facets::volume))
+                .sum()
+        })
     }
 
     /// The sum of its faces' areas.
     pub fn area(&self) -> f64 {
-        map_all(self.faces(), 16, Face::area).into_iter().chain(self.facets().map(Facets::area)).sum::<f64>() + 0.0
+        self.total(|shape| {
+            map_all(shape.faces(), 16, Face::area).into_iter().chain(shape.facets().map(Facets::area)).sum()
+        })
     }
 
     /// Its centre of mass and principal moments, if it has a volume.
     pub fn inertia(&self) -> Option<Inertia> {
+        Inertia::of(&[(self.clone(), 1.0)])
+    }
+
+    /// About the middle of its box.
+    fn moments(&self) -> Moments {
         let about = self.bounding_box().center();
         let faces: Vec<&Face> = self.shells_by_solid().flatten().flat_map(BoxTree::iter).collect();
-        type Moments = (f64, Vector3<f64>, Matrix3<f64>);
-        let add = |a: Moments, b: Moments| (a.0 + b.0, a.1 + b.1, a.2 + b.2);
         // The cone from `about` to a patch; a moment of order k is 1 / (3 + k) of its flux.
         let cone = |point: Vec3, normal: Vec3| {
             let (flux, p) = ((point - about).dot(normal), Vector3::from_fn(|i, _| point[i] - about[i]));
@@ -87,16 +142,6 @@ impl Shape {
         let triangles = self.facets().filter(|facets| facets.faults().open == 0).flat_map(Facets::corners);
         let of_triangle =
             |[a, b, c]: [Vec3; 3]| [a + b, b + c, c + a].map(|twice| cone(twice / 2.0, (b - a).cross(c - a) / 6.0));
-        let sums = map_all(&faces, 16, of_face).into_iter().chain(triangles.flat_map(of_triangle)).reduce(add);
-        let (volume, first, second) = sums.filter(|sums| sums.0 > 0.0)?;
-        let spread = second - first * first.transpose() / volume;
-        let eigen = (Matrix3::identity() * spread.trace() - spread).try_symmetric_eigen(f64::EPSILON, 200)?;
-        let mut order = [0, 1, 2];
-        order.sort_by(|&a, &b| eigen.eigenvalues[a].total_cmp(&eigen.eigenvalues[b]));
-        Some(Inertia {
-            center: about + Vec3::new(first.x, first.y, first.z) / volume,
-            moments: order.map(|i| eigen.eigenvalues[i]),
-            axes: order.map(|i| Vec3::from([0, 1, 2].map(|row| eigen.eigenvectors[(row, i)]))),
-        })
+        map_all(&faces, 16, of_face).into_iter().chain(triangles.flat_map(of_triangle)).fold(Moments::default(), add)
     }
 }

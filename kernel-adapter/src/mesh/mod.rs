@@ -11,7 +11,7 @@ mod spacing;
 use crate::numeric::arguments::size;
 use crate::numeric::error::{Error, ErrorKind, Result};
 use crate::numeric::*;
-use crate::topology::{Facets, Shape};
+use crate::topology::{Facets, Shape, originals};
 use face::{Patch, triangulate};
 use spacing::{sample_edge, spacing};
 
@@ -36,6 +36,14 @@ impl MeshQuality {
     pub fn new(deflection: f64, angle: f64) -> Self {
         Self { deflection, angle, most_triangles: 20_000_000 }
     }
+
+    fn allow(&self, count: usize) -> Result<()> {
+        if count > self.most_triangles {
+            let message = format!("the mesh would have about {count} triangles; the limit is {}", self.most_triangles);
+            return Err(Error::new(ErrorKind::Limit, message));
+        }
+        Ok(())
+    }
 }
 
 /// Triangles, face by face. Faces that meet have points in exactly the same places, each with its own normal.
@@ -57,6 +65,13 @@ pub struct Mesh {
 impl Shape {
     /// A mesh of its faces and edges. Imported triangles follow those of the faces, as they are.
     pub fn mesh(&self, quality: MeshQuality) -> Result<Mesh> {
+        if self.instances()[0].original().0.address() == self.address() {
+            return self.own_mesh(quality);
+        }
+        Ok(Mesh::of_each(std::slice::from_ref(self), quality)?.remove(0))
+    }
+
+    fn own_mesh(&self, quality: MeshQuality) -> Result<Mesh> {
         size("the deflection", quality.deflection)?;
         if !(LEAST_ANGLE..=PI).contains(&quality.angle) {
             return Err(Error::argument(format!(
@@ -67,11 +82,7 @@ impl Shape {
         let quality = MeshQuality { angle: quality.angle.min(1.0), ..quality };
         let index = self.index();
         let lines = map_all(self.faces(), 32, |face| spacing(face, &quality));
-        let too_many = |count: usize| {
-            let message =
-                format!("the mesh would have about {count} triangles; the limit is {}", quality.most_triangles);
-            (count > quality.most_triangles).then(|| Error::new(ErrorKind::Limit, message)).map_or(Ok(()), Err)
-        };
+        let too_many = |count: usize| quality.allow(count);
         too_many(lines.iter().map(|[us, vs]| 2 * (us.len() - 1) * (vs.len() - 1)).sum())?;
         let mut divisions: Vec<Vec<f64>> = map_all(self.edges(), 64, |edge| sample_edge(edge, &quality));
         for (face, lines) in self.faces().iter().zip(&lines).filter(|(face, _)| !face.surface().is_plane()) {
@@ -124,6 +135,44 @@ impl Shape {
 }
 
 impl Mesh {
+    /// One for each of some shapes. An original is meshed once, however many instances they have of it. The limit on
+    /// triangles is for them all.
+    pub fn of_each(shapes: &[Shape], quality: MeshQuality) -> Result<Vec<Self>> {
+        let (distinct, positions) = originals(shapes.iter().flat_map(Shape::instances));
+        let (mut known, mut count) = (Vec::new(), 0);
+        for some in distinct.chunks(8) {
+            for mesh in map_all(some, 2, |original| original.own_mesh(quality)) {
+                known.push(mesh?);
+                count += known[known.len() - 1].triangles.len();
+                quality.allow(count)?;
+            }
+        }
+        quality.allow(positions.iter().map(|&at| known[at].triangles.len()).sum())?;
+        let mut positions = positions.into_iter();
+        let mut placed = |instance: &Shape| Some((&known[positions.next()?], instance.original().1));
+        Ok(shapes
+            .iter()
+            .map(|shape| Self::joined(&Vec::from_iter(shape.instances().iter().filter_map(&mut placed))))
+            .collect())
+    }
+
+    /// Meshes as one, each moved by its transform.
+    fn joined(all: &[(&Self, Transform)]) -> Self {
+        let (mut whole, mut loose) = (Self::default(), Vec::new());
+        for (mesh, by) in all {
+            let (base, first) = (whole.points.len() as u32, whole.triangles.len());
+            let mut triangles = mesh.triangles.iter().map(|triangle| triangle.map(|corner| corner + base));
+            whole.triangles.extend(triangles.by_ref().take(mesh.faces.last().map_or(0, |last| last.end)));
+            loose.extend(triangles);
+            whole.faces.extend(mesh.faces.iter().map(|range| first + range.start..first + range.end));
+            whole.points.extend(mesh.points.iter().map(|&point| by.point(point)));
+            whole.normals.extend(mesh.normals.iter().map(|&normal| by.direction(normal)));
+            whole.edges.extend(mesh.edges.iter().map(|points| points.iter().map(|&point| by.point(point)).collect()));
+        }
+        whole.triangles.extend(loose);
+        whole
+    }
+
     /// Its triangles, with the points that its faces share made one.
     #[doc(hidden)]
     pub fn welded(&self) -> Facets {

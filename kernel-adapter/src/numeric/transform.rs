@@ -2,7 +2,7 @@
 
 use super::arguments::{direction, finite, position};
 use super::error::{Error, Result};
-use super::tolerance::{LAST_BITS, SLACK};
+use super::tolerance::{LAST_BITS, ROUNDING, SLACK};
 use super::*;
 use truck_base::cgmath64::{Matrix, Matrix3, Rad, SquareMatrix};
 
@@ -105,6 +105,52 @@ impl Transform {
     #[doc(hidden)]
     pub fn mirrors(&self) -> bool {
         self.turn.determinant() < 0.0
+    }
+
+    /// Whether it only moves and turns.
+    #[doc(hidden)]
+    pub fn is_rigid(&self) -> bool {
+        self.scale == 1.0 && !self.mirrors()
+    }
+
+    /// Whether it differs from another by no more than rounding.
+    #[doc(hidden)]
+    pub fn is_like(&self, other: &Self) -> bool {
+        let near = |a: Vec3, b: Vec3, within: f64| a.distance(b) <= within;
+        near(self.shift, other.shift, SLACK)
+            && (0..3).all(|i| near(self.turn[i] * self.scale, other.turn[i] * other.scale, ROUNDING))
+    }
+
+    /// A rigid one without the shear that rounding adds to a long product, and that OpenCASCADE would take for scaling.
+    pub(crate) fn squared(&self) -> Self {
+        let product = self.turn.transpose() * self.turn;
+        let error = (product - Matrix3::identity()) / 2.0;
+        let is_square = (0..3).all(|i| error[i].magnitude() < 4.0 * f64::EPSILON);
+        Self { turn: if is_square { self.turn } else { self.turn - self.turn * error }, ..*self }
+    }
+
+    /// One whose scale is 1 but for rounding, without that.
+    pub(crate) fn unscaled(&self) -> Self {
+        Self { scale: 1.0, ..*self }
+    }
+
+    /// The same, about the origin and with no move.
+    pub(crate) fn unshifted(&self) -> Self {
+        Self { shift: Vec3::zero(), ..*self }
+    }
+
+    /// The axis that a rigid one turns about, and the angle, from 0 to π.
+    #[doc(hidden)]
+    pub fn axis_and_angle(&self) -> (Vec3, f64) {
+        let matrix = nalgebra::Matrix3::from_fn(|row, column| self.turn[column][row]);
+let turn = nalgebra::UnitQuaternion::from_rotation_matrix(&nalgebra::Rotation3::from_matrix_unchecked(matrix));
+(turn.axis().map_or(Vec3::unit_z(), |axis| Vec3::new(axis.x, axis.y, axis.z)), turn.angle())
+}
+
+/// A turn about a unit vector through a point. Nothing is checked.
+    pub(crate) fn turning(origin: Vec3, axis: Vec3, angle: f64) -> Self {
+        let turn = Matrix3::from_axis_angle(axis, Rad(angle));
+        Self { turn, scale: 1.0, shift: origin - turn * origin }
     }
 
     pub(crate) fn frame(&self, frame: &Frame) -> Frame {

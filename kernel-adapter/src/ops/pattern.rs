@@ -17,13 +17,12 @@ impl Shape {
         self.pattern(count, |i| Transform::rotation(origin, axis, angle * i / count as f64))
     }
 
-    fn pattern(&self, count: usize, place: impl Fn(f64) -> Result<Transform> + Sync) -> Result<Self> {
+    fn pattern(&self, count: usize, place: impl Fn(f64) -> Result<Transform>) -> Result<Self> {
         if count == 0 {
             return Err(Error::argument("the count must be at least 1"));
-        } else if count.saturating_mul(self.parts().len()) > 100 * Self::MOST_SOLIDS {
+        } else if count.saturating_mul(self.part_count()) > 100 * Self::MOST_SOLIDS {
             return Err(Error::new(ErrorKind::Limit, format!("{count} copies are more than a shape can hold")));
         }
-        let copies = map_all(&(0..count).collect::<Vec<_>>(), 32, |&i| self.transformed(&place(i as f64)?));
-        Self::compound(&copies.into_iter().collect::<Result<Vec<_>>>()?)
+        Self::compound(&(0..count).map(|i| self.transformed(&place(i as f64)?)).collect::<Result<Vec<_>>>()?)
     }
 }

@@ -72,6 +72,17 @@ impl Gauge {
         }
     }
 
+    /// That of its shape after a rigid motion.
+    pub(crate) fn moved(&self, by: &Transform) -> Result<Self> {
+        let cell = |cell: &Cell| Cell { corners: cell.corners.map(|corner| by.point(corner)), ..*cell };
+        Ok(Self {
+            shape: self.shape.transformed(by)?,
+            tree: RTree::bulk_load(self.tree.iter().map(cell).collect()),
+            plain: vec![OnceLock::new(); self.plain.len()],
+            closed_mesh: OnceLock::new(),
+        })
+    }
+
     fn spot(&self, cell: &Cell, point: Vec3) -> Spot {
         match cell.owner {
             Owner::Face(index) => {

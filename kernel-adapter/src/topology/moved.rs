@@ -1,6 +1,6 @@
 //! Moved copies of shapes. Every entity keeps its index.
 
-use super::{Edge, EdgeId, Face, FaceId, Loop, Part, Shell, Vertex, VertexId};
+use super::{Edge, EdgeId, Face, FaceId, Label, Loop, Part, Shell, Vertex, VertexId};
 use crate::geometry::{Outline, Pcurve, Surface};
 use crate::numeric::tolerance::{FIT, noise};
 use crate::numeric::*;
@@ -12,11 +12,18 @@ pub struct Mover<'a> {
     vertices: FxHashMap<VertexId, Vertex>,
     edges: FxHashMap<EdgeId, Edge>,
     faces: FxHashMap<FaceId, Face>,
+    labels: &'a dyn Fn(&Face) -> Vec<Label>,
 }
 
 impl<'a> Mover<'a> {
     pub fn new(by: &'a Transform) -> Self {
-        Self { by, vertices: FxHashMap::default(), edges: FxHashMap::default(), faces: FxHashMap::default() }
+        let (vertices, edges, faces) = Default::default();
+        Self { by, vertices, edges, faces, labels: &|face| face.labels().to_vec() }
+    }
+
+    /// The same, if the copy of a face is to have other labels.
+    pub fn labelling(self, labels: &'a dyn Fn(&Face) -> Vec<Label>) -> Self {
+        Self { labels, ..self }
     }
 
     /// Gaps scale with the shape. The least tolerance is a floor and not a gap, but it may hide one.
@@ -69,7 +76,7 @@ impl<'a> Mover<'a> {
             let loops = loops.collect::<Option<_>>()?;
             self.faces.insert(face.id(), Face::new(surface, loops, self.by.mirrors())?);
         }
-        Some(self.faces[&face.id()].flipped(face.is_reversed()).labelled(face.labels().iter().cloned()))
+        Some(self.faces[&face.id()].flipped(face.is_reversed()).labelled((self.labels)(face)))
     }
 
     fn shell(&mut self, shell: &Shell) -> Option<Shell> {

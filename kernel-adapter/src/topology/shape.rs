@@ -1,6 +1,6 @@
 //! Whole shapes.
 
-use super::{Bounded, BoxTree, Edge, Face, Facets, Index, Place, Verdict, Vertex};
+use super::{Bounded, BoxTree, Edge, Face, Facets, Index, Lineage, Place, Verdict, Vertex};
 use crate::geometry::Probe;
 use crate::numeric::*;
 use std::sync::{Arc, OnceLock};
@@ -46,13 +46,17 @@ pub enum Entity {
 
 /// One solid or several. A shape is a value: no operation changes it, and a copy costs nothing.
 ///
+/// A moved or turned copy is an instance of its [original](Self::original), and costs next to nothing until its own faces are
+/// asked for. Its volume, its bounds and its mesh come from the original's.
+///
 /// Faces, edges and vertices are each numbered from 0, in the order that a depth-first walk first meets them.
 #[derive(Clone, Debug)]
 pub struct Shape(Arc<Inner>);
 
 #[derive(Debug)]
 struct Inner {
-    parts: Vec<Part>,
+    parts: OnceLock<Vec<Part>>,
+    lineage: Lineage,
     verdict: Verdict,
     index: OnceLock<Index>,
 }
@@ -78,21 +82,22 @@ impl Shape {
 
     /// How many faces, edges or vertices it has.
     pub fn count(&self, entity: Entity) -> usize {
-        match entity {
-            Entity::Face => self.faces().len(),
-            Entity::Edge => self.edges().len(),
-            Entity::Vertex => self.vertices().len(),
-        }
+        let count = |original: &Self| match entity {
+            Entity::Face => original.faces().len(),
+            Entity::Edge => original.edges().len(),
+            Entity::Vertex => original.vertices().len(),
+        };
+        self.instances().iter().map(|instance| count(instance.original().0)).sum()
     }
 
     /// How many triangles it has that stand for no exact faces, as those of an STL file.
     pub fn triangle_count(&self) -> usize {
-        self.facets().map(|facets| facets.triangles.len()).sum()
+        self.original_parts().map(|part| if let Part::Mesh(facets) = part { facets.triangles.len() } else { 0 }).sum()
     }
 
     /// How many solids it has.
     pub fn solid_count(&self) -> usize {
-        self.shells_by_solid().count()
+        self.original_parts().filter(|part| matches!(part, Part::Solid(_))).count()
     }
 }
 
@@ -100,7 +105,22 @@ impl Shape {
 impl Shape {
     /// Only the gate has a verdict to give.
     pub(crate) fn new(parts: Vec<Part>, verdict: Verdict) -> Self {
-        Self(Arc::new(Inner { parts, verdict, index: OnceLock::new() }))
+        Self::descended(Lineage::Own, Some(parts), verdict)
+    }
+
+    /// The same, of a shape that is made of others. Its parts may be known already.
+    pub(crate) fn descended(lineage: Lineage, parts: Option<Vec<Part>>, verdict: Verdict) -> Self {
+        let parts = parts.map_or_else(OnceLock::new, OnceLock::from);
+        Self(Arc::new(Inner { parts, lineage, verdict, index: OnceLock::new() }))
+    }
+
+    pub(crate) fn lineage(&self) -> &Lineage {
+        &self.0.lineage
+    }
+
+    /// Whether its parts have been made.
+    pub(crate) fn is_unfolded(&self) -> bool {
+        self.0.parts.get().is_some()
     }
 
     /// Tells shapes apart while they live.
@@ -109,7 +129,11 @@ impl Shape {
     }
 
     pub fn parts(&self) -> &[Part] {
-        &self.0.parts
+        // With the cell unlocked: a thread that waits for others may be given a job that asks for the same.
+        self.0.parts.get().unwrap_or_else(|| {
+            let parts = work::uncounted(|| self.lineage().unfold(self));
+            self.0.parts.get_or_init(|| parts)
+        })
     }
 
     pub(crate) fn verdict(&self) -> &Verdict {
@@ -135,7 +159,8 @@ impl Shape {
     }
 
     pub fn index(&self) -> &Index {
-        self.0.index.get_or_init(|| Index::new(self.parts()))
+        let parts = self.parts();
+        self.0.index.get_or_init(|| Index::new(parts))
     }
 
     /// A box that holds it, which is quicker to find than the least one.

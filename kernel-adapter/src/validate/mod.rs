@@ -25,7 +25,7 @@ pub(crate) use shells::{shells, solids};
 use crate::arrange::{Arrangement, Boundary, Sewing};
 use crate::numeric::error::{Error, Result};
 use crate::numeric::*;
-use crate::topology::{Bounded, Face, Loop, Part, Shape, Shell, Verdict};
+use crate::topology::{Bounded, Face, Loop, Part, Shape, Shell, Verdict, originals, stance};
 use std::sync::OnceLock;
 
 /// What is known of faces before the gate looks at them.
@@ -170,9 +170,27 @@ impl Shape {
     /// Where two of its solids overlap, if any do. The members of a compound may, and the volume that they share then
     /// counts once for each.
     pub fn overlap(&self) -> Option<&Error> {
-        let search =
-            || (!self.is_apart() && self.require_workable().is_ok()).then(|| clash::overlap(self, &|_| true))?;
-        once(&self.verdict().overlap, search).as_ref()
+        let may_overlap = || !self.is_apart() && self.require_workable().is_ok() && !self.repeats_what_is_clear();
+        once(&self.verdict().overlap, || may_overlap().then(|| clash::overlap(self, &|_| true))?).as_ref()
+    }
+
+    /// Whether it is instances that are near each other in only a few ways, in none of which they overlap.
+    fn repeats_what_is_clear(&self) -> bool {
+        let (all, mut ways) = (self.instances(), rustc_hash::FxHashMap::default());
+        let distinct = originals(all).0;
+        if distinct[0].address() == self.address() || distinct.iter().any(|original| original.overlap().is_some()) {
+            return false;
+        }
+        for (a, b) in search::BoxIndex::new(all.iter().map(Self::rough_box)).pairs() {
+            ways.entry(stance([&all[a], &all[b]])).or_insert([a, b]);
+            if 2 * ways.len() >= all.len() {
+                return false;
+            }
+        }
+        let is_clear = |pair: &[usize; 2]| {
+            Self::compound(&pair.map(|at| all[at].clone())).is_ok_and(|two| two.overlap().is_none())
+        };
+        ways.values().all(is_clear)
     }
 
     /// [`Shape::check`], without a copy.

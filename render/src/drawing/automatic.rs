@@ -1,9 +1,8 @@
-//! The dimensions and callouts of a drawing that has no spec, and the balloons of an assembly.
+//! The dimensions and callouts of a drawing that has no spec.
 //!
 //! Each kind has its own side of a view, so that none can run into another: positions below and to the left, as
 //! ordinates from the corner, and callouts in a column on the right.
 
-use super::hidden::Model;
 use super::view::{View, cross};
 use super::{Layer, Marks, PEN, Part, on_layer};
 use crate::camera::Side;
@@ -131,7 +130,7 @@ fn ordinates(axis: usize, mut places: Vec<(f64, f64)>, zero: f64, body: Rect, sc
 }
 
 /// Places in a column to the right of a view, one for each target with the height that it needs, in the same order.
-fn column(targets: &[(Vec2, f64)], body: Rect) -> Vec<Vec2> {
+pub fn column(targets: &[(Vec2, f64)], body: Rect) -> Vec<Vec2> {
     let mut order = Vec::from_iter(0..targets.len());
     order.sort_by(|&a, &b| targets[a].0.y.total_cmp(&targets[b].0.y));
     let wanted: Vec<f64> =
@@ -326,48 +325,4 @@ impl Automatic {
         }
         all
     }
-}
-
-/// A point of each part as a view shows it: one that is seen, if it has any.
-pub fn balloon_targets(parts: &[(&Part, usize)], model: &Model, view: &View) -> Vec<Vec2> {
-    let target = |(part, _): &(&Part, usize)| {
-        let mut spots: Vec<(f64, (Vec3, Vec3))> = part
-            .shape
-            .faces()
-            .iter()
-            .map(|face| (face.area(), face.middle()))
-            .map(|(area, spot)| (area * (spot.1.dot(view.frame.z) + 1.01), spot))
-            .collect();
-        spots.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let on_edges = part
-            .shape
-            .edges()
-            .iter()
-            .take(60)
-            .flat_map(|edge| [0.1, 0.6].map(|share| (edge.path().along(share).0, view.frame.z)));
-        let seen = spots
-            .iter()
-            .take(60)
-            .map(|spot| spot.1)
-            .chain(on_edges)
-            .find(|&(point, out)| model.sees(point, out, GAP, view.frame.z));
-        view.at(seen.map_or(part.shape.bounding_box().center(), |spot| spot.0))
-    };
-    map_all(parts, 2, target)
-}
-
-pub fn balloons(targets: &[Vec2], view: &View, scale: f64) -> Marks {
-    const RADIUS: f64 = 4.0;
-    let needs: Vec<(Vec2, f64)> = targets.iter().map(|target| (target * scale, 2.0 * RADIUS + 1.5)).collect();
-    let balloon = |(number, ((tip, _), elbow)): (usize, (&(Vec2, f64), Vec2))| {
-        let center = elbow + xy(RADIUS, 0.0);
-        [
-            Mark::Line(vec![*tip, elbow]),
-            Mark::circle(*tip, 0.4),
-            Mark::circle(center, RADIUS),
-            PEN.text(&number.to_string(), center, Align::Middle),
-        ]
-    };
-    let elbows = column(&needs, Rect(view.extent.0.map(|range| range.map(|end| end * scale))));
-    on_layer(Layer::Dimension, (1..).zip(needs.iter().zip(elbows)).flat_map(balloon)).collect()
 }

@@ -10,7 +10,7 @@ use crate::figure::*;
 use kernel_adapter::geometry::Surface;
 use kernel_adapter::numeric::tolerance::{PARALLEL, SLACK, SMALLEST};
 use kernel_adapter::numeric::*;
-use kernel_adapter::{ErrorKind, Shape};
+use kernel_adapter::{ErrorKind, Face, Shape};
 
 /// How far an axis may be from its drawn line, as a share of its length.
 const STRAIGHT: f64 = 1e-5;
@@ -26,6 +26,16 @@ const SIDES: [(&str, Side); 6] = [
     ("bottom", Side::Bottom),
 ];
 
+/// A face that a section cuts.
+pub struct Cut {
+/// The position of its part in the list of parts.
+pub item: usize,
+/// The segments round it.
+pub border: Vec<[Vec2; 2]>,
+/// The angle and the spacing of its hatching.
+hatch: (f64, f64),
+}
+
 pub struct View {
     pub name: String,
     /// Which of the six usual views it is, if any.
@@ -36,8 +46,7 @@ pub struct View {
     pub extent: Rect,
     /// The axes of round faces that it sees from the side.
     pub axes: Vec<[Vec2; 2]>,
-    /// The segments round each face that a section cuts, with the angle and the spacing of its hatching.
-    pub cuts: Vec<(Vec<[Vec2; 2]>, f64, f64)>,
+pub cuts: Vec<Cut>,
     pub caption: Option<String>,
     /// The scale of a detail.
     pub scale: Option<f64>,
@@ -99,7 +108,8 @@ impl View {
         self.frame.local(point).truncate()
     }
 
-    pub fn plain(model: &Model, given: &ViewSpec, field: &str, spec: &Spec) -> Result<Self, Error> {
+    /// With `with_hidden`, it has hidden lines even if it is isometric.
+pub fn plain(model: &Model, given: &ViewSpec, field: &str, spec: &Spec, with_hidden: bool) -> Result<Self, Error> {
         let (name, isometric) =
             (given.name.to_lowercase(), ["iso", "isometric"].contains(&given.name.to_lowercase().as_str()));
         let side = SIDES.iter().find(|side| side.0 == name).map(|side| side.1);
@@ -109,55 +119,65 @@ impl View {
             (_, side) => side.unwrap_or(Side::Front).ways(),
         };
         let mut view =
-            Self::new(&given.name, model, facing(Vec3::zero(), back, up), spec, !isometric || spec.views.is_some());
+            Self::new(&given.name, model, facing(Vec3::zero(), back, up), spec, !isometric || with_hidden);
         view.side = side.filter(|side| side.ways().0.dot(back) > 1.0 - SLACK);
         view.caption = (view.side.is_none() && !isometric).then(|| given.name.clone());
         view.axes.retain(|_| !isometric);
         Ok(view)
     }
 
-    pub fn section(shape: &Shape, given: &Section, field: &str, spec: &Spec) -> Result<Self, Error> {
+    /// Each shape is cut by itself. It is given with the position of its part in the list of parts.
+pub fn section(shapes: &[(Shape, usize)], given: &Section, field: &str, spec: &Spec) -> Result<Self, Error> {
         let (origin, normal) =
             (Vec3::from(given.plane.origin), direction(&format!("{field}.plane.normal"), given.plane.normal)?);
         let back = given
             .view_direction
             .map_or(Ok(-normal), |way| direction(&format!("{field}.viewDirection"), way))
             .map(|way| -way)?;
-        let (bounding_box, away) = (shape.bounding_box(), normal * sign(normal.dot(back) >= 0.0));
+        let (bounding_box, away) = (Bounds::around(shapes.iter().map(|each| each.0.bounding_box())), normal * sign(normal.dot(back) >= 0.0));
         let (plane, size) = (
             Frame::new(bounding_box.center() - away * (bounding_box.center() - origin).dot(away), away),
             1.1 * bounding_box.diagonal(),
         );
         let block = Shape::cuboid(Vec3::new(-size, -size, 0.0), Vec3::new(2.0 * size, 2.0 * size, size))?;
         let misses = || Error::options(format!("\"spec.{field}.plane\" does not pass through the body"));
-        let left = shape
-            .subtract(&block.transformed(&Transform::between(&Frame::new(Vec3::zero(), Vec3::unit_z()), &plane))?)
-            .map_err(|error| match error.kind {
-                ErrorKind::Empty => misses(),
-                _ => Error::options(format!("\"spec.{field}\" cannot be cut: {error}")),
-            })?;
-        let model = Model::new(&left, spec.deflection.unwrap_or(0.1))?;
-        let mut view = Self::new(
+        let block = block.transformed(&Transform::between(&Frame::new(Vec3::zero(), Vec3::unit_z()), &plane))?;
+let mut kept = Vec::new();
+for (cut, (_, item)) in map_all(shapes, 2, |each| each.0.subtract(&block)).into_iter().zip(shapes) {
+match cut {
+Ok(left) => kept.push((left, *item)),
+Err(error) if error.kind == ErrorKind::Empty => {}
+Err(error) => return Err(Error::options(format!("\"spec.{field}\" cannot be cut: {error}"))),
+}
+}
+let left = Shape::compound(&Vec::from_iter(kept.iter().map(|each| each.0.clone()))).map_err(|_| misses())?;
+let model = Model::new(&left, spec.deflection.unwrap_or(0.1))?;
+let mut view = Self::new(
             &given.name,
             &model,
             facing(Vec3::zero(), back, if back.z < -0.999 { -Vec3::unit_y() } else { Vec3::unit_z() }),
             spec,
             false,
         );
-        for (index, face) in left.faces().iter().enumerate() {
-            if face.normal().is_some_and(|own| own.dot(away) > 1.0 - SLACK)
-                && plane.local(face.center()).z.abs() < SMALLEST
-            {
-                let chords = left.edges_of_face(index).into_iter().flat_map(|edge| model.mesh.edges[edge].windows(2));
-                let border = chords.map(|pair| [view.at(pair[0]), view.at(pair[1])]).collect();
-                view.cuts.push((border, given.hatch_angle.unwrap_or(PI / 4.0), given.hatch_spacing.unwrap_or(3.0)));
-            }
-        }
-        view.caption = Some(format!(
+        let is_cut = |face: &&Face| face.normal().is_some_and(|own| own.dot(away) > 1.0 - SLACK) && plane.local(face.center()).z.abs() < SMALLEST;
+let mut faces = Vec::from_iter(kept.iter().flat_map(|(own, item)| own.faces().iter().filter(is_cut).map(move |face| (face, *item))));
+// The larger parts get the wider hatching.
+faces.sort_by(|a, b| b.0.area().total_cmp(&a.0.area()));
+let mut styles = rustc_hash::FxHashMap::default();
+for (face, item) in faces {
+let edges = left.edges_of_face(left.index().face_numbers[&face.id()]).into_iter();
+let border = edges.flat_map(|edge| model.mesh.edges[edge].windows(2)).map(|pair| [view.at(pair[0]), view.at(pair[1])]).collect();
+let next = hatch_style(styles.len());
+let (turn, share) = *styles.entry(item).or_insert(next);
+let hatch = (given.hatch_angle.unwrap_or(PI / 4.0) + turn, given.hatch_spacing.unwrap_or(3.0) * share);
+view.cuts.push(Cut { item, border, hatch });
+}
+let volume: f64 = shapes.iter().map(|each| each.0.volume()).sum();
+view.caption = Some(format!(
             "SECTION {}",
             if given.name.contains('-') { given.name.clone() } else { format!("{0}-{0}", given.name) }
         ));
-        if view.cuts.is_empty() || left.volume() > shape.volume() * (1.0 - SLACK) { Err(misses()) } else { Ok(view) }
+        if view.cuts.is_empty() || left.volume() > volume * (1.0 - SLACK) { Err(misses()) } else { Ok(view) }
     }
 
     pub fn detail(&self, given: &Detail) -> Self {
@@ -192,7 +212,7 @@ impl View {
         let lines = self
             .cuts
             .iter()
-            .flat_map(move |(border, angle, spacing)| hatch(border, *angle, (spacing / scale).max(least)));
+            .flat_map(move |cut| hatch(&cut.border, cut.hatch.0, (cut.hatch.1 / scale).max(least)));
         lines.map(|ends| (Layer::Hatch, Mark::Line(ends.into())))
     }
 

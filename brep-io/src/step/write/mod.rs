@@ -172,7 +172,7 @@ impl Writer {
         own.retain(|component| component.about.path.len() <= depth + 1);
         for (level, group) in instances(components, depth + 1) {
             // A placement can neither scale nor mirror: such an instance is written as it lies.
-            let placement = Some(level.transform()).filter(|by| by.scale() == 1.0 && !by.mirrors());
+            let placement = Some(level.transform()).filter(Transform::is_rigid);
             let written = self.product(level, &group, depth + 1, placement.map_or(outer, |by| by.then(&outer)))?;
             inner.push((level, placement.unwrap_or(Transform::identity()), written));
         }
@@ -200,12 +200,9 @@ impl Writer {
         if let Some(known) = key.as_ref().and_then(|key| self.products.get(key)) {
             return Ok(*known);
         }
-        let local = |shape: &Shape| {
-            if outer == Transform::identity() { Ok(shape.clone()) } else { shape.transformed(&outer.inverse()) }
-        };
         let shapes = own
             .iter()
-            .map(|component| Ok((local(&component.shape)?, &component.about)))
+            .map(|component| Ok((component.within(&outer)?, &component.about)))
             .collect::<Result<Vec<_>, WriteError>>()?;
         let frame =
             |by: &Transform| Frame::new(Vec3::zero(), Vec3::unit_z()).mapped(|p| by.point(p), |d| by.direction(d));

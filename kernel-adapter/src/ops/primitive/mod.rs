@@ -6,6 +6,7 @@ mod thread;
 
 pub use designation::{Thread, ThreadForm};
 pub use hole::Hole;
+pub use thread::ThreadSpan;
 
 use crate::assemble::{Graph, HalfEdge, ProtoFace};
 use crate::geometry::{Curve, Path, Surface};

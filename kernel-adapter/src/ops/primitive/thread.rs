@@ -18,6 +18,26 @@ use crate::topology::{Convexity, Entity, History, Shape};
 
 const MOST_TURNS: f64 = 200.0;
 
+/// A thread, and where it is on a shape.
+#[derive(Clone, Copy, Debug)]
+pub struct ThreadSpan {
+    pub(crate) thread: Thread,
+    /// On its axis.
+    pub(crate) ends: [Vec3; 2],
+    /// Whether it runs out at each, and so goes on through any chamfer there.
+    pub(crate) open: [bool; 2],
+    pub(crate) is_inside: bool,
+    /// Of its rod or its bore.
+    pub(crate) radius: f64,
+}
+
+impl ThreadSpan {
+    /// The same after a rigid motion of its shape.
+    pub fn moved(&self, by: &Transform) -> Self {
+        Self { ends: self.ends.map(|end| by.point(end)), ..*self }
+    }
+}
+
 /// Where a thread goes.
 struct Seat {
     /// At the point of the axis that is nearest the world's origin.
@@ -91,6 +111,26 @@ impl Thread {
     /// Checks that it suits a face, given by index, and says whether it would be an inside thread.
     pub fn is_inside(&self, shape: &Shape, face: usize) -> Result<bool> {
         self.seat(shape, face).map(|seat| seat.inside)
+    }
+
+    /// Where it lies on some faces of one cylinder, given by index. If there are several, they are the crests of a cut thread.
+    pub fn span(&self, shape: &Shape, faces: &[usize]) -> Result<ThreadSpan> {
+        let whole = Self { length: self.length.filter(|_| faces.len() == 1), ..*self };
+        let seats = faces.iter().map(|&face| whole.seat(shape, face)).collect::<Result<Vec<_>>>()?;
+        let first = seats.first().ok_or_else(|| Error::argument("a thread needs a face"))?;
+        let end = |end: usize| {
+            let last = seats.iter().max_by(|a, b| ((a.heights[end] - b.heights[end]) * sign(end == 1)).total_cmp(&0.0));
+            last.map(|seat| (seat.axis.origin + seat.axis.z * seat.heights[end], seat.open[end]))
+                .unwrap_or((first.axis.origin, false))
+        };
+        let ends = [0, 1].map(end);
+        Ok(ThreadSpan {
+            thread: *self,
+            ends: ends.map(|end| end.0),
+            open: ends.map(|end| end.1),
+            is_inside: first.inside,
+            radius: first.radius,
+        })
     }
 
     /// The groove. It is deeper than the basic profile by the allowance of its class, and by a clearance for the other part's crests.

@@ -1,0 +1,190 @@
+//! How near two meshes come while one of them moves.
+//!
+//! The meshes lie a little under their faces, so that shapes which only touch have a gap. Over one leg of a motion each corner
+//! follows a parabola, and so stays within the three points that control it. A plane between those and the other triangle proves
+//! a gap for the whole leg, however thin either shape is. Where there is no such plane, the leg is halved.
+
+use crate::mesh::MeshQuality;
+use crate::numeric::error::Result;
+use crate::numeric::tolerance::{COARSEST_MESH, FINEST_MESH, NEAR};
+use crate::numeric::triangle::{self, Triangle};
+use crate::numeric::*;
+use crate::query::Cell;
+use crate::topology::Shape;
+use rstar::{RTree, RTreeNode, RTreeObject};
+use rustc_hash::FxHashMap;
+
+/// The mesh is within this many mm of the faces, but within these shares of the shape's diagonal.
+const DEFLECTION: f64 = 0.01;
+const SHARES: Range = [1e-5, 1e-4];
+/// It is sunk by this many deflections, and a corner at a sharp tip by no more than this many times that.
+const DEPTH: f64 = 1.5;
+const DEEPEST: f64 = 10.0;
+
+/// The sunken mesh of a shape.
+pub struct Skin {
+    /// The triangles of each face, and last those of none.
+    faces: Vec<Vec<Triangle>>,
+    /// Some points of each face.
+    samples: Vec<[Vec3; 3]>,
+    shape: Shape,
+    pub depth: f64,
+}
+
+/// The shortest way that leads at least 1 under each of some planes through a point.
+fn under(normals: &[Vec3]) -> Vec3 {
+    let mut way = Vec3::zero();
+    for normal in normals.iter().cycle().take(60.max(4 * normals.len())) {
+        way -= normal * (1.0 + way.dot(*normal)).max(0.0);
+    }
+    way * (DEEPEST / way.magnitude()).min(1.0)
+}
+
+impl Skin {
+    pub fn new(shape: &Shape) -> Result<Self> {
+        let size = shape.bounding_box().diagonal();
+        let deflection = DEFLECTION.clamp(SHARES[0] * size, SHARES[1] * size).clamp(FINEST_MESH, COARSEST_MESH);
+        let (mesh, depth) = (shape.mesh(MeshQuality::new(deflection, 0.5))?, DEPTH * deflection);
+        let (key, mut normals) =
+            (|point: Vec3| [0, 1, 2].map(|i| (point[i] + 0.0).to_bits()), FxHashMap::<_, Vec<Vec3>>::default());
+        mesh.points
+            .iter()
+            .zip(&mesh.normals)
+            .for_each(|(&point, &normal)| normals.entry(key(point)).or_default().push(normal));
+        let sunk = Vec::from_iter(mesh.points.iter().map(|&point| point + under(&normals[&key(point)]) * depth));
+        let loose = mesh.faces.last().map_or(0, |last| last.end)..mesh.triangles.len();
+        let triangles = |range: &std::ops::Range<usize>| {
+            mesh.triangles[range.clone()].iter().map(|corners| corners.map(|corner| sunk[corner as usize])).collect()
+        };
+        let sample = |face: &crate::topology::Face| {
+            [(0.13, 0.21), (0.57, 0.83), (0.91, 0.43)].map(|(u, v)| face.surface().point(face.rect().at(u, v)))
+        };
+        let (faces, samples) =
+            (mesh.faces.iter().chain([&loose]).map(triangles).collect(), shape.faces().iter().map(sample).collect());
+        Ok(Self { faces, samples, shape: shape.clone(), depth })
+    }
+
+    pub fn tree(&self) -> Tree {
+        self.tree_of(|_| true)
+    }
+
+    fn tree_of(&self, is_wanted: impl Fn(usize) -> bool) -> Tree {
+        let triangles = self.faces.iter().enumerate().filter(|face| is_wanted(face.0)).flat_map(|face| face.1).copied();
+        RTree::bulk_load(triangles.enumerate().map(Cell::facet).collect())
+    }
+
+    /// Without the faces whose surfaces all of some motions carry into themselves, as a turn does a shaft's. Nothing that moves
+    /// so can come in through one of those.
+    pub fn crossable(&self, motions: &[Transform]) -> Tree {
+        let glides = |face: usize| {
+            let surface = self.shape.faces()[face].surface();
+            let stays = |by: &Transform| {
+                self.samples[face].iter().all(|&point| surface.signed_distance(by.point(point)).distance < NEAR)
+            };
+            motions.iter().all(stays)
+        };
+        self.tree_of(|face| face == self.samples.len() || !glides(face))
+    }
+}
+
+pub type Tree = RTree<Cell>;
+
+/// The images of the three axes and of the origin.
+type Affine = [Vec3; 4];
+
+fn apply(map: &Affine, point: Vec3) -> Vec3 {
+    map[0] * point.x + map[1] * point.y + map[2] * point.z + map[3]
+}
+
+/// A short motion, as the three maps that give the control points of a point's parabola.
+pub struct Leg([Affine; 3]);
+
+impl Leg {
+    /// From the poses at its start, its middle and its end.
+    pub fn through(poses: [&Transform; 3]) -> Self {
+        let [start, middle, end] =
+            poses.map(|by| [0, 1, 2, 3].map(|column| Vec3::from(by.rows().map(|row| row[column]))));
+        Self([start, [0, 1, 2, 3].map(|i| middle[i] * 2.0 - (start[i] + end[i]) / 2.0), end])
+    }
+
+    /// A box round all the places that a box goes through.
+    pub fn swept(&self, bounds: &Bounds) -> Bounds {
+        let (center, half) = (bounds.center(), bounds.size() / 2.0);
+        Bounds::around(self.0.iter().map(|map| {
+            let (center, half) = (apply(map, center), (0..3).map(|i| map[i].map(f64::abs) * half[i]).sum::<Vec3>());
+            Bounds { min: center - half, max: center + half }
+        }))
+    }
+
+    /// No point of a box goes further than this.
+    pub fn length(&self, bounds: &Bounds) -> f64 {
+        let length =
+            |corner: Vec3| self.0.windows(2).map(|two| apply(&two[0], corner).distance(apply(&two[1], corner))).sum();
+        bounds.corners().into_iter().map(length).fold(0.0, f64::max)
+    }
+}
+
+/// What a search is for. Times count legs.
+pub trait Watch {
+    /// Whether triangles that stay at least `gap` apart between two times are of interest.
+    fn cares(&self, gap: f64, times: Range) -> bool;
+
+    /// Takes note of a gap at a time. It is `last` if the search goes no finer there, and then it may be none at all.
+    fn note(&mut self, gap: f64, time: f64, last: bool);
+}
+
+/// A search of one leg, in which the second mesh moves. Motions shorter than `finest` are not halved.
+pub struct Search<'a, W> {
+    pub leg: &'a Leg,
+    pub times: Range,
+    pub finest: f64,
+    pub watch: &'a mut W,
+}
+
+impl<W: Watch> Search<'_, W> {
+    pub fn run(&mut self, [still, moving]: [&Tree; 2]) {
+        self.among(still.root().children(), moving.root().children());
+    }
+
+    fn among(&mut self, still: &[RTreeNode<Cell>], moving: &[RTreeNode<Cell>]) {
+        let bounds = |node: &RTreeNode<Cell>| Bounds {
+            min: node.envelope().lower().into(),
+            max: node.envelope().upper().into(),
+        };
+        for (b, swept) in moving.iter().map(|b| (b, self.leg.swept(&bounds(b)))) {
+            for a in still {
+                match (a, b) {
+                    _ if !self.watch.cares(bounds(a).gap(&swept), self.times) => {}
+                    (RTreeNode::Leaf(a), RTreeNode::Leaf(b)) => self.follow(
+                        a.corners,
+                        self.leg.0.each_ref().map(|map| b.corners.map(|corner| apply(map, corner))),
+                        self.times,
+                    ),
+                    _ => self.among(children(a), children(b)),
+                }
+            }
+        }
+    }
+
+    fn follow(&mut self, still: Triangle, [start, control, end]: [Triangle; 3], times: Range) {
+        let between = |a: Triangle, b: Triangle| [0, 1, 2].map(|i| (a[i] + b[i]) / 2.0);
+        let (early, late, time) = (between(start, control), between(control, end), lerp(times, 0.5));
+        let middle = between(early, late);
+        let [from, to] = triangle::closest(still, middle);
+        let height = |point: &Vec3| point.dot(unit(to - from));
+        let least = [start, control, end].as_flattened().iter().map(height).fold(f64::MAX, f64::min);
+        if self.watch.cares((least - still.iter().map(height).fold(f64::MIN, f64::max)).max(0.0), times) {
+            let last = (0..3).all(|i| start[i].distance(control[i]) + control[i].distance(end[i]) < self.finest);
+            self.watch.note(from.distance(to), time, last);
+            if !last {
+                self.follow(still, [start, early, middle], [times[0], time]);
+                self.follow(still, [middle, late, end], [time, times[1]]);
+            }
+        }
+    }
+}
+
+/// A leaf stands for itself.
+fn children(node: &RTreeNode<Cell>) -> &[RTreeNode<Cell>] {
+    if let RTreeNode::Parent(parent) = node { parent.children() } else { std::slice::from_ref(node) }
+}
