@@ -71,9 +71,11 @@ class Shape:
     def split(self, by: Any = None, plane: Plane | Face | None = None) -> list[Shape]:
         """The solids that a plane or another shape cuts it into."""
     def drilled(self, at: Any, direction: Any, radius: Any = None, depth: float | None = None, counterbore: Any = None, countersink: Any = None, point_angle: float | None = None, name: str | None = None, diameter: float | None = None) -> Shape:
-        """A hole from at; through everything, with no depth. counterbore is (radius, depth), countersink (radius, angle)."""
+        """A hole from at, which may be a list of places; through everything, with no depth. counterbore is (radius, depth), countersink (radius, angle)."""
     def tapped(self, at: Any, direction: Any, spec: str, depth: float | None = None, length: float | None = None, counterbore: Any = None, countersink: Any = None, point_angle: float | None = None, name: str | None = None) -> Shape:
         """A hole of the tap drill's size, whose thread is recorded and not cut. length is the thread's, if that is less than the depth."""
+    def screw_hole(self, at: Any, direction: Any, screw: Any, kind: str = "clearance", depth: float | None = None, fit: str = "normal", name: str | None = None) -> Shape:
+        """The hole for a size or a Parts.screw: clearance (close, normal or loose), tapped, counterbored or countersunk."""
     def filleted(self, radius: Any = None, edges: Any = None, name: str | None = None, radii: Any = (), start: Any = None, skip_failed: bool = False) -> Shape:
         """All edges by default. Smooth ones are ignored; it follows tangent edges. A list of radii varies along each edge, from the end nearer start, or the origin. radii holds pairs (edges, radius). skip_failed leaves sharp what cannot be rounded, with a warning."""
     def chamfered(self, distance: float, edges: Any = None, name: str | None = None, distance2: float | None = None, angle: float | None = None, faces: Any = None, skip_failed: bool = False) -> Shape:
@@ -118,6 +120,10 @@ class Shape:
         """In index order: all, or those of a name or a role. * stands for any text."""
     def edges(self, between: Any = None, name: str | None = None) -> list[Edge]:
         """In index order, without degenerate edges: all, those between faces of two names, or those of faces of one."""
+    def face(self, name: str) -> Face:
+        """The one of a name or a role, or its largest piece."""
+    def edge(self, name: str) -> Edge:
+        """The same for an edge."""
     def vertices(self) -> list[Vec]: ...
     def solids(self) -> list[Shape]: ...
     def holes(self) -> list[Hole]:
@@ -139,6 +145,8 @@ class Shape:
         """The volume in common: 0 when clear."""
     def contains(self, point: Point) -> bool:
         """Inside, or on a face."""
+    def mated(self, mine: Any = None, to: Any = None, offset: Any = 0, angle: float | None = None, flip: Any = False) -> Shape:
+        """A copy that is moved as little as will put mine against to. Plane faces meet, round faces and axes line up, and round edges and holes do both. mine may be a name; with none, the shape stands on its own origin. For several mates give lists, or a list of pairs. offset is a gap, or the distance between axes; angle is about the normal or axis. The answer says what is left free."""
     def __add__(self, other: Shape | Iterable[Shape]) -> Shape: ...
     def __or__(self, other: Shape | Iterable[Shape]) -> Shape: ...
     def __sub__(self, other: Shape | Iterable[Shape]) -> Shape: ...
@@ -406,6 +414,32 @@ class Places:
     def along(wire: Any, count: int) -> list[Plane]:
         """At even steps, each with its x along the wire. An open wire has one at each end."""
 
+class Parts:
+    @staticmethod
+    def screw(standard: str, size: Any, length: float, cut_thread: bool = False) -> Shape:
+        """ISO 4762 (socket head), 4017 and 4014 (hex), 10642 (countersunk) or 7380 (button), from M2 to M24 where it has the size. Its head is on XY and its shank below. Faces: seat, shank, top, tip. The thread is recorded."""
+    @staticmethod
+    def nut(standard: str, size: Any, cut_thread: bool = False) -> Shape:
+        """ISO 4032, or 4035 (thin). It and those below stand on XY, round Z, and have faces such as bottom, top, bore and side."""
+    @staticmethod
+    def washer(standard: str, size: Any) -> Shape:
+        """ISO 7089."""
+    @staticmethod
+    def dowel(standard: str, diameter: float, length: float) -> Shape:
+        """ISO 8734 or 2338."""
+    @staticmethod
+    def key(diameter: float, length: float) -> Shape:
+        """DIN 6885 A, as it sits at +X in a shaft of that diameter round Z. Subtract it for its groove."""
+    @staticmethod
+    def circlip(standard: str, diameter: float) -> Shape:
+        """DIN 471 for a shaft, or 472 for a bore. Its face seat has the groove's radius."""
+    @staticmethod
+    def bearing(number: Any) -> Shape:
+        """A ball bearing of the series 60, 62, 63, 68 or 69."""
+    @staticmethod
+    def gear(module: float, teeth: int, width: float, bore: Any = None, keyway: bool = False, pressure_angle: float | None = None, backlash: float | None = None) -> Shape:
+        """An involute spur gear, with a tooth and the keyway at +X. The defaults are 20°, and 0.05 modules between two."""
+
 class Bounds:
     min: Vec
     max: Vec
@@ -445,9 +479,9 @@ class ScriptContext:
         copper: ClassVar[tuple[float, ...]]
     def __init__(self, export_step: bool = True, metadata: Any = None, replace: bool = True) -> None:
         """Gathers the bodies. export_step also writes output.step. With replace=False the scene's other bodies stay."""
-    def add(self, shape: Any, id: str | None = None, color: Any = None, name: str | None = None, roughness: float | None = None, metallic: float | None = None) -> None:
-        """Adds a shape, a wire, a face or an edge as a body."""
-    def add_compound(self, shapes: Any, id: str | None = None, color: Any = None, name: str | None = None, roughness: float | None = None, metallic: float | None = None) -> None:
+    def add(self, shape: Any, id: str | None = None, color: Any = None, name: str | None = None, roughness: float | None = None, metallic: float | None = None, part_number: str | None = None, material: str | None = None, density: float | None = None, parent: str | None = None) -> None:
+        """Adds a shape, a wire, a face or an edge as a body. Moved copies of one shape are instances of one part. Common materials have densities, in g/cm³. parent is a body's id, or a subassembly such as "gearbox/input"."""
+    def add_compound(self, shapes: Any, id: str | None = None, color: Any = None, name: str | None = None, roughness: float | None = None, metallic: float | None = None, part_number: str | None = None, material: str | None = None, density: float | None = None, parent: str | None = None) -> None:
         """Adds several shapes as one body."""
     def add_graph(self, graph: Any, id: str | None = None, source_body_id: str | None = None, sqlite: bool = False) -> None:
         """Writes the topology of a shape as graph-<n>.json, in the form of graph_ml. No SQLite file is written."""
@@ -457,6 +491,8 @@ class ScriptContext:
         """The shape of a body that was in the scene before the script."""
     def emit(self, description: str | None = None) -> None:
         """Ends the gathering. The scene changes once the script has ended well."""
+    def joint(self, id: str, kind: str, a: Any, b: Any, axis: Any = None, at: Any = None, limits: Any = None, value: Any = 0, follows: str | None = None, ratio: float | None = None, lead: float | None = None, slide_limits: Any = None) -> None:
+        """Lets b move on a: revolute, slider, cylindrical or fixed. Each is a body's id, a subassembly or a list of those; what is never a b stands still, as does None. axis is a round face or edge, a hole, a plane, or a direction through at. As built, it reads value. It goes ratio times as far as the joint that it follows. A cylindrical one slides by lead in a turn. set_joints poses them, and check_motion sweeps them."""
 
 def param(name: str, default: Any, min: float | None = None, max: float | None = None, choices: Any = None) -> Any:
     """A number, a string or a boolean that can be set from outside."""

@@ -102,7 +102,7 @@ impl About {
 
     /// Where its path puts it.
     #[doc(hidden)]
- pub fn placement(&self) -> Transform {
+    pub fn placement(&self) -> Transform {
         self.path.iter().fold(Transform::identity(), |outer, level| level.transform().then(&outer))
     }
 
@@ -122,17 +122,17 @@ impl Component {
     /// A shape with a name, and no colour or assembly.
     pub fn new(shape: Shape, name: &str) -> Self {
         Self { shape, about: About { name: name.into(), ..About::default() } }
-}
+    }
 
-/// Its shape in the coordinates of a product that has a placement.
-#[doc(hidden)]
-pub fn within(&self, placement: &Transform) -> kernel_adapter::Result<Shape> {
-match self.shape.original() {
-_ if *placement == Transform::identity() => Ok(self.shape.clone()),
-(original, own) if own.is_like(placement) => Ok(original.clone()),
-_ => self.shape.transformed(&placement.inverse()),
-}
-}
+    /// Its shape in the coordinates of a product that has a placement.
+    #[doc(hidden)]
+    pub fn within(&self, placement: &Transform) -> kernel_adapter::Result<Shape> {
+        match self.shape.original() {
+            _ if *placement == Transform::identity() => Ok(self.shape.clone()),
+            (original, own) if own.is_like(placement) => Ok(original.clone()),
+            _ => self.shape.transformed(&placement.inverse()),
+        }
+    }
 }
 
 impl Contents {

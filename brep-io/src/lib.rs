@@ -52,7 +52,7 @@ mod splines;
 mod step;
 
 #[doc(hidden)]
-pub use brep::{Census, brep_census, placed_brep, unplaced_brep, write_brep_shared};
+pub use brep::{Census, brep_census, brep_core, brep_wrapping, unplaced_brep, write_brep_shared};
 pub use brep::{read_brep, write_brep};
 pub use bytes::Beside;
 pub use contents::{About, Color, Component, Contents, Level, Properties};

@@ -11,7 +11,9 @@ pub fn exploded(shapes: &[Shape], factor: f64) -> Result<Vec<Shape>, Error> {
         return Err(Error::options(format!("explode must be from 0 to {MOST_FACTOR}, not {factor}")));
     }
     let middle = Bounds::of_shapes(shapes).center();
-    let moved = |instance: &Shape| instance.transformed(&Transform::translation((instance.rough_box().center() - middle) * factor)?);
+    let moved = |instance: &Shape| {
+        instance.transformed(&Transform::translation((instance.rough_box().center() - middle) * factor)?)
+    };
     let whole = |shape: &Shape| Shape::compound(&shape.instances().iter().map(moved).collect::<Result<Vec<_>, _>>()?);
     Ok(shapes.iter().map(whole).collect::<Result<_, _>>()?)
 }

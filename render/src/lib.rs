@@ -144,8 +144,8 @@ impl Options {
         if self.section.is_some_and(|[_, normal]| kernel_adapter::numeric::unit(normal) == Vec3::new(0.0, 0.0, 0.0)) {
             return Err(Error::options("section.normal must not be the zero vector"));
         }
-        let model =
-            Bounds::of_shapes(bodies.iter().map(|body| &body.shape)).union(Bounds::around(self.aids.iter().map(Aid::bounds)));
+        let model = Bounds::of_shapes(bodies.iter().map(|body| &body.shape))
+            .union(Bounds::around(self.aids.iter().map(Aid::bounds)));
         let views = camera::views(self.camera, model, self.size)?;
         let pixel = views.iter().map(View::pixel).fold(f64::MAX, f64::min);
         let mut quality =
@@ -215,8 +215,8 @@ impl Picture {
 }
 
 fn meshes(bodies: &[Body], quality: MeshQuality) -> Result<Vec<Arc<Mesh>>, Error> {
-let shapes = Vec::from_iter(bodies.iter().map(|body| body.shape.clone()));
-Ok(Mesh::of_each(&shapes, quality)?.into_iter().map(Arc::new).collect())
+    let shapes = Vec::from_iter(bodies.iter().map(|body| body.shape.clone()));
+    Ok(Mesh::of_each(&shapes, quality)?.into_iter().map(Arc::new).collect())
 }
 
 fn paint(stage: &stage::Stage, painter: Painter) -> Result<Vec<[u8; 4]>, Error> {
@@ -233,7 +233,7 @@ fn paint(stage: &stage::Stage, painter: Painter) -> Result<Vec<[u8; 4]>, Error> 
 pub fn draw(bodies: &[Body], options: &Options) -> Result<Picture, Error> {
     let (views, quality) = options.frame(bodies)?;
     let meshes = meshes(bodies, quality)?;
-let mut pixels = vec![[0; 4]; options.size[0] * options.size[1]];
+    let mut pixels = vec![[0; 4]; options.size[0] * options.size[1]];
     for view in &views {
         let panel = paint(&stage::Stage::new(view, bodies, &meshes, options), options.painter)?;
         for (row, line) in (view.corner[1]..).zip(panel.chunks(view.size[0])) {

@@ -84,8 +84,8 @@ struct Builder<'a> {
     passes: [Vec<[Corner; 3]>; 3],
     polygon: Vec<Spot>,
     ink: Color,
-/// How many cuts have been hatched.
-cuts: usize,
+    /// How many cuts have been hatched.
+    cuts: usize,
 }
 
 /// A colour that is light enough for shading and edges to show on it, as they do not on black.
@@ -242,8 +242,12 @@ impl Builder<'_> {
         let (tint, mut live) =
             ([0.65 + 0.35 * color[0], 0.3 + 0.35 * color[1], 0.2 + 0.35 * color[2], color[3]], Vec::<[Vec2; 2]>::new());
         let (turn, share) = hatch_style(self.cuts);
-self.cuts += 1;
-hatch(&segments, PI / 4.0 + turn, (8.0 * share * self.view.pixel()).max(CLOSEST_HATCH * Bounds::of(border.iter().flatten().copied()).diagonal()),
+        self.cuts += 1;
+        hatch(
+            &segments,
+            PI / 4.0 + turn,
+            (8.0 * share * self.view.pixel())
+                .max(CLOSEST_HATCH * Bounds::of(border.iter().flatten().copied()).diagonal()),
         )
         .into_iter()
         .for_each(|ends| self.line(ends.map(lifted), [0.2, 0.1, 0.05, 0.6], 0.8));
@@ -282,16 +286,17 @@ hatch(&segments, PI / 4.0 + turn, (8.0 * share * self.view.pixel()).max(CLOSEST_
             }
         }
         let originals = Vec::from_iter(body.shape.instances().iter().map(|instance| instance.original().0));
-let closed = originals.iter().flat_map(|original| original.parts()).all(|part| {
-matches!(part, Part::Solid(_)) || matches!(part, Part::Mesh(mesh) if mesh.faults().open == 0)
-});
-let (loose, eye_outside) = (
-mesh.faces.last().map_or(0, |last| last.end)..mesh.triangles.len(),
-body.shape.rough_box().corners().iter().all(|&corner| view.depth(corner) > view.near),
-);
-// Each instance has a cut of its own, which is whole after its last face.
-let mut lasts = originals.iter().flat_map(|original| (0..original.faces().len()).rev().map(|left| left == 0));
-for (range, color) in mesh.faces.iter().chain([&loose]).zip(colors) {
+        let closed = originals
+            .iter()
+            .flat_map(|original| original.parts())
+            .all(|part| matches!(part, Part::Solid(_)) || matches!(part, Part::Mesh(mesh) if mesh.faults().open == 0));
+        let (loose, eye_outside) = (
+            mesh.faces.last().map_or(0, |last| last.end)..mesh.triangles.len(),
+            body.shape.rough_box().corners().iter().all(|&corner| view.depth(corner) > view.near),
+        );
+        // Each instance has a cut of its own, which is whole after its last face.
+        let mut lasts = originals.iter().flat_map(|original| (0..original.faces().len()).rev().map(|left| left == 0));
+        for (range, color) in mesh.faces.iter().chain([&loose]).zip(colors) {
             for triangle in &mesh.triangles[range.clone()] {
                 let (points, normals) =
                     (triangle.map(|at| mesh.points[at as usize]), triangle.map(|at| mesh.normals[at as usize]));
@@ -309,21 +314,21 @@ for (range, color) in mesh.faces.iter().chain([&loose]).zip(colors) {
                 let behind = closed && eye_outside && usual[3] >= 1.0 && facet.dot(view.towards_eye(points[0])) < 0.0;
                 if color == HIGHLIGHT || !(behind || mode == Mode::Wireframe) {
                     self.fill(color);
-}
-}
-if lasts.next().unwrap_or(true) && closed {
-self.cap(&std::mem::take(&mut border), usual);
-}
-}
+                }
+            }
+            if lasts.next().unwrap_or(true) && closed {
+                self.cap(&std::mem::take(&mut border), usual);
+            }
+        }
         // Seams are never drawn, and edges that bound no face always are.
         let edges = originals.iter().flat_map(|original| (0..original.edges().len()).map(move |edge| (original, edge)));
-for ((original, edge), points) in edges.zip(&mesh.edges) {
-if original.index().faces_at[edge].is_empty() || (lined && !original.is_seam_or_pole(edge)) {
-points.windows(2).for_each(|pair| self.edge([pair[0], pair[1]], self.ink, LINE_WIDTH));
+        for ((original, edge), points) in edges.zip(&mesh.edges) {
+            if original.index().faces_at[edge].is_empty() || (lined && !original.is_seam_or_pole(edge)) {
+                points.windows(2).for_each(|pair| self.edge([pair[0], pair[1]], self.ink, LINE_WIDTH));
             }
         }
         let meshes = body.shape.instances().iter().filter(|instance| lined && instance.triangle_count() > 0);
-for (ends, _) in meshes.flat_map(|instance| instance.facets()).flat_map(|facets| {
+        for (ends, _) in meshes.flat_map(|instance| instance.facets()).flat_map(|facets| {
             facets.sides(|[a, b]| {
                 a.dot(b) < CREASE || (mode == Mode::Wireframe && a.dot(view.frame.z) * b.dot(view.frame.z) < 0.0)
             })

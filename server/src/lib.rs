@@ -17,7 +17,9 @@
 //! calls in a child process.
 
 mod annotate;
+mod assembly;
 mod blends;
+mod catalogue;
 #[cfg(not(target_family = "wasm"))]
 mod disk;
 #[cfg(target_family = "wasm")]

@@ -23,11 +23,17 @@ pub struct Paging {
 
 /// The part of a list that was asked for.
 pub fn page<T>(mut items: Vec<T>, offset: Option<usize>, limit: Option<usize>) -> (Vec<T>, Paging) {
-    let (matched, start) = (items.len(), offset.unwrap_or(0).min(items.len()));
+    let (wanted, paging) = page_of(items.len(), offset, limit);
+    (items.drain(wanted).collect(), paging)
+}
+
+/// The positions of that part, in a list of some length.
+pub fn page_of(matched: usize, offset: Option<usize>, limit: Option<usize>) -> (std::ops::Range<usize>, Paging) {
+    let start = offset.unwrap_or(0).min(matched);
     let end = start.saturating_add(limit.unwrap_or(LONGEST_LIST)).min(matched);
     let note =
         (end < matched).then(|| format!("{} more: call again with offset {end}, or a higher limit.", matched - end));
-    (items.drain(start..end).collect(), Paging { matched, truncated: end < matched, note })
+    (start..end, Paging { matched, truncated: end < matched, note })
 }
 
 /// The same, of the items as `describe` gives them. With no limit of the caller's, the list is also cut by its size.
@@ -46,6 +52,6 @@ pub fn described_page<T, D: Serialize>(
             break;
         }
     }
-    let paging = page(vec![(); count], offset, Some(shown.len())).1;
+    let paging = page_of(count, offset, Some(shown.len())).1;
     Ok((shown, paging))
 }

@@ -57,6 +57,31 @@ impl Tour {
         answer
     }
 
+    fn assemble(&mut self) {
+        let code = "ctx = ScriptContext()
+ctx.add(Shape.box(10, 10, 10).named('cube').linear_pattern((1, 0, 0), 20, 2), id='cubes')
+ctx.add(Shape.sphere(2, center=(0, 0, 30)).named('ball'), id='ball')
+ctx.joint('drop', 'slider', None, 'ball', (0, 0, -1))
+ctx.emit()";
+        self.client.call("execute_script", json!({"code": code}));
+        self.expect("set_joints", json!({"values": {"drop": 3}}), json!({"moved": ["ball"]}));
+        self.expect("check_motion", json!({"to": 20}), json!({"leastClearance": {"distance": 3, "value": 20}}));
+        self.expect(
+            "separate_parts",
+            json!({"bodyId": "cubes", "parts": ["cubes[1]"]}),
+            json!({"added": [{"bodyId": "cubes_1"}]}),
+        );
+        let mates = json!([{"mine": "cube[1]/-x", "to": "cube/+x"}]);
+        self.expect(
+            "mate_body",
+            json!({"bodyId": "cubes_1", "mates": mates}),
+            json!({"freedom": {"turns": [[1, 0, 0]]}}),
+        );
+        self.expect("replace_part", json!({"bodyId": "ball", "withBodyId": "cubes"}), json!({"changed": ["ball"]}));
+        self.expect("set_part", json!({"bodyId": "cubes", "material": "brass"}), json!({"warnings": []}));
+        self.expect("bill_of_materials", json!({}), json!({"items": [{"quantity": 3, "mass": 25.5}]}));
+    }
+
     fn text_of(&self, name: &str) -> String {
         std::fs::read_to_string(self.client.path(name)).unwrap()
     }
@@ -317,6 +342,7 @@ fn every_tool_gives_the_right_answer() {
         Tour::exchange,
         Tour::reconstruct,
         Tour::clear,
+        Tour::assemble,
     ];
     legs.iter().for_each(|leg| leg(&mut tour));
     assert_eq!(tour.called, tour.schemas.into_keys().collect());

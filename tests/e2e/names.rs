@@ -193,7 +193,7 @@ fn selections_on_the_examples_land_where_small_steps_take_them() {
         let mut followed: Vec<Value> = selected.as_array().unwrap().iter().map(|each| each["anchor"].clone()).collect();
         let sizes = built["parameters"].as_array().unwrap().iter().filter(|each| {
             each["value"].is_number()
-                && !["teeth", "pairs", "neck", "ribs", "blades"].contains(&each["name"].as_str().unwrap())
+                && !["module", "teeth", "pairs", "neck", "ribs", "blades"].contains(&each["name"].as_str().unwrap())
         });
         let mut aim = |each: &Value| {
             seed = seed.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
@@ -239,7 +239,8 @@ fn selections_on_the_examples_land_where_small_steps_take_them() {
 matches!(&fate["outputs"].as_array().unwrap()[..], [only] if only.as_str().unwrap().split('@').next() == Some(&id))
             });
             // A thread's crest is one face that is cut into turns, which slide along it as the thread moves.
-            let on_crest = |each: &Value| (asked["bodyId"] == "jar" && each["radius"] == 20.0) || each["name"] == "body/neck";
+            let on_crest =
+                |each: &Value| (asked["bodyId"] == "jar" && each["radius"] == 20.0) || each["name"] == "body/neck";
             let right = landed.is_some_and(|landed| landed["id"] == face["id"] || (on_crest(landed) && on_crest(face)));
             assert!(right && fate["fate"] == "preserved", "{fate} is not {face}");
         }

@@ -33,3 +33,8 @@ fn asking() {
 fn solids() {
     suite("solids");
 }
+
+#[test]
+fn assemblies() {
+    suite("assemblies");
+}

@@ -21,16 +21,24 @@ impl Text {
     }
 }
 
-/// The file of an instance, in three pieces, from the file of its original. The second is a range of that.
-pub fn placed_brep(original: &[u8], by: &Transform) -> (Vec<u8>, std::ops::Range<usize>, &'static [u8]) {
-    let mut head = Text::default();
-    head.word(HEAD).locations([by].into_iter());
-    (head.0.into_bytes(), HEAD.len() + NO_LOCATIONS.len()..original.len() - 2, b"1\n")
+/// What the files of all instances share with the file of their original.
+pub fn brep_core(original: &[u8]) -> &[u8] {
+    &original[HEAD.len() + NO_LOCATIONS.len()..original.len() - 2]
 }
 
-/// The reverse, if the file is such a one.
+/// What comes before and after that in the file of one instance.
+pub fn brep_wrapping(by: &Transform) -> [Vec<u8>; 2] {
+    let mut head = Text::default();
+    head.word(HEAD).locations([by].into_iter());
+    [head.0.into_bytes(), b"1\n".into()]
+}
+
+/// The file of its original and its placement, if a file is that of one instance.
 pub fn unplaced_brep(bytes: &[u8]) -> Option<(Vec<u8>, Transform)> {
-    let rest = bytes.strip_prefix(HEAD.as_bytes())?.strip_suffix(b" 1\n").filter(|rest| rest.starts_with(b"Locations 1\n1\n"))?;
+    let rest = bytes
+        .strip_prefix(HEAD.as_bytes())?
+        .strip_suffix(b" 1\n")
+        .filter(|rest| rest.starts_with(b"Locations 1\n1\n"))?;
     let length = rest.split_inclusive(|&byte| byte == b'\n').take(LINES).map(<[u8]>::len).sum();
     let by = Locations::parse(&mut Tokens::new(&rest[..length])).ok()?.first().filter(Transform::is_rigid)?;
     Some(([HEAD.as_bytes(), NO_LOCATIONS, &rest[length..], b" 0\n"].concat(), by))

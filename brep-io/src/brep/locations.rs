@@ -76,9 +76,9 @@ impl Locations {
         Ok(Self { matrices, listed })
     }
 
-pub fn first(&self) -> Option<Transform> {
-self.matrices.first().copied()
-}
+    pub fn first(&self) -> Option<Transform> {
+        self.matrices.first().copied()
+    }
 
     /// Reads a reference to a location, where 0 is none.
     pub fn read(&self, tokens: &mut Tokens) -> Result<Location> {

@@ -12,7 +12,7 @@ mod tokens;
 mod write;
 mod write_geometry;
 
-pub use instance::{placed_brep, unplaced_brep};
+pub use instance::{brep_core, brep_wrapping, unplaced_brep};
 pub use write::{write_brep, write_brep_shared};
 
 use crate::{Contents, Result};

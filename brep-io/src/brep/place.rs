@@ -285,36 +285,45 @@ impl<'a> Placer<'a> {
 }
 
 impl Placer<'_> {
-/// The uses that are instances of shapes, if the file is nothing but those: only they have locations, each its own.
-fn instances(&self, root: &Use) -> Option<Vec<Use>> {
-let record = &self.file.records[root.record];
-let is_list = root.location.is_identity() && record.kind == "Compound";
-let uses = if is_list { self.children(root) } else { vec![root.clone()] };
-let mut inner = self.file.records.iter().enumerate().filter(|each| !is_list || each.0 != root.record).flat_map(|each| &each.1.children);
-let mut seen = rustc_hash::FxHashSet::from_iter([Location::default()]);
-let is_placed = |used: &Use| seen.insert(used.location.clone()) && self.file.locations.transform(&used.location).is_rigid();
-(uses.iter().all(is_placed) && inner.all(|used| used.location.is_identity())).then_some(uses)
-}
+    /// The uses that are instances of shapes, if the file is nothing but those: only they have locations, each its own.
+    fn instances(&self, root: &Use) -> Option<Vec<Use>> {
+        let record = &self.file.records[root.record];
+        let is_list = root.location.is_identity() && record.kind == "Compound";
+        let uses = if is_list { self.children(root) } else { vec![root.clone()] };
+        let mut inner = self
+            .file
+            .records
+            .iter()
+            .enumerate()
+            .filter(|each| !is_list || each.0 != root.record)
+            .flat_map(|each| &each.1.children);
+        let mut seen = rustc_hash::FxHashSet::from_iter([Location::default()]);
+        let is_placed =
+            |used: &Use| seen.insert(used.location.clone()) && self.file.locations.transform(&used.location).is_rigid();
+        (uses.iter().all(is_placed) && inner.all(|used| used.location.is_identity())).then_some(uses)
+    }
 
-/// Nothing, if it has no parts.
-fn shape(&mut self, at: &Use) -> Result<Option<Shape>> {
-let mut parts = Vec::new();
-self.parts(at, &mut parts)?;
-Ok((!parts.is_empty()).then(|| Shape::foreign(parts)))
-}
+    /// Nothing, if it has no parts.
+    fn shape(&mut self, at: &Use) -> Result<Option<Shape>> {
+        let mut parts = Vec::new();
+        self.parts(at, &mut parts)?;
+        Ok((!parts.is_empty()).then(|| Shape::foreign(parts)))
+    }
 
-fn placed(&mut self, uses: &[Use]) -> Result<Option<Shape>> {
-let (mut originals, mut all) = (FxHashMap::default(), Vec::new());
-for used in uses {
-let key = (used.record, used.sense == Sense::Reversed);
-if let Entry::Vacant(empty) = originals.entry(key) {
-empty.insert(self.shape(&Use { location: Location::default(), ..used.clone() })?);
-}
-let moved = originals[&key].as_ref().map(|original| original.transformed(&self.file.locations.transform(&used.location)));
-all.extend(moved.transpose().map_err(|error| self.error(used, &format!("cannot be placed: {error}")))?);
-}
-Ok(Shape::compound(&all).ok())
-}
+    fn placed(&mut self, uses: &[Use]) -> Result<Option<Shape>> {
+        let (mut originals, mut all) = (FxHashMap::default(), Vec::new());
+        for used in uses {
+            let key = (used.record, used.sense == Sense::Reversed);
+            if let Entry::Vacant(empty) = originals.entry(key) {
+                empty.insert(self.shape(&Use { location: Location::default(), ..used.clone() })?);
+            }
+            let moved = originals[&key]
+                .as_ref()
+                .map(|original| original.transformed(&self.file.locations.transform(&used.location)));
+            all.extend(moved.transpose().map_err(|error| self.error(used, &format!("cannot be placed: {error}")))?);
+        }
+        Ok(Shape::compound(&all).ok())
+    }
 }
 
 pub fn contents(file: &File) -> Result<Contents> {
@@ -335,9 +344,9 @@ pub fn contents(file: &File) -> Result<Contents> {
             .error(root, &format!("unfolds to more than {MOST_USES} shapes, or is nested more than {DEEPEST} deep")));
     }
     let shape = match placer.instances(root) {
-Some(uses) => placer.placed(&uses)?,
-None => placer.shape(root)?,
-};
+        Some(uses) => placer.placed(&uses)?,
+        None => placer.shape(root)?,
+    };
     let left_out = format!(
         "{} embedded shapes that bound nothing were left out, so indices may differ from OpenCASCADE's",
         placer.left_out

@@ -23,15 +23,15 @@ impl Records<'_> {
     /// Ends a record with its flags and children, and gives its position.
     fn finish(&mut self, flags: &str, children: impl IntoIterator<Item = (usize, bool)>) -> usize {
         self.finish_placed(flags, children.into_iter().map(|child| (child, 0)))
-}
+    }
 
-/// The same, if each child has the number of a location.
-fn finish_placed(&mut self, flags: &str, children: impl Iterator<Item = ((usize, bool), usize)>) -> usize {
-self.text.word("\n").word(flags).word("\n");
-for ((position, forward), location) in children {
-self.text.word(if forward { "+" } else { "-" }).wholes(&[self.total - position, location]);
-}
-self.text.word("*\n");
+    /// The same, if each child has the number of a location.
+    fn finish_placed(&mut self, flags: &str, children: impl Iterator<Item = ((usize, bool), usize)>) -> usize {
+        self.text.word("\n").word(flags).word("\n");
+        for ((position, forward), location) in children {
+            self.text.word(if forward { "+" } else { "-" }).wholes(&[self.total - position, location]);
+        }
+        self.text.word("*\n");
         self.written += 1;
         self.written - 1
     }
@@ -151,11 +151,15 @@ impl Table {
 ///
 /// An original is written once, and each instance of it as a location.
 pub fn write_brep(shape: &Shape) -> Vec<u8> {
-let (distinct, positions) = originals(shape.instances());
-match shape.instances() {
-[only] if only.address() == distinct[0].address() => write(&distinct, &[], false),
-all => write(&distinct, &Vec::from_iter(positions.into_iter().zip(all.iter().map(|each| each.original().1))), false),
-}
+    let (distinct, positions) = originals(shape.instances());
+    match shape.instances() {
+        [only] if only.address() == distinct[0].address() => write(&distinct, &[], false),
+        all => write(
+            &distinct,
+            &Vec::from_iter(positions.into_iter().zip(all.iter().map(|each| each.original().1))),
+            false,
+        ),
+    }
 }
 
 /// The same, with equal curves and equal surfaces listed once.
@@ -183,12 +187,12 @@ fn surface_numbers(index: &Index, table: &mut Table) -> Vec<usize> {
 
 /// With no `instances`, the file is of the one original as it lies.
 fn write(originals: &[&Shape], instances: &[(usize, Transform)], shared: bool) -> Vec<u8> {
-let shape = match originals {
-[only] => (*only).clone(),
-all => Shape::foreign(all.iter().flat_map(|original| original.parts()).cloned().collect()),
-};
-let (index, parts) = (shape.index(), shape.parts());
-let [mut spatial, mut surfaces] =
+    let shape = match originals {
+        [only] => (*only).clone(),
+        all => Shape::foreign(all.iter().flat_map(|original| original.parts()).cloned().collect()),
+    };
+    let (index, parts) = (shape.index(), shape.parts());
+    let [mut spatial, mut surfaces] =
         [(); 2].map(|()| Table { known: shared.then(FxHashMap::default), ..Table::default() });
     let surface_of = surface_numbers(index, &mut surfaces);
     let containers = |part: &Part| match part {
@@ -201,7 +205,8 @@ let [mut spatial, mut surfaces] =
         + index.edges.len()
         + faces
         + parts.iter().map(containers).sum::<usize>()
-        + originals.iter().filter(|original| original.parts().len() != 1).count() + usize::from(instances.len() > 1);
+        + originals.iter().filter(|original| original.parts().len() != 1).count()
+        + usize::from(instances.len() > 1);
     let mut records = Records { index, text: Text::default(), total, written: 0, meshes: 0 };
     for vertex in &index.vertices {
         records
@@ -243,19 +248,21 @@ let [mut spatial, mut surfaces] =
     }
     let faces: Vec<usize> =
         index.faces.iter().zip(surface_of).map(|(face, surface)| records.face(face, surface)).collect();
-    let mut record = |original: &&Shape| match Vec::from_iter(original.parts().iter().map(|part| records.part(part, &faces))) {
-parts if parts.len() == 1 => parts[0],
-parts => records.container("Co", "1100000", parts),
-};
-let mut roots = Vec::from_iter(originals.iter().map(&mut record));
-if instances.len() > 1 {
-records.text.word("Co\n");
-roots = vec![(records.finish_placed("1100000", instances.iter().map(|instance| roots[instance.0]).zip(1..)), true)];
-}
+    let mut record =
+        |original: &&Shape| match Vec::from_iter(original.parts().iter().map(|part| records.part(part, &faces))) {
+            parts if parts.len() == 1 => parts[0],
+            parts => records.container("Co", "1100000", parts),
+        };
+    let mut roots = Vec::from_iter(originals.iter().map(&mut record));
+    if instances.len() > 1 {
+        records.text.word("Co\n");
+        roots =
+            vec![(records.finish_placed("1100000", instances.iter().map(|instance| roots[instance.0]).zip(1..)), true)];
+    }
 
-let mut file = Text::default();
-file.word(HEAD).locations(instances.iter().map(|instance| &instance.1));
-file.word(&format!("Curve2ds {}\n", flat.0))
+    let mut file = Text::default();
+    file.word(HEAD).locations(instances.iter().map(|instance| &instance.1));
+    file.word(&format!("Curve2ds {}\n", flat.0))
         .word(&flat.1.0)
         .word(&format!("Curves {}\n", spatial.count))
         .word(&spatial.text.0);
@@ -268,6 +275,6 @@ file.word(&format!("Curve2ds {}\n", flat.0))
     }
     file.word(&format!("\nTShapes {total}\n")).word(&records.text.0);
     let (sense, location) = (if roots[0].1 { '+' } else { '-' }, usize::from(instances.len() == 1));
-file.word(&format!("\n{sense}{} {location}\n", total - roots[0].0));
+    file.word(&format!("\n{sense}{} {location}\n", total - roots[0].0));
     file.0.into_bytes()
 }

@@ -40,25 +40,21 @@ pub enum MeshFormat {
 
 /// A file of the components' faces as triangles, with their names and colours where the format has any. glTF and 3MF
 /// hold once what components have as their `original`.
-pub fn write_mesh(
-    components: &[Component],
-    format: MeshFormat,
-    quality: MeshQuality,
-) -> Result<Vec<u8>, WriteError> {
-let has_instances = matches!(format, MeshFormat::ThreeMf | MeshFormat::Gltf | MeshFormat::Glb);
-let (parts, mut uses) = uses::parts_and_uses(components, has_instances)?;
-let meshes = Mesh::of_each(&Vec::from_iter(parts.iter().map(|part| part.shape.clone())), quality)?;
-uses.retain(|used| !meshes[used.part].triangles.is_empty());
-let meshes = Vec::from_iter(parts.iter().zip(meshes).map(|(part, mesh)| Painted::new(part, mesh)));
-let welded = || Vec::from_iter(uses.iter().map(|used| (meshes[used.part].about, meshes[used.part].mesh.welded())));
-Ok(match format {
-_ if uses.is_empty() => return Err(WriteError::NoFaces),
-MeshFormat::Stl => stl::binary(&welded()),
-MeshFormat::AsciiStl => stl::text(&welded()),
-MeshFormat::Obj => obj::write(&welded()),
-MeshFormat::ThreeMf => threemf::write(&meshes, &uses),
-MeshFormat::Gltf | MeshFormat::Glb => gltf::write(&meshes, &uses, format == MeshFormat::Glb),
-})
+pub fn write_mesh(components: &[Component], format: MeshFormat, quality: MeshQuality) -> Result<Vec<u8>, WriteError> {
+    let has_instances = matches!(format, MeshFormat::ThreeMf | MeshFormat::Gltf | MeshFormat::Glb);
+    let (parts, mut uses) = uses::parts_and_uses(components, has_instances)?;
+    let meshes = Mesh::of_each(&Vec::from_iter(parts.iter().map(|part| part.shape.clone())), quality)?;
+    uses.retain(|used| !meshes[used.part].triangles.is_empty());
+    let meshes = Vec::from_iter(parts.iter().zip(meshes).map(|(part, mesh)| Painted::new(part, mesh)));
+    let welded = || Vec::from_iter(uses.iter().map(|used| (meshes[used.part].about, meshes[used.part].mesh.welded())));
+    Ok(match format {
+        _ if uses.is_empty() => return Err(WriteError::NoFaces),
+        MeshFormat::Stl => stl::binary(&welded()),
+        MeshFormat::AsciiStl => stl::text(&welded()),
+        MeshFormat::Obj => obj::write(&welded()),
+        MeshFormat::ThreeMf => threemf::write(&meshes, &uses),
+        MeshFormat::Gltf | MeshFormat::Glb => gltf::write(&meshes, &uses, format == MeshFormat::Glb),
+    })
 }
 
 /// A name on one line.

@@ -18,7 +18,8 @@ pub fn parts_and_uses(components: &[Component], shared: bool) -> Result<(Vec<Com
     let (mut parts, mut uses, mut known) = (Vec::new(), Vec::new(), FxHashMap::default());
     for component @ Component { about, .. } in components {
         let is_placed = shared && about.path.len() > 1 && about.path.iter().all(|level| level.transform().is_rigid());
-        let (path, placement) = if is_placed { (&about.path[..], about.placement()) } else { (&[][..], Transform::identity()) };
+        let (path, placement) =
+            if is_placed { (&about.path[..], about.placement()) } else { (&[][..], Transform::identity()) };
         let looks = || format!("{:?}", (&about.name, about.color, &about.face_colors, about.roughness, about.metallic));
         let key = about.original.as_ref().filter(|_| is_placed).map(|original| (original, looks()));
         let part = key.map_or(parts.len(), |key| *known.entry(key).or_insert(parts.len()));

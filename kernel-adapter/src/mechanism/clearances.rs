@@ -17,15 +17,15 @@ const BATCH: usize = 32;
 /// A shape, with the threads that are recorded on it.
 #[derive(Clone)]
 pub struct Member {
-pub(super) shape: Shape,
-pub(super) threads: Vec<ThreadSpan>,
+    pub(super) shape: Shape,
+    pub(super) threads: Vec<ThreadSpan>,
 }
 
 impl Member {
-/// A compound counts as one part.
-pub fn new(shape: &Shape, threads: Vec<ThreadSpan>) -> Self {
-Self { shape: if shape.members().len() > 1 { shape.as_one_part() } else { shape.clone() }, threads }
-}
+    /// A compound counts as one part.
+    pub fn new(shape: &Shape, threads: Vec<ThreadSpan>) -> Self {
+        Self { shape: if shape.members().len() > 1 { shape.as_one_part() } else { shape.clone() }, threads }
+    }
 }
 
 /// How two members stand.

@@ -16,7 +16,7 @@ use rustc_hash::FxHashMap;
 
 /// The mesh is within this many mm of the faces, but within these shares of the shape's diagonal.
 const DEFLECTION: f64 = 0.01;
-const SHARES: Range = [1e-5, 1e-4];
+const SHARES: Range = [1e-5, 3e-4];
 /// It is sunk by this many deflections, and a corner at a sharp tip by no more than this many times that.
 const DEPTH: f64 = 1.5;
 const DEEPEST: f64 = 10.0;
@@ -96,21 +96,38 @@ fn apply(map: &Affine, point: Vec3) -> Vec3 {
     map[0] * point.x + map[1] * point.y + map[2] * point.z + map[3]
 }
 
-/// A short motion, as the three maps that give the control points of a point's parabola.
-pub struct Leg([Affine; 3]);
+/// The control points of the halves of some parabolas.
+fn halved<const N: usize>([start, control, end]: [[Vec3; N]; 3]) -> [[[Vec3; N]; 3]; 2] {
+let between = |a: [Vec3; N], b: [Vec3; N]| std::array::from_fn(|i| (a[i] + b[i]) / 2.0);
+let (early, late) = (between(start, control), between(control, end));
+[[start, early, between(early, late)], [between(early, late), late, end]]
+}
+
+/// A short motion.
+#[derive(Clone, Copy)]
+pub struct Leg {
+/// They give the control points of a point's parabola.
+maps: [Affine; 3],
+times: Range,
+}
 
 impl Leg {
-    /// From the poses at its start, its middle and its end.
-    pub fn through(poses: [&Transform; 3]) -> Self {
-        let [start, middle, end] =
-            poses.map(|by| [0, 1, 2, 3].map(|column| Vec3::from(by.rows().map(|row| row[column]))));
-        Self([start, [0, 1, 2, 3].map(|i| middle[i] * 2.0 - (start[i] + end[i]) / 2.0), end])
-    }
+/// The one with a number, from the poses at the ends and the middles of all.
+pub fn of(poses: &[Transform], at: usize) -> Self {
+let map = |i: usize| [0, 1, 2, 3].map(|column| Vec3::from(poses[2 * at + i].rows().map(|row| row[column])));
+let [start, middle, end] = [0, 1, 2].map(map);
+Self { maps: [start, [0, 1, 2, 3].map(|i| middle[i] * 2.0 - (start[i] + end[i]) / 2.0), end], times: [at as f64, at as f64 + 1.0] }
+}
 
-    /// A box round all the places that a box goes through.
+fn halves(&self) -> [Self; 2] {
+let (maps, time) = (halved(self.maps), lerp(self.times, 0.5));
+[Self { maps: maps[0], times: [self.times[0], time] }, Self { maps: maps[1], times: [time, self.times[1]] }]
+}
+
+/// A box round all the places that a box goes through.
     pub fn swept(&self, bounds: &Bounds) -> Bounds {
         let (center, half) = (bounds.center(), bounds.size() / 2.0);
-        Bounds::around(self.0.iter().map(|map| {
+        Bounds::around(self.maps.iter().map(|map| {
             let (center, half) = (apply(map, center), (0..3).map(|i| map[i].map(f64::abs) * half[i]).sum::<Vec3>());
             Bounds { min: center - half, max: center + half }
         }))
@@ -119,7 +136,7 @@ impl Leg {
     /// No point of a box goes further than this.
     pub fn length(&self, bounds: &Bounds) -> f64 {
         let length =
-            |corner: Vec3| self.0.windows(2).map(|two| apply(&two[0], corner).distance(apply(&two[1], corner))).sum();
+            |corner: Vec3| self.maps.windows(2).map(|two| apply(&two[0], corner).distance(apply(&two[1], corner))).sum();
         bounds.corners().into_iter().map(length).fold(0.0, f64::max)
     }
 }
@@ -133,58 +150,76 @@ pub trait Watch {
     fn note(&mut self, gap: f64, time: f64, last: bool);
 }
 
-/// A search of one leg, in which the second mesh moves. Motions shorter than `finest` are not halved.
+/// A search in which the second mesh moves. Motions shorter than `finest` are not halved.
 pub struct Search<'a, W> {
-    pub leg: &'a Leg,
-    pub times: Range,
-    pub finest: f64,
-    pub watch: &'a mut W,
+pub finest: f64,
+pub watch: &'a mut W,
+}
+
+/// Branches of the two meshes over a leg, which come no nearer than `gap`.
+struct Job<'a> {
+nodes: [&'a Node; 2],
+leg: Leg,
+gap: f64,
+/// How far apart the middles of their boxes are.
+apart: f64,
+}
+
+type Node = RTreeNode<Cell>;
+
+fn bounds(node: &Node) -> Bounds {
+Bounds { min: node.envelope().lower().into(), max: node.envelope().upper().into() }
+}
+
+impl<'a> Job<'a> {
+fn new(nodes: [&'a Node; 2], leg: Leg) -> Self {
+let (still, swept) = (bounds(nodes[0]), leg.swept(&bounds(nodes[1])));
+Self { nodes, leg, gap: still.gap(&swept), apart: still.center().distance(swept.center()) }
+}
 }
 
 impl<W: Watch> Search<'_, W> {
-    pub fn run(&mut self, [still, moving]: [&Tree; 2]) {
-        self.among(still.root().children(), moving.root().children());
-    }
+pub fn run(&mut self, [still, moving]: [&Tree; 2], legs: impl Iterator<Item = Leg>) {
+let pairs = |leg: Leg| still.root().children().iter().flat_map(move |a| moving.root().children().iter().map(move |b| Job::new([a, b], leg)));
+self.work_through(legs.flat_map(pairs));
+}
 
-    fn among(&mut self, still: &[RTreeNode<Cell>], moving: &[RTreeNode<Cell>]) {
-        let bounds = |node: &RTreeNode<Cell>| Bounds {
-            min: node.envelope().lower().into(),
-            max: node.envelope().upper().into(),
-        };
-        for (b, swept) in moving.iter().map(|b| (b, self.leg.swept(&bounds(b)))) {
-            for a in still {
-                match (a, b) {
-                    _ if !self.watch.cares(bounds(a).gap(&swept), self.times) => {}
-                    (RTreeNode::Leaf(a), RTreeNode::Leaf(b)) => self.follow(
-                        a.corners,
-                        self.leg.0.each_ref().map(|map| b.corners.map(|corner| apply(map, corner))),
-                        self.times,
-                    ),
-                    _ => self.among(children(a), children(b)),
-                }
-            }
-        }
-    }
+/// The nearest first, since what that finds may spare the others.
+fn work_through<'a>(&mut self, jobs: impl Iterator<Item = Job<'a>>) {
+let mut jobs = Vec::from_iter(jobs.filter(|job| self.watch.cares(job.gap, job.leg.times)));
+jobs.sort_by(|a, b| a.gap.total_cmp(&b.gap).then(a.apart.total_cmp(&b.apart)));
+for Job { nodes, leg, gap, .. } in jobs {
+if !self.watch.cares(gap, leg.times) {
+continue;
+}
+let size = |node: &Node| if let Node::Parent(_) = node { bounds(node).diagonal() } else { 0.0 };
+let (sizes, way) = (nodes.map(size), leg.swept(&Bounds::of([bounds(nodes[1]).center()])).diagonal());
+match nodes {
+[Node::Leaf(a), Node::Leaf(b)] => self.follow(a.corners, leg.maps.each_ref().map(|map| b.corners.map(|corner| apply(map, corner))), leg.times),
+_ if way > sizes[0].max(sizes[1]).max(self.finest) => self.work_through(leg.halves().into_iter().map(|half| Job::new(nodes, half))),
+[Node::Parent(a), b] if sizes[0] >= sizes[1] => self.work_through(a.children().iter().map(|a| Job::new([a, b], leg))),
+[a, b] => self.work_through(children(b).iter().map(|b| Job::new([a, b], leg))),
+}
+}
+}
 
     fn follow(&mut self, still: Triangle, [start, control, end]: [Triangle; 3], times: Range) {
-        let between = |a: Triangle, b: Triangle| [0, 1, 2].map(|i| (a[i] + b[i]) / 2.0);
-        let (early, late, time) = (between(start, control), between(control, end), lerp(times, 0.5));
-        let middle = between(early, late);
-        let [from, to] = triangle::closest(still, middle);
-        let height = |point: &Vec3| point.dot(unit(to - from));
+        let ([early, late], time) = (halved([start, control, end]), lerp(times, 0.5));
+let [from, to] = triangle::closest(still, late[0]);
+let height = |point: &Vec3| point.dot(unit(to - from));
         let least = [start, control, end].as_flattened().iter().map(height).fold(f64::MAX, f64::min);
         if self.watch.cares((least - still.iter().map(height).fold(f64::MIN, f64::max)).max(0.0), times) {
             let last = (0..3).all(|i| start[i].distance(control[i]) + control[i].distance(end[i]) < self.finest);
             self.watch.note(from.distance(to), time, last);
             if !last {
-                self.follow(still, [start, early, middle], [times[0], time]);
-                self.follow(still, [middle, late, end], [time, times[1]]);
+                self.follow(still, early, [times[0], time]);
+                self.follow(still, late, [time, times[1]]);
             }
         }
     }
 }
 
 /// A leaf stands for itself.
-fn children(node: &RTreeNode<Cell>) -> &[RTreeNode<Cell>] {
+fn children(node: &Node) -> &[Node] {
     if let RTreeNode::Parent(parent) = node { parent.children() } else { std::slice::from_ref(node) }
 }

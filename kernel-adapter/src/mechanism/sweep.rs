@@ -183,11 +183,10 @@ impl Course<'_> {
         let (trees, mut watch, mut stride) =
             (self.crossable(pair, &relative), Meeting { after: 0.0, time: None }, SMALLEST);
         for at in 0..self.legs() {
-            let (leg, times) = (leg(&relative, at), [at as f64, at as f64 + 1.0]);
-            let speed = leg.length(&pair.shapes[1].original().0.bounding_box());
+            let leg = Leg::of(&relative, at);
+let speed = leg.length(&pair.shapes[1].original().0.bounding_box());
             loop {
-                Search { leg: &leg, times, finest: FINEST * (a.depth + b.depth), watch: &mut watch }
-                    .run(trees.each_ref());
+                Search { finest: FINEST * (a.depth + b.depth), watch: &mut watch }.run(trees.each_ref(), [leg].into_iter());
                 let Some(time) = watch.time.take() else { break };
                 // Where a wall is thinner than the depth of its skin, that stands out of it. The true gap says how far is safe.
                 let mut next = time;
@@ -225,13 +224,10 @@ impl Course<'_> {
         let mut watch = Approach { gap: least.min(start), depth: a.depth + b.depth, time: None };
         // If the motion carries all of one into itself, the gap does not change.
         if self.crossable(pair, &relative).iter().all(|tree| tree.size() > 0) {
-            let trees = [a.tree(), b.tree()];
-            for at in 0..self.legs() {
-                let (leg, times) = (leg(&relative, at), [at as f64, at as f64 + 1.0]);
-                Search { leg: &leg, times, finest: watch.depth / 2.0, watch: &mut watch }.run(trees.each_ref());
-            }
-        }
-        let mut found = vec![(0.0, start)];
+            let legs = (0..self.legs()).map(|at| Leg::of(&relative, at));
+Search { finest: watch.depth / 2.0, watch: &mut watch }.run([&a.tree(), &b.tree()], legs);
+}
+let mut found = vec![(0.0, start)];
         if let Some(time) = watch.time {
             // The exact gap, by narrowing in on it.
             let mut best = (time, self.gap(pair, time)?);
@@ -257,7 +253,7 @@ impl Course<'_> {
         let moves = Vec::from_iter(paths.iter().map(|path| path.iter().any(|by| !by.is_like(&path[0]))));
         let swept = map_all(members, 8, |(member, link)| {
             let (own, legs) = (member.shape.rough_box(), if moves[*link] { self.legs() } else { 1 });
-            Bounds::around((0..legs).map(|at| leg(&paths[*link], at).swept(&own)))
+            Bounds::around((0..legs).map(|at| Leg::of(&paths[*link], at).swept(&own)))
         });
         let mut pairs = Vec::new();
         for (b, a) in
@@ -285,10 +281,6 @@ impl Course<'_> {
         pairs.sort_by(|a, b| a.bound.total_cmp(&b.bound));
         Ok(pairs)
     }
-}
-
-fn leg(poses: &[Transform], at: usize) -> Leg {
-    Leg::through([0, 1, 2].map(|i| &poses[2 * at + i]))
 }
 
 impl Mechanism {
@@ -333,7 +325,7 @@ impl Mechanism {
             // They may overlap by less than their skins are sunk.
             match course.interferes(pair, time)? {
                 true => {
-                    let last = leg(&course.relative(pair), (time as usize).min(course.legs() - 1));
+                    let last = Leg::of(&course.relative(pair), (time as usize).min(course.legs() - 1));
                     first = Some((
                         course.onset(pair, time, last.length(&pair.shapes[1].original().0.bounding_box()))?,
                         pair,

@@ -9,7 +9,7 @@ pub(crate) mod plane;
 pub(crate) mod quadrature;
 pub mod roots;
 pub mod search;
-pub(crate) mod sets;
+pub mod sets;
 pub mod tolerance;
 mod transform;
 pub mod triangle;

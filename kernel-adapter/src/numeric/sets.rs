@@ -1,6 +1,7 @@
 //! Disjoint sets of small numbers.
 
 /// Union–find in which a set is named by its least member, so that no result depends on the order of joining.
+#[doc(hidden)]
 pub struct Sets(Vec<usize>);
 
 impl Sets {

@@ -143,11 +143,11 @@ impl Transform {
     #[doc(hidden)]
     pub fn axis_and_angle(&self) -> (Vec3, f64) {
         let matrix = nalgebra::Matrix3::from_fn(|row, column| self.turn[column][row]);
-let turn = nalgebra::UnitQuaternion::from_rotation_matrix(&nalgebra::Rotation3::from_matrix_unchecked(matrix));
-(turn.axis().map_or(Vec3::unit_z(), |axis| Vec3::new(axis.x, axis.y, axis.z)), turn.angle())
-}
+        let turn = nalgebra::UnitQuaternion::from_rotation_matrix(&nalgebra::Rotation3::from_matrix_unchecked(matrix));
+        (turn.axis().map_or(Vec3::unit_z(), |axis| Vec3::new(axis.x, axis.y, axis.z)), turn.angle())
+    }
 
-/// A turn about a unit vector through a point. Nothing is checked.
+    /// A turn about a unit vector through a point. Nothing is checked.
     pub(crate) fn turning(origin: Vec3, axis: Vec3, angle: f64) -> Self {
         let turn = Matrix3::from_axis_angle(axis, Rad(angle));
         Self { turn, scale: 1.0, shift: origin - turn * origin }

@@ -21,20 +21,26 @@ pub fn seen_points(items: &[Vec<usize>], shapes: &[Shape], model: &Model, back: 
     shapes.iter().for_each(|shape| starts.push(starts[starts.len() - 1] + shape.count(Entity::Face)));
     let seen = |&at: &usize| {
         let faces = shapes[at].faces().iter().zip(mesh.faces.iter().skip(starts[at]));
-        let triangles = faces.flat_map(|(face, range)| mesh.triangles[range.clone()].iter().map(move |corners| (face, corners)));
-        let mut facing = Vec::from_iter(triangles.map(|(face, corners)| (Some(face), corners.map(|corner| mesh.points[corner as usize]))));
+        let triangles =
+            faces.flat_map(|(face, range)| mesh.triangles[range.clone()].iter().map(move |corners| (face, corners)));
+        let mut facing = Vec::from_iter(
+            triangles.map(|(face, corners)| (Some(face), corners.map(|corner| mesh.points[corner as usize]))),
+        );
         facing.extend(shapes[at].facets().flat_map(|facets| facets.corners()).map(|corners| (None, corners)));
         facing.retain(|each| triangle::normal(each.1).dot(back) > 0.0);
         facing.sort_by(|a, b| triangle::normal(b.1).dot(back).total_cmp(&triangle::normal(a.1).dot(back)));
         // The largest, and then some of all sizes.
         let tried = facing.iter().take(MOST_POINTS / 3).chain(facing.iter().step_by(1 + facing.len() / MOST_POINTS));
-        let points = [[1.0, 1.0, 1.0], [10.0, 1.0, 1.0], [1.0, 10.0, 1.0], [1.0, 1.0, 10.0]].into_iter().flat_map(|weights: [f64; 3]| {
-            tried.clone().map(move |(face, corners)| {
-                let point = (0..3).map(|i| corners[i] * weights[i]).sum::<Vec3>() / weights.iter().sum::<f64>();
-                (face.map_or(point, |face| face.nearest(point)), unit(triangle::normal(*corners)))
-            })
-        });
-        let on_wires = shapes[at].edges().iter().filter(|_| facing.is_empty()).map(|edge| (edge.path().along(0.4).0, back));
+        let points = [[1.0, 1.0, 1.0], [10.0, 1.0, 1.0], [1.0, 10.0, 1.0], [1.0, 1.0, 10.0]].into_iter().flat_map(
+            |weights: [f64; 3]| {
+                tried.clone().map(move |(face, corners)| {
+                    let point = (0..3).map(|i| corners[i] * weights[i]).sum::<Vec3>() / weights.iter().sum::<f64>();
+                    (face.map_or(point, |face| face.nearest(point)), unit(triangle::normal(*corners)))
+                })
+            },
+        );
+        let on_wires =
+            shapes[at].edges().iter().filter(|_| facing.is_empty()).map(|edge| (edge.path().along(0.4).0, back));
         points.chain(on_wires).find(|&(point, out)| model.sees(point, out, GAP, back)).map(|spot| spot.0)
     };
     map_all(items, 2, |item| item.iter().take(MOST_INSTANCES).find_map(seen))

@@ -118,7 +118,7 @@ pub struct Drawing {
 
 /// The views that are neither sections nor details.
 fn wanted_views(spec: &Spec, automatic: &Automatic) -> Result<Vec<ViewSpec>, Error> {
-let usual =
+    let usual =
         automatic.sides().map(|side| format!("{side:?}").to_lowercase()).into_iter().chain(["isometric".into()]);
     let wanted = spec.views.clone().unwrap_or_else(|| usual.map(|name| ViewSpec { name, direction: None }).collect());
     if wanted.is_empty() {
@@ -128,13 +128,13 @@ let usual =
     {
         return Err(Error::options(format!("\"spec.views[{i}].name\" is that of an earlier view")));
     }
-Ok(wanted)
+    Ok(wanted)
 }
 
 fn views(model: &Model, shapes: &[(Shape, usize)], wanted: &[ViewSpec], spec: &Spec) -> Result<Vec<View>, Error> {
-let plain = map_all(&Vec::from_iter(wanted.iter().enumerate()), 2, |(i, given)| {
-View::plain(model, given, &format!("views[{i}]"), spec, spec.views.is_some())
-});
+    let plain = map_all(&Vec::from_iter(wanted.iter().enumerate()), 2, |(i, given)| {
+        View::plain(model, given, &format!("views[{i}]"), spec, spec.views.is_some())
+    });
     let sections = spec
         .sections
         .iter()
@@ -152,46 +152,58 @@ View::plain(model, given, &format!("views[{i}]"), spec, spec.views.is_some())
 
 /// The positions of the parts, with those of one name and size together.
 fn items(parts: &[Part]) -> Vec<Vec<usize>> {
-let (mut items, areas) = (Vec::<Vec<usize>>::new(), Vec::from_iter(parts.iter().map(|part| part.shape.area())));
-for (at, part) in parts.iter().enumerate() {
-let is_same = |item: &&mut Vec<usize>| parts[item[0]].name == part.name && (areas[item[0]] - areas[at]).abs() <= SAME_AREA * areas[at];
-match items.iter_mut().find(is_same) {
-Some(item) => item.push(at),
-None => items.push(vec![at]),
-}
-}
-items
+    let (mut items, areas) = (Vec::<Vec<usize>>::new(), Vec::from_iter(parts.iter().map(|part| part.shape.area())));
+    for (at, part) in parts.iter().enumerate() {
+        let is_same = |item: &&mut Vec<usize>| {
+            parts[item[0]].name == part.name && (areas[item[0]] - areas[at]).abs() <= SAME_AREA * areas[at]
+        };
+        match items.iter_mut().find(is_same) {
+            Some(item) => item.push(at),
+            None => items.push(vec![at]),
+        }
+    }
+    items
 }
 
 /// For each item, the view that its balloon is on and its point there, unless no view shows it. This explodes the isometric
 /// view if the spec says so, or if the spec has no views and some items are hidden.
-fn show_items(items: &[Vec<usize>], shapes: &[Shape], model: &Model, views: &mut [View], wanted: &[ViewSpec], spec: &Spec) -> Result<Vec<Option<(usize, Vec2)>>, Error> {
-let first = views[..wanted.len()].iter().position(View::is_isometric).unwrap_or(0);
-let usual = &EXPLOSIONS[..if spec.views.is_none() { EXPLOSIONS.len() } else { 1 }];
-let (back, mut best) = (views[first].frame.z, None::<(Vec<Option<Vec3>>, Option<Model>)>);
-for &factor in spec.explode.as_ref().map_or(usual, std::slice::from_ref) {
-let moved = if factor == 0.0 { shapes.to_vec() } else { crate::exploded(shapes, factor)? };
-let own = (factor != 0.0).then(|| Model::new(&Shape::compound(&moved)?, spec.deflection.unwrap_or(0.1))).transpose()?;
-let points = balloons::seen_points(items, &moved, own.as_ref().unwrap_or(model), back);
-let count = points.iter().flatten().count();
-best = best.filter(|best| best.0.iter().flatten().count() >= count).or(Some((points, own)));
-if count == items.len() {
-break;
-}
-}
-let (points, exploded) = best.unwrap_or_default();
-if let Some(model) = exploded {
-views[first] = View::plain(&model, &wanted[first], "views", spec, false)?;
-}
-let elsewhere = |item: usize, (at, view): (usize, &View)| match at < wanted.len() {
-true => Some((at, view.at(balloons::seen_points(&items[item..=item], shapes, model, view.frame.z)[0]?))),
-false => Some((at, balloons::cut_point(item, view)?)),
-};
-let target = |(item, point): (usize, Option<Vec3>)| {
-let others = || views.iter().enumerate().rev().filter(|view| view.0 != first).find_map(|view| elsewhere(item, view));
-point.map(|point| (first, views[first].at(point))).or_else(others)
-};
-Ok(points.into_iter().enumerate().map(target).collect())
+fn show_items(
+    items: &[Vec<usize>],
+    shapes: &[Shape],
+    model: &Model,
+    views: &mut [View],
+    wanted: &[ViewSpec],
+    spec: &Spec,
+) -> Result<Vec<Option<(usize, Vec2)>>, Error> {
+    let first = views[..wanted.len()].iter().position(View::is_isometric).unwrap_or(0);
+    let usual = &EXPLOSIONS[..if spec.views.is_none() { EXPLOSIONS.len() } else { 1 }];
+    let (back, mut best) = (views[first].frame.z, None::<(Vec<Option<Vec3>>, Option<Model>)>);
+    for &factor in spec.explode.as_ref().map_or(usual, std::slice::from_ref) {
+        let moved = if factor == 0.0 { shapes.to_vec() } else { crate::exploded(shapes, factor)? };
+        let own = (factor != 0.0)
+            .then(|| Model::new(&Shape::compound(&moved)?, spec.deflection.unwrap_or(0.1)))
+            .transpose()?;
+        let points = balloons::seen_points(items, &moved, own.as_ref().unwrap_or(model), back);
+        let count = points.iter().flatten().count();
+        best = best.filter(|best| best.0.iter().flatten().count() >= count).or(Some((points, own)));
+        if count == items.len() {
+            break;
+        }
+    }
+    let (points, exploded) = best.unwrap_or_default();
+    if let Some(model) = exploded {
+        views[first] = View::plain(&model, &wanted[first], "views", spec, false)?;
+    }
+    let elsewhere = |item: usize, (at, view): (usize, &View)| match at < wanted.len() {
+        true => Some((at, view.at(balloons::seen_points(&items[item..=item], shapes, model, view.frame.z)[0]?))),
+        false => Some((at, balloons::cut_point(item, view)?)),
+    };
+    let target = |(item, point): (usize, Option<Vec3>)| {
+        let others =
+            || views.iter().enumerate().rev().filter(|view| view.0 != first).find_map(|view| elsewhere(item, view));
+        point.map(|point| (first, views[first].at(point))).or_else(others)
+    };
+    Ok(points.into_iter().enumerate().map(target).collect())
 }
 
 /// The scales to try, the largest first.
@@ -221,29 +233,40 @@ fn scales(spec: &Spec, views: &[View], room: Rect) -> Result<Vec<f64>, Error> {
 impl Drawing {
     pub fn new(parts: &[Part], spec: &Spec) -> Result<Self, Error> {
         let shapes = Vec::from_iter(parts.iter().map(|part| part.shape.clone()));
-let shape = Shape::compound(&shapes)?;
-if parts.len() > MOST_INSTANCES || shape.bounding_box().is_empty() {
-return Err(Error::options(format!("a drawing has from 1 to {MOST_INSTANCES} bodies, with something in them")));
-}
-let (model, paper) = (Model::new(&shape, spec.deflection.unwrap_or(0.1))?, spec.sheet.as_ref());
+        let shape = Shape::compound(&shapes)?;
+        if parts.len() > MOST_INSTANCES || shape.bounding_box().is_empty() {
+            return Err(Error::options(format!(
+                "a drawing has from 1 to {MOST_INSTANCES} bodies, with something in them"
+            )));
+        }
+        let (model, paper) = (Model::new(&shape, spec.deflection.unwrap_or(0.1))?, spec.sheet.as_ref());
         let size = paper.and_then(|paper| paper.size);
         let mut sheet = Sheet::new(paper, size.unwrap_or(spec::Size::A3));
         let measured = spec.auto_dimensions.unwrap_or(spec.views.is_none());
         let automatic = Automatic::new(if measured { parts } else { &[] }, shape.bounds());
         let (wanted, mut items, mut notes) = (wanted_views(spec, &automatic)?, items(parts), Vec::new());
-let numbered = items.iter().enumerate().flat_map(|(item, all)| all.iter().map(move |&at| (parts[at].shape.clone(), item)));
-let mut views = views(&model, &Vec::from_iter(numbered), &wanted, spec)?;
-if items.len() > MOST_PARTS {
-notes.push(format!("A list of more than {MOST_PARTS} parts does not fit on a sheet, so there is none, and no balloons."));
-items.clear();
-}
-let rows = if parts.len() > 1 { items.len() } else { 0 };
-let targets = if parts.len() > 1 { show_items(&items, &shapes, &model, &mut views, &wanted, spec)? } else { Vec::new() };
-let hidden = Vec::from_iter((0..rows).filter(|&item| targets[item].is_none()).map(|item| parts[items[item][0]].name.as_str()));
-notes.extend((!hidden.is_empty()).then(|| {
-format!("No view shows these, so they have no balloons: {}. Give a section, or a higher explode.", hidden.join(", "))
-}));
-let mut drawing =
+        let numbered =
+            items.iter().enumerate().flat_map(|(item, all)| all.iter().map(move |&at| (parts[at].shape.clone(), item)));
+        let mut views = views(&model, &Vec::from_iter(numbered), &wanted, spec)?;
+        if items.len() > MOST_PARTS {
+            notes.push(format!(
+                "A list of more than {MOST_PARTS} parts does not fit on a sheet, so there is none, and no balloons."
+            ));
+            items.clear();
+        }
+        let rows = if parts.len() > 1 { items.len() } else { 0 };
+        let targets =
+            if parts.len() > 1 { show_items(&items, &shapes, &model, &mut views, &wanted, spec)? } else { Vec::new() };
+        let hidden = Vec::from_iter(
+            (0..rows).filter(|&item| targets[item].is_none()).map(|item| parts[items[item][0]].name.as_str()),
+        );
+        notes.extend((!hidden.is_empty()).then(|| {
+            format!(
+                "No view shows these, so they have no balloons: {}. Give a section, or a higher explode.",
+                hidden.join(", ")
+            )
+        }));
+        let mut drawing =
             Self { size: sheet.size, marks: Vec::new(), scale: String::new(), views: Vec::new(), warnings: Vec::new() };
         let scales = scales(spec, &views, sheet.room())?;
         // Where the scale is fixed and the sheet is not, the sheet grows.
@@ -257,9 +280,11 @@ let mut drawing =
             drawing.warnings.clone_from(&notes);
             let mut written = notes::notes(spec, &views, scale)?;
             for (at, marks) in written.iter_mut().enumerate() {
-let own = (1..).zip(&targets).filter_map(|(number, target)| Some((number, target.filter(|target| target.0 == at)?.1)));
-marks.extend(balloons::balloons(&Vec::from_iter(own), &views[at], scale));
-}
+                let own = (1..)
+                    .zip(&targets)
+                    .filter_map(|(number, target)| Some((number, target.filter(|target| target.0 == at)?.1)));
+                marks.extend(balloons::balloons(&Vec::from_iter(own), &views[at], scale));
+            }
             if measured {
                 written
                     .iter_mut()

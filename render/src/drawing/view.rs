@@ -28,12 +28,12 @@ const SIDES: [(&str, Side); 6] = [
 
 /// A face that a section cuts.
 pub struct Cut {
-/// The position of its part in the list of parts.
-pub item: usize,
-/// The segments round it.
-pub border: Vec<[Vec2; 2]>,
-/// The angle and the spacing of its hatching.
-hatch: (f64, f64),
+    /// The position of its part in the list of parts.
+    pub item: usize,
+    /// The segments round it.
+    pub border: Vec<[Vec2; 2]>,
+    /// The angle and the spacing of its hatching.
+    hatch: (f64, f64),
 }
 
 pub struct View {
@@ -46,7 +46,7 @@ pub struct View {
     pub extent: Rect,
     /// The axes of round faces that it sees from the side.
     pub axes: Vec<[Vec2; 2]>,
-pub cuts: Vec<Cut>,
+    pub cuts: Vec<Cut>,
     pub caption: Option<String>,
     /// The scale of a detail.
     pub scale: Option<f64>,
@@ -109,7 +109,7 @@ impl View {
     }
 
     /// With `with_hidden`, it has hidden lines even if it is isometric.
-pub fn plain(model: &Model, given: &ViewSpec, field: &str, spec: &Spec, with_hidden: bool) -> Result<Self, Error> {
+    pub fn plain(model: &Model, given: &ViewSpec, field: &str, spec: &Spec, with_hidden: bool) -> Result<Self, Error> {
         let (name, isometric) =
             (given.name.to_lowercase(), ["iso", "isometric"].contains(&given.name.to_lowercase().as_str()));
         let side = SIDES.iter().find(|side| side.0 == name).map(|side| side.1);
@@ -118,8 +118,7 @@ pub fn plain(model: &Model, given: &ViewSpec, field: &str, spec: &Spec, with_hid
             _ if isometric => (unit(Vec3::new(1.0, -1.0, 1.0)), Vec3::unit_z()),
             (_, side) => side.unwrap_or(Side::Front).ways(),
         };
-        let mut view =
-            Self::new(&given.name, model, facing(Vec3::zero(), back, up), spec, !isometric || with_hidden);
+        let mut view = Self::new(&given.name, model, facing(Vec3::zero(), back, up), spec, !isometric || with_hidden);
         view.side = side.filter(|side| side.ways().0.dot(back) > 1.0 - SLACK);
         view.caption = (view.side.is_none() && !isometric).then(|| given.name.clone());
         view.axes.retain(|_| !isometric);
@@ -127,14 +126,15 @@ pub fn plain(model: &Model, given: &ViewSpec, field: &str, spec: &Spec, with_hid
     }
 
     /// Each shape is cut by itself. It is given with the position of its part in the list of parts.
-pub fn section(shapes: &[(Shape, usize)], given: &Section, field: &str, spec: &Spec) -> Result<Self, Error> {
+    pub fn section(shapes: &[(Shape, usize)], given: &Section, field: &str, spec: &Spec) -> Result<Self, Error> {
         let (origin, normal) =
             (Vec3::from(given.plane.origin), direction(&format!("{field}.plane.normal"), given.plane.normal)?);
         let back = given
             .view_direction
             .map_or(Ok(-normal), |way| direction(&format!("{field}.viewDirection"), way))
             .map(|way| -way)?;
-        let (bounding_box, away) = (Bounds::around(shapes.iter().map(|each| each.0.bounding_box())), normal * sign(normal.dot(back) >= 0.0));
+        let (bounding_box, away) =
+            (Bounds::around(shapes.iter().map(|each| each.0.bounding_box())), normal * sign(normal.dot(back) >= 0.0));
         let (plane, size) = (
             Frame::new(bounding_box.center() - away * (bounding_box.center() - origin).dot(away), away),
             1.1 * bounding_box.diagonal(),
@@ -142,38 +142,46 @@ pub fn section(shapes: &[(Shape, usize)], given: &Section, field: &str, spec: &S
         let block = Shape::cuboid(Vec3::new(-size, -size, 0.0), Vec3::new(2.0 * size, 2.0 * size, size))?;
         let misses = || Error::options(format!("\"spec.{field}.plane\" does not pass through the body"));
         let block = block.transformed(&Transform::between(&Frame::new(Vec3::zero(), Vec3::unit_z()), &plane))?;
-let mut kept = Vec::new();
-for (cut, (_, item)) in map_all(shapes, 2, |each| each.0.subtract(&block)).into_iter().zip(shapes) {
-match cut {
-Ok(left) => kept.push((left, *item)),
-Err(error) if error.kind == ErrorKind::Empty => {}
-Err(error) => return Err(Error::options(format!("\"spec.{field}\" cannot be cut: {error}"))),
-}
-}
-let left = Shape::compound(&Vec::from_iter(kept.iter().map(|each| each.0.clone()))).map_err(|_| misses())?;
-let model = Model::new(&left, spec.deflection.unwrap_or(0.1))?;
-let mut view = Self::new(
+        let mut kept = Vec::new();
+        for (cut, (_, item)) in map_all(shapes, 2, |each| each.0.subtract(&block)).into_iter().zip(shapes) {
+            match cut {
+                Ok(left) => kept.push((left, *item)),
+                Err(error) if error.kind == ErrorKind::Empty => {}
+                Err(error) => return Err(Error::options(format!("\"spec.{field}\" cannot be cut: {error}"))),
+            }
+        }
+        let left = Shape::compound(&Vec::from_iter(kept.iter().map(|each| each.0.clone()))).map_err(|_| misses())?;
+        let model = Model::new(&left, spec.deflection.unwrap_or(0.1))?;
+        let mut view = Self::new(
             &given.name,
             &model,
             facing(Vec3::zero(), back, if back.z < -0.999 { -Vec3::unit_y() } else { Vec3::unit_z() }),
             spec,
             false,
         );
-        let is_cut = |face: &&Face| face.normal().is_some_and(|own| own.dot(away) > 1.0 - SLACK) && plane.local(face.center()).z.abs() < SMALLEST;
-let mut faces = Vec::from_iter(kept.iter().flat_map(|(own, item)| own.faces().iter().filter(is_cut).map(move |face| (face, *item))));
-// The larger parts get the wider hatching.
-faces.sort_by(|a, b| b.0.area().total_cmp(&a.0.area()));
-let mut styles = rustc_hash::FxHashMap::default();
-for (face, item) in faces {
-let edges = left.edges_of_face(left.index().face_numbers[&face.id()]).into_iter();
-let border = edges.flat_map(|edge| model.mesh.edges[edge].windows(2)).map(|pair| [view.at(pair[0]), view.at(pair[1])]).collect();
-let next = hatch_style(styles.len());
-let (turn, share) = *styles.entry(item).or_insert(next);
-let hatch = (given.hatch_angle.unwrap_or(PI / 4.0) + turn, given.hatch_spacing.unwrap_or(3.0) * share);
-view.cuts.push(Cut { item, border, hatch });
-}
-let volume: f64 = shapes.iter().map(|each| each.0.volume()).sum();
-view.caption = Some(format!(
+        let is_cut = |face: &&Face| {
+            face.normal().is_some_and(|own| own.dot(away) > 1.0 - SLACK)
+                && plane.local(face.center()).z.abs() < SMALLEST
+        };
+        let mut faces = Vec::from_iter(
+            kept.iter().flat_map(|(own, item)| own.faces().iter().filter(is_cut).map(move |face| (face, *item))),
+        );
+        // The larger parts get the wider hatching.
+        faces.sort_by(|a, b| b.0.area().total_cmp(&a.0.area()));
+        let mut styles = rustc_hash::FxHashMap::default();
+        for (face, item) in faces {
+            let edges = left.edges_of_face(left.index().face_numbers[&face.id()]).into_iter();
+            let border = edges
+                .flat_map(|edge| model.mesh.edges[edge].windows(2))
+                .map(|pair| [view.at(pair[0]), view.at(pair[1])])
+                .collect();
+            let next = hatch_style(styles.len());
+            let (turn, share) = *styles.entry(item).or_insert(next);
+            let hatch = (given.hatch_angle.unwrap_or(PI / 4.0) + turn, given.hatch_spacing.unwrap_or(3.0) * share);
+            view.cuts.push(Cut { item, border, hatch });
+        }
+        let volume: f64 = shapes.iter().map(|each| each.0.volume()).sum();
+        view.caption = Some(format!(
             "SECTION {}",
             if given.name.contains('-') { given.name.clone() } else { format!("{0}-{0}", given.name) }
         ));
@@ -209,10 +217,8 @@ view.caption = Some(format!(
     /// The hatching that has its spacing at a scale.
     fn hatching(&self, scale: f64) -> impl Iterator<Item = (Layer, Mark)> {
         let least = CLOSEST_HATCH * self.extent.flat().diagonal();
-        let lines = self
-            .cuts
-            .iter()
-            .flat_map(move |cut| hatch(&cut.border, cut.hatch.0, (cut.hatch.1 / scale).max(least)));
+        let lines =
+            self.cuts.iter().flat_map(move |cut| hatch(&cut.border, cut.hatch.0, (cut.hatch.1 / scale).max(least)));
         lines.map(|ends| (Layer::Hatch, Mark::Line(ends.into())))
     }
 

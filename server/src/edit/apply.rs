@@ -64,15 +64,19 @@ impl Edit {
             (Some(source), None) => scene.makeup(source)?,
             (None, _) => Makeup::default(),
         };
+        let shape = match self.sources.first().and_then(Option::as_ref) {
+            Some(source) => self.shape.keeping_instances_of(&scene.load(source)?.shape),
+            None => self.shape,
+        };
         let made = match copy {
             Some(new) => scene.add(
                 body.derived(new, body.name.clone()),
                 &format!("{stem}-{new}"),
                 true,
-                Loaded::new(self.shape),
+                Loaded::new(shape),
                 parents,
             )?,
-            None => scene.replace(body, Loaded::new(self.shape), parents)?,
+            None => scene.replace(body, Loaded::new(shape), parents)?,
         };
         if copy.is_some() {
             scene.keep_makeup_of_copy(&made, makeup)?

@@ -6,7 +6,7 @@ use crate::fields::to_json;
 use crate::inspect::facts::Facts;
 use crate::scene::{Body, Loaded, Mark, Origin, Parent, Scene};
 use crate::selection::remap::Mapper;
-use kernel_adapter::{Shape, Transform};
+use kernel_adapter::{Entity, Shape, Transform};
 use serde::Serialize;
 use serde_json::{Map, Value};
 use serde_with::skip_serializing_none;
@@ -56,24 +56,37 @@ fn copy_of(id: &str) -> Origin {
     Origin { line: 1, ..Origin::named(id, 0) }
 }
 
+/// Gives a body the shape that a motion has made of its own.
+pub fn put_moved(scene: &mut Scene, body: Body, moved: Shape, motion: &Motion, by: &Transform) -> Result<Body> {
+    let makeup = scene.makeup(&body)?.moved(&[*by]);
+    let parents = vec![Parent { revision: scene.revision(&body)?, successors: None, copy: false }];
+    let body = scene.replace(body, Loaded::new(moved), parents)?;
+    scene.keep_makeup(&body, makeup)?;
+    scene.amend_provenance(&body.key(), |record, is_source| {
+        if let Some(Ok(old)) = record.get("transform").cloned().map(Motion::read) {
+            let steps = if is_source { [motion.inverse(), old] } else { [old, motion.clone()] };
+            let whole = Motion::chain(steps);
+            record["transform"] = to_json(&whole.shortened().unwrap_or(whole));
+        }
+    })?;
+    Ok(body)
+}
+
 /// Moves a body, or a copy of it with the id `copy`.
 pub fn move_body(scene: &mut Scene, id: &str, motion: Motion, copy: Option<&str>) -> Result<(Body, Facts)> {
     let (body, shape) = scene.operand(id)?;
     let moved = motion.transform().and_then(|by| Ok((shape.transformed(&by)?, by)));
     let (moved, by) = moved.map_err(|failure| failure.during(format!("Cannot transform \"{id}\"")))?;
-    let (facts, makeup) = (Facts::of(&moved).since(&shape), scene.makeup(&body)?.moved(&[by]));
-    let parents = vec![Parent { revision: scene.revision(&body)?, successors: None, copy: copy.is_some() }];
+    let facts = Facts::of(&moved).since(&shape);
     let Some(new) = copy else {
-        let body = scene.replace(body, Loaded::new(moved), parents)?;
-        scene.keep_makeup(&body, makeup)?;
-        scene.amend_provenance(id, |record, is_source| {
-            if let Some(Ok(old)) = record.get("transform").cloned().map(Motion::read) {
-                let steps = if is_source { [motion.inverse(), old] } else { [old, motion.clone()] };
-                record["transform"] = to_json(&Motion::chain(steps));
-            }
-        })?;
-        return Ok((body, facts));
+        // A joint's axis goes with the body that carries it.
+        let joints =
+            scene.state()?.joints.iter_mut().filter(|joint| joint.sides[0].first().is_some_and(|first| first == id));
+        joints.for_each(|joint| joint.move_axis(&by));
+        return Ok((put_moved(scene, body, moved, &motion, &by)?, facts));
     };
+    let makeup = scene.makeup(&body)?.moved(&[by]);
+    let parents = vec![Parent { revision: scene.revision(&body)?, successors: None, copy: true }];
     scene.require_free(new)?;
     let moved = Loaded::new(copy_of(new).copies(&moved, 1));
     let copy = scene.add(body.derived(new, body.name.clone()), &format!("xform-{new}"), true, moved, parents)?;
@@ -91,7 +104,7 @@ pub fn add_copies(
     record: Provenance,
 ) -> Result<(Body, Facts)> {
     let (source, shape) = scene.operand(&record.source_body_id)?;
-    let count = copies.parts().len() / shape.parts().len().max(1);
+    let count = copies.part_count() / shape.part_count().max(1);
     let (labelled, name) =
         (copy_of(new).copies(copies, count), source.name.as_ref().map(|name| format!("{kind} {name}")));
     let facts = Facts::of(&labelled);
@@ -99,8 +112,9 @@ pub fn add_copies(
         scene.add(source.derived(new, name), &format!("{kind}-{new}"), true, Loaded::new(labelled), Vec::new())?;
     let makeup = scene.makeup(&source)?.moved(&record.transforms(usize::MAX)?);
     scene.keep_makeup_of_copy(&body, makeup)?;
-    let (revision, firsts) = (scene.revision(&body)?, (0..copies.faces().len()).step_by(shape.faces().len().max(1)));
-    for Mark { faces, note, .. } in Mapper::default().marks_on(scene, &source.key())? {
+    let (revision, firsts) =
+        (scene.revision(&body)?, (0..copies.count(Entity::Face)).step_by(shape.count(Entity::Face).max(1)));
+    for Mark { faces, note, .. } in Mapper::default().recorded_on(scene, &source.key())? {
         let copied = |first: usize| Mark {
             revision,
             faces: faces.iter().map(|face| first + face).collect(),

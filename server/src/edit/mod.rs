@@ -5,3 +5,4 @@ pub mod copies;
 pub mod correspond;
 pub mod feature;
 pub mod motion;
+pub mod parts;

@@ -8,6 +8,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+/// A record of a rigid motion has no more steps than this.
+const MOST_STEPS: usize = 16;
+
 #[derive(Clone, Serialize)]
 #[serde(tag = "kind", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Motion {
@@ -96,6 +99,18 @@ impl Motion {
     /// By an angle in radians.
     pub fn rotation(axis_origin: [f64; 3], axis_direction: [f64; 3], angle: f64) -> Self {
         Self::Rotate { axis_origin, axis_direction, angle_deg: angle.to_degrees() }
+    }
+
+    /// A turn about the origin and a move, which do what a rigid transform does.
+    pub fn rigid(by: &Transform) -> Self {
+        let ((axis, angle), offset) = (by.axis_and_angle(), by.point([0.0; 3].into()).into());
+        Self::chain([Self::rotation([0.0; 3], axis.into(), angle), Self::Translate { offset }])
+    }
+
+    /// The same in two steps, if it is rigid and has grown long.
+    pub fn shortened(&self) -> Option<Self> {
+        let is_long = matches!(self, Self::Compound { steps } if steps.len() > MOST_STEPS);
+        self.transform().ok().filter(|by| is_long && by.is_rigid()).map(|by| Self::rigid(&by))
     }
 
     /// One motion after another, with no nesting.

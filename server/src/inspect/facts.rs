@@ -2,7 +2,7 @@
 
 use crate::figures::{Corners, FEW_DIGITS, Xyz, rounded, to_decimals};
 use crate::naming::changes::FaceChanges;
-use kernel_adapter::{Boolean, Shape};
+use kernel_adapter::{Boolean, Entity, Shape};
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_with::skip_serializing_none;
@@ -65,7 +65,7 @@ impl Facts {
         let figures = Figures {
             valid: shape.findings().is_empty(),
             solids: shape.solid_count(),
-            faces: shape.faces().len(),
+            faces: shape.count(Entity::Face),
             triangles: Some(shape.triangle_count()).filter(|&count| count > 0),
             volume: shape.volume(),
             bounding_box: shape.bounds().into(),
@@ -78,7 +78,7 @@ impl Facts {
     pub fn since(mut self, before: &Shape) -> Self {
         let gain = self.figures.volume - before.volume();
         self.figures.change = Some(Change {
-            faces: self.figures.faces as i64 - before.faces().len() as i64,
+            faces: self.figures.faces as i64 - before.count(Entity::Face) as i64,
             volume: if gain.abs() <= VOLUME_NOISE * self.figures.volume.abs() { 0.0 } else { gain },
             volume_added: None,
             volume_removed: None,

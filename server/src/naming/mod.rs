@@ -2,8 +2,8 @@
 
 pub mod changes;
 pub mod names;
+pub mod notes;
 pub mod origin;
 pub mod roles;
 pub mod signature;
 pub mod terms;
-pub mod threads;

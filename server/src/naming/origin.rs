@@ -1,8 +1,8 @@
 //! Puts labels on the faces that a step makes.
 
 use super::names::Names;
+use super::notes::is_note;
 use super::roles::Roles;
-use super::threads::is_note;
 use crate::scene::{Origin, hash, numbered};
 use kernel_adapter::geometry::Surface;
 use kernel_adapter::numeric::InnerSpace;
@@ -51,26 +51,6 @@ impl Origin {
                 .for_each(|face| _ = labels[face].splice(..0, before.faces()[old].labels().iter().cloned()));
         }
         self.fill(&after.relabelled(|index, _| labels[index].clone()))
-    }
-
-    /// A shape that it moved, or `count` copies of one in a row.
-    pub fn copies(&self, shape: &Shape, count: usize) -> Shape {
-        let each = (shape.faces().len() / count).max(1);
-        let copy = |label: &Label, turn: usize| Label {
-            name: if turn + self.turn == 0 {
-                label.name.clone()
-            } else {
-                numbered(&numbered(&label.name, self.turn), turn).into()
-            },
-            key: hash(format_args!("{} {} {} {turn}", label.key, self.key, self.turn)),
-            kin: if turn + self.turn == 0 {
-                label.kin
-            } else {
-                hash(format_args!("{} {} {turn}", label.kin, self.turn))
-            },
-            rank: label.rank.saturating_add(self.line),
-        };
-        shape.relabelled(|index, face| Vec::from_iter(face.labels().iter().map(|label| copy(label, index / each))))
     }
 }
 

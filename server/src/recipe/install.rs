@@ -1,12 +1,14 @@
 //! Puts what a script made into the scene.
 
 use super::record;
+use crate::assembly::linkage::Linkage;
+use crate::assembly::occurrences::Assembly;
+use crate::assembly::tree::Parents;
 use crate::failure::{Result, excerpt};
 use crate::fields::to_json;
 use crate::graph::census::Census;
 use crate::graph::form::Graph;
-use crate::inspect::facts::Facts;
-use crate::scene::{Body, Choices, Deed, Language, Loaded, Mark, Recipe, Scene, pretty};
+use crate::scene::{Body, Choices, Deed, Joint, Language, Loaded, Recipe, Scene, pretty};
 use crate::script::{Emitted, Outcome};
 use kernel_adapter::Shape;
 use schemars::JsonSchema;
@@ -26,7 +28,7 @@ struct GraphEntry {
 }
 
 /// Puts a script's bodies into the scene. It does not replace those that are `spared`, unless it has their ids.
-pub fn install(scene: &mut Scene, emitted: Emitted, spared: &BTreeSet<String>) -> Result<Vec<(Body, Facts)>> {
+pub fn install(scene: &mut Scene, emitted: Emitted, spared: &BTreeSet<String>) -> Result<Vec<(Body, Shape)>> {
     let doomed: Vec<bool> = scene
         .edit()?
         .bodies
@@ -40,13 +42,8 @@ pub fn install(scene: &mut Scene, emitted: Emitted, spared: &BTreeSet<String>) -
         while !emitted.replace && taken.contains(&format!("body-{number}.brep")) {
             number += 1;
         }
-        let (facts, threads) = (Facts::of(&shape), crate::naming::threads::notes(&shape));
-        let body = scene.add(body, &format!("body-{number}"), false, Loaded::new(shape), Vec::new())?;
-        for (note, faces) in threads {
-            let revision = scene.revision(&body)?;
-            scene.state()?.marks.push(Mark { revision, faces, note });
-        }
-        made.push((body, facts));
+        let body = scene.add(body, &format!("body-{number}"), false, Loaded::new(shape.clone()), Vec::new())?;
+        made.push((body, shape));
         number += 1;
     }
     install_graphs(scene, emitted.graphs, emitted.replace)?;
@@ -58,15 +55,25 @@ pub fn install(scene: &mut Scene, emitted: Emitted, spared: &BTreeSet<String>) -
     manifest.description = emitted.description.or(manifest.description.take());
     manifest.other.extend(emitted.metadata.map(|metadata| ("metadata".into(), metadata)));
     let bodies = manifest.bodies.clone();
-    let mut exact = if emitted.export_step { scene.components(&bodies)? } else { Vec::new() };
+    Parents::check(&bodies)?;
+    install_joints(scene, emitted.joints, emitted.replace)?;
+    let mut exact = if emitted.export_step { Assembly::of(scene, bodies)?.components(scene)? } else { Vec::new() };
     exact.retain(|component| component.shape.triangle_count() == 0);
     let step = (!exact.is_empty()).then(|| brep_io::write_step(&exact)).transpose()?;
     scene.keep_step(step)?;
     let digests = made.iter().map(|(body, _)| Ok((body.key(), scene.digest(body)?))).collect::<Result<Vec<_>>>()?;
     let scripted = &mut scene.state()?.scripted;
-    scripted.retain(|id, _| !gone.contains(id));
+    gone.iter().for_each(|id| _ = scripted.remove(id));
     scripted.extend(digests);
     Ok(made)
+}
+
+/// Adds a script's joints, in place of those with their ids, or with `replace` of all.
+fn install_joints(scene: &mut Scene, new: Vec<Joint>, replace: bool) -> Result<()> {
+    let joints = &mut scene.state()?.joints;
+    joints.retain(|old| !replace && new.iter().all(|joint| joint.id != old.id));
+    joints.extend(new);
+    if joints.is_empty() { Ok(()) } else { Linkage::of(scene).map(drop) }
 }
 
 /// Writes a script's graphs. With `replace`, those of earlier scripts go.
@@ -105,7 +112,7 @@ fn displaced(scene: &mut Scene, emitted: &Emitted) -> Result<Option<String>> {
 }
 
 /// Makes the change that a script stands for, and notes it for `set_parameters`.
-pub fn adopt(scene: &mut Scene, source: String, values: Choices, outcome: &mut Outcome) -> Result<Vec<(Body, Facts)>> {
+pub fn adopt(scene: &mut Scene, source: String, values: Choices, outcome: &mut Outcome) -> Result<Vec<(Body, Shape)>> {
     outcome.warnings.extend(displaced(scene, &outcome.emitted)?);
     scene.keep_script(&source);
     let (state, replace) = (scene.state()?, outcome.emitted.replace);

@@ -21,10 +21,22 @@ pub fn catch_up(scene: &mut Scene) -> Result<()> {
     Ok(())
 }
 
+/// Whether a deed only posed joints that the next poses again. So an animation does not fill the recipe.
+fn is_outdone(deed: &Deed, next: &Deed) -> bool {
+    let posed = |deed: &Deed| match deed {
+        Deed::Tool { name, arguments, .. } if name == "set_joints" => {
+            Some(crate::fields::unquoted(arguments["values"].clone()).as_object().cloned().unwrap_or_default())
+        }
+        _ => None,
+    };
+    posed(deed).zip(posed(next)).is_some_and(|(old, new)| old.keys().all(|key| new.contains_key(key)))
+}
+
 /// Adds a deed that has just been done to the recipe, if there is one.
 pub fn note(scene: &mut Scene, deed: Deed) -> Result<()> {
     if let Some(mut recipe) = scene.state()?.recipe.take().filter(|recipe| recipe.deeds.len() < MOST_DEEDS) {
         recipe.outcome = scene.listing()?.into_iter().map(|(id, version)| (id, version.digest)).collect();
+        recipe.deeds.pop_if(|last| is_outdone(last, &deed));
         recipe.deeds.push(deed);
         scene.state()?.recipe = Some(recipe);
     }

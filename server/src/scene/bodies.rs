@@ -6,6 +6,7 @@ use crate::disk;
 use crate::failure::{Failure, Result, excerpt, fail, suggest};
 use crate::files::name_part;
 use kernel_adapter::{Entity, History, Shape};
+use std::collections::HashSet;
 
 const LONGEST_ID: usize = 1000;
 
@@ -44,7 +45,9 @@ impl Scene<'_> {
     /// The bodies with these ids, in the manifest's order; all of them if no ids are given.
     pub fn bodies(&mut self, ids: Option<Vec<String>>) -> Result<Vec<Body>> {
         let (ids, manifest) = (ids.unwrap_or_default(), self.manifest()?);
-        let missing: Vec<&str> = ids.iter().map(String::as_str).filter(|id| manifest.position(id).is_none()).collect();
+        let known = HashSet::<&str>::from_iter(manifest.bodies.iter().filter_map(|body| body.id.as_deref()));
+        let (wanted, missing): (Vec<&str>, Vec<&str>) =
+            ids.iter().map(String::as_str).partition(|id| known.contains(id));
         if let Some(first) = missing.first() {
             fail!(
                 "Body ids not found: {}.{}",
@@ -52,10 +55,11 @@ impl Scene<'_> {
                 suggest(first, manifest.bodies.iter().filter_map(|body| body.id.as_deref()))
             );
         }
+        let wanted = HashSet::<&str>::from_iter(wanted);
         Ok(manifest
             .bodies
             .iter()
-            .filter(|body| ids.is_empty() || body.id.as_ref().is_some_and(|id| ids.contains(id)))
+            .filter(|body| ids.is_empty() || body.id.as_deref().is_some_and(|id| wanted.contains(id)))
             .cloned()
             .collect())
     }
@@ -149,8 +153,8 @@ impl Scene<'_> {
     fn store_shape(&mut self, body: &Body, contents: Contents, mut loaded: Loaded, parents: Vec<Parent>) -> Result<()> {
         let (digest, to) = (contents.digest.clone(), self.state()?.new_number());
         loaded.shape = super::labels::filled(&loaded.shape, body, &digest);
-        let labels = Some(self.keep_labels(body, &digest, &loaded.shape)?);
-        self.store.keep(&Version { body: body.clone(), digest: digest.clone(), labels }, loaded);
+        let version = self.keep_labels(body, &digest, &loaded.shape)?;
+        self.store.keep(&version, loaded);
         self.pending.insert(body.file.clone(), Some(contents));
         self.state()?.revisions.insert(body.key(), (to, digest));
         for Parent { revision, successors, copy } in parents {
@@ -172,7 +176,7 @@ impl Scene<'_> {
         parents: Vec<Parent>,
     ) -> Result<Body> {
         self.edit()?;
-        let contents = Contents::from(brep_io::write_brep(&loaded.shape));
+        let contents = self.file_with(&loaded.shape);
         let tag = if tagged { format!("-{}", contents.digest[..8].to_uppercase()) } else { String::new() };
         body.file = self.free_name(&format!("{}{tag}", name_part(stem)))?;
         self.store_shape(&body, contents, loaded, parents)?;
@@ -187,7 +191,15 @@ impl Scene<'_> {
             let manifest = self.edit()?;
             manifest.position(&body.key()).into_iter().for_each(|at| manifest.bodies[at].file.clone_from(&body.file));
         }
-        self.store_shape(&body, brep_io::write_brep(&loaded.shape).into(), loaded, parents).map(|()| body)
+        let contents = self.file_with(&loaded.shape);
+        self.store_shape(&body, contents, loaded, parents).map(|()| body)
+    }
+
+    /// Puts a changed entry in the place of the one with an id.
+    pub fn change_entry(&mut self, id: &str, body: Body) -> Result<()> {
+        let manifest = self.edit()?;
+        manifest.position(id).into_iter().for_each(|at| manifest.bodies[at] = body.clone());
+        Ok(())
     }
 
     /// Adds a body that was in the scene before.

@@ -8,10 +8,11 @@
 //! the plan carries a copy of the small ones, and the caller waits for that alone. The files themselves are synced
 //! afterwards. The plan stays until the next change, under another name, to mend any that a power cut tore.
 
-use super::store::{MANIFEST, OWN_FOLDER, Pending, stays_inside};
+use super::store::{Contents, MANIFEST, OWN_FOLDER, Pending, spliced, stays_inside};
 use crate::disk;
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeSet;
+use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
@@ -24,8 +25,8 @@ const PLAN: &str = "plan";
 /// The plan that was carried out last.
 const LAST: &str = "last";
 
-/// On disk it is one line of JSON, and then the copies end to end.
-#[derive(Serialize, Deserialize)]
+/// On disk it is one line of JSON, and then the copies and the shared pieces, end to end.
+#[derive(Default, Serialize, Deserialize)]
 struct Plan {
     /// Where each pending file goes, by its number.
     moves: Vec<String>,
@@ -33,10 +34,26 @@ struct Plan {
     /// The number and the length of each file that is copied.
     #[serde(default)]
     copies: Vec<(usize, usize)>,
+    /// The length of each piece that several files have, and that their copies leave out.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    shared: Vec<usize>,
+    /// By the number of a file: where in its copy such a piece goes, and which.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    splices: BTreeMap<usize, (usize, usize)>,
 }
 
-/// The number of a pending file, and its contents.
-type Copied<'a> = (usize, &'a [u8]);
+/// The copy of a pending file.
+struct Copied<'a> {
+    number: usize,
+    own: &'a [u8],
+    shared: Option<(usize, &'a [u8])>,
+}
+
+impl Copied<'_> {
+    fn bytes(&self) -> Cow<'_, [u8]> {
+        spliced(self.own, self.shared)
+    }
+}
 
 impl Plan {
     /// Nothing, if the plan is torn.
@@ -44,11 +61,17 @@ impl Plan {
         let mut parts = bytes.splitn(2, |&byte| byte == b'\n');
         let plan: Self = serde_json::from_slice(parts.next()?).ok()?;
         let mut rest = parts.next().unwrap_or_default();
-        let copies = plan.copies.iter().map(|&(number, length)| Some((number, rest.split_off(..length)?)));
-        let copies: Vec<Copied> = copies.collect::<Option<_>>()?;
-        let is_sound = copies.iter().all(|copy| copy.0 < plan.moves.len())
-            && plan.moves.iter().chain(&plan.deletions).all(|name| stays_inside(name));
-        is_sound.then_some((plan, copies))
+        let lengths = plan.copies.iter().map(|copy| copy.1).chain(plan.shared.iter().copied());
+        let pieces: Vec<&[u8]> = lengths.map(|length| rest.split_off(..length)).collect::<Option<_>>()?;
+        let copy = |(&(number, length), &own): (&(usize, usize), _)| {
+            let shared = match plan.splices.get(&number) {
+                Some(&(at, piece)) => Some((at, *pieces[plan.copies.len()..].get(piece).filter(|_| at <= length)?)),
+                None => None,
+            };
+            (number < plan.moves.len()).then_some(Copied { number, own, shared })
+        };
+        let copies = plan.copies.iter().zip(&pieces).map(copy).collect::<Option<_>>()?;
+        plan.moves.iter().chain(&plan.deletions).all(|name| stays_inside(name)).then_some((plan, copies))
     }
 }
 
@@ -88,8 +111,8 @@ impl Changes {
     pub fn finish(&self) -> io::Result<()> {
         let finish = |bytes: Vec<u8>| {
             let Some((plan, copies)) = Plan::parse(&bytes) else { return disk::remove_dir_all(self.pending("")) };
-            for (number, copy) in copies.into_iter().filter(|copy| disk::exists(&self.pending(copy.0))) {
-                disk::write(self.pending(number), copy)?;
+            for copy in copies.into_iter().filter(|copy| disk::exists(&self.pending(copy.number))) {
+                disk::write(self.pending(copy.number), copy.bytes())?;
             }
             self.carry_out(&plan)
         };
@@ -100,8 +123,8 @@ impl Changes {
     pub fn mend(&self) {
         let bytes = disk::read(self.pending(LAST)).unwrap_or_default();
         let Some((plan, copies)) = Plan::parse(&bytes) else { return };
-        for (number, copy) in copies {
-            let path = self.folder.join(&plan.moves[number]);
+        for copy in copies {
+            let (path, copy) = (self.folder.join(&plan.moves[copy.number]), &copy.bytes());
             let is_short = disk::entry(&path).is_ok_and(|found| found.is_file && found.size <= copy.len() as u64);
             if is_short && disk::read(&path).is_ok_and(|found| is_torn(&found, copy)) {
                 // If this fails, the file is reported as damaged by the tool that needs it.
@@ -151,19 +174,28 @@ impl Changes {
         }
     }
 
-    fn stage(&self, plan: &Plan, files: &[&[u8]]) -> io::Result<()> {
+    /// Writes the files, and then the plan with their copies, which it notes in that.
+    fn stage(&self, plan: &mut Plan, files: &[&Contents]) -> io::Result<()> {
         disk::create_dir_all(self.pending(""))?;
         self.check_destinations(plan)?;
-        let mut draft = serde_json::to_vec(plan)?;
-        draft.push(b'\n');
-        for (number, bytes) in files.iter().enumerate() {
-            if bytes.len() <= LARGEST_COPY {
-                disk::write(self.pending(number), bytes)?;
-                draft.extend_from_slice(bytes);
-            } else {
-                disk::write_durably(&self.pending(number), bytes)?;
+        let (mut copies, mut shared, mut known) = (Vec::new(), Vec::new(), BTreeMap::new());
+        for (number, file) in files.iter().enumerate() {
+            let bytes = file.bytes();
+            if bytes.len() > LARGEST_COPY {
+                disk::write_durably(&self.pending(number), &bytes)?;
+                continue;
+            }
+            disk::write(self.pending(number), bytes)?;
+            plan.copies.push((number, file.own.len()));
+            copies.push(&file.own[..]);
+            if let Some((at, piece)) = &file.shared {
+                let which = *known.entry(piece.as_ptr()).or_insert(shared.len());
+                shared.extend((which == shared.len()).then_some(&piece[..]));
+                plan.splices.insert(number, (*at, which));
             }
         }
+        plan.shared = shared.iter().map(|piece| piece.len()).collect();
+        let draft = [&serde_json::to_vec(plan)?[..], b"\n", &copies.concat(), &shared.concat()].concat();
         disk::write_durably(&self.pending(DRAFT), &draft)?;
         disk::rename(self.pending(DRAFT), self.pending(PLAN))?;
         disk::sync(&self.pending(""));
@@ -171,18 +203,13 @@ impl Changes {
     }
 
     pub fn commit(&mut self, contents: &Pending) -> io::Result<()> {
-        let mut written =
-            Vec::from_iter(contents.iter().filter_map(|(name, new)| Some((name, &new.as_ref()?.bytes[..]))));
+        let mut written = Vec::from_iter(contents.iter().filter_map(|(name, new)| Some((name.clone(), new.as_ref()?))));
         written.sort_by_key(|file| file.0 == MANIFEST);
-        let (moves, files): (Vec<String>, Vec<&[u8]>) =
-            written.into_iter().map(|(name, bytes)| (name.clone(), bytes)).unzip();
-        let plan = Plan {
-            moves,
-            deletions: contents.iter().filter(|file| file.1.is_none()).map(|file| file.0.clone()).collect(),
-            copies: files.iter().map(|bytes| bytes.len()).enumerate().filter(|copy| copy.1 <= LARGEST_COPY).collect(),
-        };
+        let (moves, files): (Vec<String>, Vec<&Contents>) = written.into_iter().unzip();
+        let deletions = contents.iter().filter(|file| file.1.is_none()).map(|file| file.0.clone()).collect();
+        let mut plan = Plan { moves, deletions, ..Plan::default() };
         self.retire_last();
-        self.stage(&plan, &files).inspect_err(|_| _ = disk::remove_dir_all(self.pending("")))?;
+        self.stage(&mut plan, &files).inspect_err(|_| _ = disk::remove_dir_all(self.pending("")))?;
         let stuck =
             |error| io::Error::other(format!("{error}. The change is stored, and takes effect once that is mended"));
         self.carry_out(&plan).map_err(stuck)?;

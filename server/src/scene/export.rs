@@ -56,6 +56,8 @@ formats! {
     DXF "DXF" ["dxf"], |bytes| head(bytes).starts_with(['0', '9']) && head(bytes).lines().any(|line| line.trim() == "section");
     SVG "SVG" ["svg"], |bytes| head(bytes).starts_with('<') && head(bytes).contains("<svg") && !head(bytes).contains("<html");
     PDF "PDF" ["pdf"], |bytes| bytes.starts_with(b"%PDF-");
+    BILL "a bill of materials in CSV" ["csv"], |bytes| head(bytes).starts_with("item,level,part number,");
+    BILL_JSON "a bill of materials in JSON" ["json"], |bytes| has_keys(bytes, &["items", "partCount"]);
     GRAPH "a graph in JSON" ["json"], |bytes| has_keys(bytes, &["nodes", "adjacency"]);
     SESSION "a session in JSON" ["json"], |bytes| has_keys(bytes, &["attributes", "brep"]);
 }

@@ -79,7 +79,7 @@ impl Scene<'_> {
         let mut on_disk = places
             .filter_map(|place| files::read(&self.settings.scene.join(place), self.settings.limits.file_bytes).ok());
         let new = self.pending.get(name).and_then(Option::as_ref).filter(|new| new.digest == wanted);
-        let found = new.map(|new| new.bytes.clone()).or_else(|| on_disk.find(|bytes| digest(bytes) == wanted));
+        let found = new.map(|new| new.bytes().into()).or_else(|| on_disk.find(|bytes| digest(bytes) == wanted));
         found.ok_or_else(|| {
             Failure::new(format!("The earlier contents of {name} are no longer in the scene directory."))
         })

@@ -24,7 +24,7 @@ struct Stored {
 
 /// The components of a body, or none if its file said nothing of any.
 #[derive(Clone, Default)]
-pub struct Makeup(Vec<Component>);
+pub struct Makeup(pub Vec<Component>);
 
 fn face_ids(parts: &[Part]) -> impl Iterator<Item = FaceId> {
     parts.iter().flat_map(Part::faces).map(Face::id)
@@ -127,9 +127,10 @@ impl Scene<'_> {
     /// Notes the makeup of a body's present shape.
     pub fn keep_makeup(&mut self, body: &Body, Makeup(components): Makeup) -> Result<()> {
         if components.is_empty() {
+            body.makeup_file().into_iter().for_each(|file| self.write(&file, None));
             return Ok(());
         }
-        let components = components.into_iter().map(|each| (each.shape.parts().len(), each.about)).collect();
+        let components = components.into_iter().map(|each| (each.shape.part_count(), each.about)).collect();
         let (stored, mut body) = (Stored { digest: self.digest(body)?, components }, body.clone());
         if body.makeup_file().is_none() {
             body.other.insert(KEY.into(), self.state()?.new_number().into());
@@ -156,7 +157,7 @@ impl Scene<'_> {
         let (shape, mut start) = (self.load(body)?.shape, 0);
         if digest != self.digest(body)? {
             let [(count, about)] = &mut components[..] else { return Ok(Makeup::default()) };
-            (*count, about.original, about.face_colors) = (shape.parts().len(), None, Vec::new());
+            (*count, about.original, about.face_colors) = (shape.part_count(), None, Vec::new());
         }
         let component = |(count, about): (usize, About)| {
             let mut component = Component::new(shape.with_parts(start..start + count), "");
@@ -164,26 +165,5 @@ impl Scene<'_> {
             component
         };
         Ok(Makeup(components.into_iter().map(component).collect()))
-    }
-
-    /// Bodies as files hold them.
-    pub fn components(&mut self, bodies: &[Body]) -> Result<Vec<Component>> {
-        let mut all = Vec::new();
-        for body in bodies {
-            let mut own = self.makeup(body)?.0;
-            if own.is_empty() {
-                own.push(Component::new(self.load(body)?.shape, ""));
-            }
-            let alone = own.len() == 1;
-            for about in own.iter_mut().map(|component| &mut component.about) {
-                about.color = body.rgba().or(about.color);
-                (about.roughness, about.metallic) =
-                    (body.roughness.or(about.roughness), body.metallic.or(about.metallic));
-                let given = body.name.clone().filter(|_| alone);
-                given.or(about.name.is_empty().then(|| body.key())).into_iter().for_each(|name| about.name = name);
-            }
-            all.extend(own);
-        }
-        Ok(all)
     }
 }

@@ -3,6 +3,7 @@
 mod bodies;
 mod change;
 mod export;
+mod joints;
 mod journal;
 mod labels;
 mod makeup;
@@ -15,10 +16,11 @@ mod store;
 
 pub use bodies::{Parent, check_id};
 pub use export::{Format, Replaced};
+pub use joints::{Joint, JointKind};
 pub use labels::Version;
 pub use makeup::Makeup;
-pub use manifest::{Body, Manifest};
-pub use origin::{Origin, hash, numbered};
+pub use manifest::{Body, Manifest, Particulars};
+pub use origin::{Origin, Renaming, hash, numbered};
 pub use sidecars::{ANNOTATIONS, body_of};
 pub use signature::{Anchor, Series, Signature};
 pub use state::{
@@ -31,7 +33,7 @@ use crate::settings::Settings;
 use crate::{disk, files};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use store::Pending;
 
 const STATE: &str = ".occtmcp/state.json";
@@ -60,6 +62,8 @@ pub struct Scene<'a> {
     pending: Pending,
     /// The files that the manifest has listed during this call, in lower case, once a new one needs a name.
     listed: Option<HashSet<String>>,
+    /// The originals that this call has written, by their addresses.
+    written: HashMap<usize, labels::Written>,
     lock: Option<disk::Lock>,
 }
 
@@ -91,6 +95,7 @@ impl<'a> Scene<'a> {
             undoable: false,
             pending: Pending::new(),
             listed: None,
+            written: HashMap::new(),
             lock,
         })
     }
@@ -105,7 +110,7 @@ impl<'a> Scene<'a> {
     pub fn bytes(&self, name: &str) -> Result<Option<Vec<u8>>> {
         let path = self.settings.scene.join(name);
         match self.pending.get(name) {
-            Some(contents) => Ok(contents.as_ref().map(|new| new.bytes.clone())),
+            Some(contents) => Ok(contents.as_ref().map(|new| new.bytes().into())),
             None => disk::exists(&path).then(|| files::read(&path, self.settings.limits.file_bytes)).transpose(),
         }
     }
@@ -237,7 +242,8 @@ impl<'a> Scene<'a> {
             {
                 self.write(&file, None);
             }
-            for step in before.steps.iter().filter(|old| state.steps.iter().all(|step| step.file != old.file)) {
+            let kept = BTreeSet::from_iter(state.steps.iter().map(|step| step.file));
+            for step in before.steps.iter().filter(|old| !kept.contains(&old.file)) {
                 step.path().into_iter().for_each(|path| self.write(&path, None));
             }
             self.write(STATE, serde_json::to_vec(&state).ok());

@@ -1,7 +1,10 @@
 //! The step that made a face, and the labels that it gives. The `naming` room builds on this.
 
-use kernel_adapter::topology::Label;
-use kernel_adapter::{Face, Shape};
+use kernel_adapter::Shape;
+use kernel_adapter::topology::{Label, Relabel};
+use serde::{Deserialize, Serialize};
+use std::any::Any;
+use std::sync::Arc;
 
 /// A role that is named after other faces is cut to this many bytes, so that names do not double with each step.
 const LONGEST_ROLE: usize = 100;
@@ -12,7 +15,7 @@ pub fn hash(text: impl std::fmt::Display) -> u64 {
 }
 
 /// A step that makes faces.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Origin {
     pub stem: String,
     /// Tells it from every other step.
@@ -63,14 +66,68 @@ impl Origin {
 
     /// The same shape, in which faces that have no label are named by their indices.
     pub fn fill(&self, shape: &Shape) -> Shape {
-        let own = |index: usize, face: &Face| {
-            Vec::from_iter(
-                face.labels()
-                    .iter()
-                    .cloned()
-                    .chain(face.labels().is_empty().then(|| self.label(&format!("face{index}"), &[]))),
-            )
+        let is_bare = |instance: &Shape| {
+            instance.original().0.faces().iter().any(|face| face.labels().is_empty())
+                && !Renaming::of(instance).iter().any(|renaming| matches!(renaming, Renaming::Fill(..)))
         };
-        if shape.faces().iter().all(|face| !face.labels().is_empty()) { shape.clone() } else { shape.relabelled(own) }
+        if !shape.instances().iter().any(is_bare) {
+            return shape.clone();
+        }
+        shape.with_each(|instance, before| {
+            if is_bare(instance) { Renaming::Fill(self.clone(), before).on(instance) } else { instance.clone() }
+        })
+    }
+
+    /// A shape that it moved, or `count` copies of one in a row.
+    pub fn copies(&self, shape: &Shape, count: usize) -> Shape {
+        let copy = |number: usize| Renaming::Copy(self.key, self.turn, number, self.line);
+        if shape.instances().len().is_multiple_of(count) {
+            let mut numbers =
+                (0..count).flat_map(|number| std::iter::repeat_n(number, shape.instances().len() / count));
+            return shape.with_each(|instance, _| copy(numbers.next().unwrap_or(0)).on(instance));
+        }
+        let each = (shape.faces().len() / count).max(1);
+        shape.relabelled(|index, face| copy(index / each).labels(index, face.labels()))
+    }
+}
+
+/// What makes an instance's labels of its original's. It is stored in their place.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Renaming {
+    /// The key, the turn, the copy's number and the line of a step that copies.
+    Copy(u64, usize, usize, u32),
+    /// A step that names bare faces by their indices, which start from a number.
+    Fill(Origin, usize),
+}
+
+impl Renaming {
+    /// Those that wait on an instance.
+    pub fn of(instance: &Shape) -> Vec<Self> {
+        instance.relabels().iter().filter_map(|relabel| (&**relabel as &dyn Any).downcast_ref().cloned()).collect()
+    }
+
+    pub fn on(self, instance: &Shape) -> Shape {
+        instance.relabelled_by(Arc::new(self))
+    }
+}
+
+impl Relabel for Renaming {
+    fn labels(&self, face: usize, old: &[Label]) -> Vec<Label> {
+        let (key, turn, number, line) = match *self {
+            Self::Fill(ref origin, first) if old.is_empty() => {
+                return vec![origin.label(&format!("face{}", first + face), &[])];
+            }
+            Self::Fill(..) => return old.into(),
+            Self::Copy(key, turn, number, line) => (key, turn, number, line),
+        };
+        let is_first = turn == 0 && number == 0;
+        let copy = |label: &Label| Label {
+            name: if is_first { label.name.clone() } else { numbered(&numbered(&label.name, turn), number).into() },
+            key: hash(format_args!("{} {key} {turn} {number}", label.key)),
+            kin: if is_first { label.kin } else { hash(format_args!("{} {turn} {number}", label.kin)) },
+            rank: label.rank.saturating_add(line),
+        };
+        old.iter().map(copy).collect()
     }
 }

@@ -1,8 +1,9 @@
 //! Keeps what refers to a body in step when the body is renamed or removed. Only references are touched.
 
-use super::{Scene, pretty};
+use super::{Body, Scene, pretty};
 use crate::failure::Result;
 use serde_json::{Map, Value};
+use std::collections::HashSet;
 
 const PROVENANCE: &str = "provenance.json";
 pub const ANNOTATIONS: &str = "annotations.json";
@@ -97,7 +98,10 @@ impl Scene<'_> {
                     .for_each(|list| list.retain_mut(|item| !refers_to(item, ids)))
             })?;
         }
+        let left =
+            self.existing()?.map(|manifest| manifest.bodies.iter().flat_map(Body::holders).collect::<HashSet<_>>());
         let state = self.state()?;
+        super::joints::forget(&mut state.joints, |name| left.as_ref().is_none_or(|left| !left.contains(name)));
         let line = state.living_line();
         state.selections.retain(|id, selection| {
             line.contains(&selection.revision) || parts(id).is_none_or(|id| !ids.iter().any(|gone| gone == id.1))
@@ -114,7 +118,12 @@ impl Scene<'_> {
                     .for_each(|value| each_reference(value, false, &mut |id| (id == old).then(|| new.into())));
             })?;
         }
+        for body in self.edit()?.bodies.iter_mut().filter(|body| body.particulars().parent.as_deref() == Some(old)) {
+            body.describe(&super::Particulars { parent: Some(new.into()), ..body.particulars() });
+        }
         let state = self.state()?;
+        let sides = state.joints.iter_mut().flat_map(|joint| &mut joint.sides).flatten();
+        sides.filter(|name| *name == old).for_each(|name| *name = new.into());
         for requirement in state.requirements.iter_mut().filter_map(Value::as_object_mut) {
             for key in ["bodyId", "otherBodyId"] {
                 if requirement.get(key).is_some_and(|id| id == old) {

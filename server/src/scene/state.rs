@@ -3,7 +3,7 @@
 //! Each shape that a body has had is a *revision*, with a number. An edit is a *step* from one revision to another. A
 //! selection belongs to the revision that it was made on, and is carried along the steps from there.
 
-use super::{Anchor, Signature, Version};
+use super::{Anchor, Joint, Renaming, Signature, Version};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -31,8 +31,10 @@ pub struct State {
     /// For each dimension, what each of its anchors is on.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub pins: BTreeMap<String, BTreeMap<String, Selection>>,
-    /// For each body file, its digest and that of the file of its labels.
-    pub labels: BTreeMap<String, (String, String)>,
+    /// For each body file.
+    pub labels: BTreeMap<String, Labelling>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub joints: Vec<Joint>,
     /// The bodies before each of the last changes, the oldest first.
     snapshots: Vec<Snapshot>,
     /// How many features tools have applied since the last script, which gives the next its name.
@@ -50,6 +52,14 @@ pub struct State {
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub scripted: BTreeMap<String, String>,
 }
+
+/// The digest of a body's file, that of the file of its labels, and what makes its own labels of those.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Labelling(
+    pub String,
+    pub String,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")] pub Vec<Renaming>,
+);
 
 /// Bodies by id.
 pub type Listing = BTreeMap<String, Version>;
@@ -191,7 +201,7 @@ pub struct Seat {
 impl Default for State {
     fn default() -> Self {
         let (revisions, steps, selections, marks, pins, labels, snapshots, requirements) = Default::default();
-        let (last_number, features, recipe, wrote_step, step_digest, scripted) = Default::default();
+        let (last_number, features, recipe, wrote_step, step_digest, scripted, joints) = Default::default();
         Self {
             version: VERSION,
             last_number,
@@ -201,6 +211,7 @@ impl Default for State {
             marks,
             pins,
             labels,
+            joints,
             snapshots,
             features,
             recipe,

@@ -7,6 +7,8 @@ use crate::{disk, files};
 use kernel_adapter::Shape;
 use kernel_adapter::query::{Distance, Gauge, Relation};
 
+use std::borrow::Cow;
+use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::io;
 use std::path::{Component, Path, PathBuf};
@@ -51,15 +53,34 @@ impl Loaded {
 }
 
 /// The new contents of a file.
+#[derive(Clone)]
 pub struct Contents {
-    pub bytes: Vec<u8>,
+    pub own: Vec<u8>,
+    /// What it has in common with other files, and where in its own bytes that goes.
+    pub shared: Option<(usize, Arc<[u8]>)>,
     pub digest: String,
 }
 
 impl From<Vec<u8>> for Contents {
-    fn from(bytes: Vec<u8>) -> Self {
-        Self { digest: digest(&bytes), bytes }
+    fn from(own: Vec<u8>) -> Self {
+        Self { digest: digest(&own), own, shared: None }
     }
+}
+
+impl Contents {
+    pub fn around(shared: &Arc<[u8]>, [before, after]: [Vec<u8>; 2]) -> Self {
+        let digest = digest(&[&before, &shared[..], &after].concat());
+        Self { digest, shared: Some((before.len(), shared.clone())), own: [before, after].concat() }
+    }
+
+    pub fn bytes(&self) -> Cow<'_, [u8]> {
+        spliced(&self.own, self.shared.as_ref().map(|shared| (shared.0, &shared.1[..])))
+    }
+}
+
+/// Some bytes with others put in at a position.
+pub fn spliced<'a>(own: &'a [u8], shared: Option<(usize, &[u8])>) -> Cow<'a, [u8]> {
+    shared.map_or(own.into(), |(at, shared)| [&own[..at], shared, &own[at..]].concat().into())
 }
 
 /// For each file of a change, its new contents, or none to delete it.
@@ -74,6 +95,8 @@ pub struct Store {
     digests: HashMap<String, (disk::Entry, String)>,
     /// For each body file, the last shape that it was seen to hold.
     shapes: HashMap<String, (Version, Loaded)>,
+    /// The originals of those, by the digests of their text and of their labels. Each is parsed once, for all its instances.
+    pub(super) originals: RefCell<HashMap<(String, Option<String>), Shape>>,
 }
 
 pub fn digest(bytes: &[u8]) -> String {
@@ -88,7 +111,8 @@ pub fn stays_inside(name: &str) -> bool {
 
 impl Store {
     pub fn new(folder: PathBuf) -> Self {
-        Self { changes: Changes::new(&folder), folder, mended: false, digests: HashMap::new(), shapes: HashMap::new() }
+        let (digests, shapes, originals) = Default::default();
+        Self { changes: Changes::new(&folder), folder, mended: false, digests, shapes, originals }
     }
 
     fn take_lock(&self, access: Access) -> io::Result<disk::Lock> {
@@ -140,7 +164,8 @@ impl Store {
     /// A body's shape, if it is the last one that its file was seen to hold.
     pub fn known(&self, version: &Version) -> Option<Loaded> {
         let known = self.shapes.get(&version.body.file)?;
-        (known.0.digest == version.digest && known.0.labels == version.labels).then(|| known.1.clone())
+        (known.0.digest == version.digest && known.0.labels == version.labels && known.0.renamings == version.renamings)
+            .then(|| known.1.clone())
     }
 
     pub fn keep(&mut self, version: &Version, loaded: Loaded) {
@@ -151,5 +176,7 @@ impl Store {
         let listed: HashSet<&String> = manifest.bodies.iter().map(|body| &body.file).collect();
         self.shapes.retain(|file, _| listed.contains(file));
         self.digests.retain(|file, _| listed.contains(file));
+        let used: HashSet<usize> = self.shapes.values().map(|known| known.1.shape.original().0.address()).collect();
+        self.originals.get_mut().retain(|_, original| used.contains(&original.address()));
     }
 }

@@ -3,7 +3,7 @@
 use super::given::Given;
 use super::thing::Thing;
 use super::value::Value;
-use super::{Run, context, features, inspect, motions, pen, places, profiles, shapes, sweeps, wires};
+use super::{Run, assembly, context, features, inspect, motions, parts, pen, places, profiles, shapes, sweeps, wires};
 use crate::failure::{Result, excerpt, fail, suggest};
 
 pub type Body = fn(&mut Given) -> Result<Value>;
@@ -23,13 +23,14 @@ pub struct Call {
 /// A part of the reference: its name, its title and its calls.
 pub type Topic = (&'static str, &'static str, &'static [&'static [Call]]);
 
-pub const TOPICS: [Topic; 6] = [
+pub const TOPICS: [Topic; 7] = [
     ("solids", "Making solids", &[shapes::CALLS, sweeps::CALLS]),
     ("edits", "Editing a shape", &[features::CALLS]),
     ("places", "Vectors, planes and placing", &[places::CALLS, motions::CALLS]),
     ("sketches", "Wires, profiles and the pen", &[wires::CALLS, pen::CALLS, profiles::CALLS]),
     ("asking", "Asking the shape", &[inspect::CALLS]),
     ("context", "Bodies and parameters", &[context::CALLS]),
+    ("assemblies", "Mates, joints and standard parts", &[assembly::CALLS, parts::CALLS]),
 ];
 
 pub fn all() -> impl Iterator<Item = &'static Call> {

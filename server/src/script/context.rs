@@ -5,8 +5,9 @@ use super::call::Call;
 use super::given::Given;
 use super::outcome::Condition;
 use super::thing::Thing;
+use crate::assembly::materials;
 use crate::failure::{Failure, Result, fail, suggest};
-use crate::scene::Body;
+use crate::scene::{Body, Joint, Particulars};
 use kernel_adapter::Shape;
 use kernel_adapter::topology::Part;
 
@@ -51,6 +52,7 @@ pub struct Emitted {
     pub ids: HashSet<String>,
     /// Each with its id, and the id of its body.
     pub graphs: Vec<(String, Option<String>, Shape)>,
+    pub joints: Vec<Joint>,
     pub description: Option<String>,
     pub metadata: Option<serde_json::Value>,
     pub export_step: bool,
@@ -89,6 +91,18 @@ fn rgba(value: Value) -> Result<Vec<f64>> {
     }
 }
 
+fn particulars(given: &mut Given) -> Result<Particulars> {
+    let (material, density) = (given.maybe::<String>("material")?, given.maybe::<f64>("density")?);
+    if let Some(density) = density.filter(|density| !density.is_normal() || *density < 0.0) {
+        fail!("density must be above 0, in g/cm³, not {density}");
+    }
+    let warnings = &mut given.run.outcome.warnings;
+    let unknown = material.as_deref().filter(|material| density.or(materials::density(material)).is_none());
+    warnings
+        .extend(unknown.map(materials::unknown).filter(|warning| warnings.len() < 20 && !warnings.contains(warning)));
+    Ok(Particulars { part_number: given.maybe("part_number")?, material, density, parent: given.maybe("parent")? })
+}
+
 fn add(given: &mut Given, shape: Shape) -> Result<Value> {
     let share = |name: &str| match given.maybe::<f64>(name)? {
         Some(value) if !(0.0..=1.0).contains(&value) => fail!("{name} must be from 0 to 1, not {value}"),
@@ -96,7 +110,7 @@ fn add(given: &mut Given, shape: Shape) -> Result<Value> {
     };
     let (color, name, roughness, metallic) =
         (given.maybe("color")?.map(rgba).transpose()?, given.maybe("name")?, share("roughness")?, share("metallic")?);
-    let id: Option<String> = given.maybe("id")?;
+    let (id, particulars): (Option<String>, _) = (given.maybe("id")?, particulars(given)?);
     let (emitted, host) = (&mut given.run.outcome.emitted, &mut given.run.host);
     let taken = |id: &str| emitted.ids.contains(id);
     let mut numbered = (emitted.bodies.len()..).map(|n| format!("body-{n}"));
@@ -110,7 +124,9 @@ fn add(given: &mut Given, shape: Shape) -> Result<Value> {
             if id.is_empty() { "is empty" } else { "already exists" }
         );
     }
-    emitted.bodies.push((Body { color, name, roughness, metallic, ..Body::new(&id) }, shape));
+    let mut body = Body { color, name, roughness, metallic, ..Body::new(&id) };
+    body.describe(&particulars);
+    emitted.bodies.push((body, shape));
     emitted.ids.insert(id);
     Ok(Value::None)
 }
@@ -162,8 +178,8 @@ pub fn emit_variable(run: &mut Run, name: &str, value: Value) -> Result<()> {
 
 const ADD: Call = Call::new(
     "ctx",
-    "add(shape, id=None, color=None, name=None, roughness=None, metallic=None)",
-    "Adds a shape, a wire, a face or an edge as a body.",
+    "add(shape, id=None, color=None, name=None, roughness=None, metallic=None, part_number=None, material=None, density=None, parent=None)",
+    "Adds a shape, a wire, a face or an edge as a body. Moved copies of one shape are instances of one part. Common materials have densities, in g/cm³. parent is a body's id, or a subassembly such as \"gearbox/input\".",
     "ctx.add(shape, id=\"block\", color=ScriptContext.Colors.brass)",
     |g| add(g, as_shape(g.get("shape")?)?),
 );
@@ -179,7 +195,7 @@ pub const CALLS: &[Call] = &[
     ADD,
     Call::new(
         "ctx",
-        "add_compound(shapes, id=None, color=None, name=None, roughness=None, metallic=None)",
+        "add_compound(shapes, id=None, color=None, name=None, roughness=None, metallic=None, part_number=None, material=None, density=None, parent=None)",
         "Adds several shapes as one body.",
         "ctx.add_compound([shape, tool], id=\"pair\")",
         |g| {

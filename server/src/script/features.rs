@@ -5,12 +5,13 @@ use super::given::{Given, read};
 use super::thing::Thing;
 use super::value::Value;
 use crate::blends::{Bevel, blended, varying};
-use crate::failure::{Result, fail};
+use crate::catalogue::holes::for_screw;
+use crate::failure::{Failure, Result, fail};
+use crate::naming::notes::{standard, with_thread};
 use crate::naming::roles::Roles;
-use crate::naming::threads::noted;
 use crate::scene::Origin;
 use kernel_adapter::numeric::tolerance::USUAL_GAP;
-use kernel_adapter::{Blend, Boolean, Entity, History, Hole, Shape, Thread, Walls};
+use kernel_adapter::{Blend, Boolean, Entity, History, Hole, Shape, Thread, Vec3, Walls};
 
 /// An edit of the shape, whose new faces are named after `kind` unless the call names them.
 fn edit(given: &mut Given, kind: &str, make: impl FnOnce(&Given, &Shape) -> Result<(Shape, History)>) -> Result<Value> {
@@ -120,14 +121,38 @@ fn with_tool(
 
 /// A hole, which may have a thread recorded on its wall.
 fn drilled(given: &mut Given, radius: f64, thread: Option<Thread>) -> Result<Value> {
-    let (along, mut hole) = (given.get("direction")?, Hole::new(radius));
+    let mut hole = Hole::new(radius);
     (hole.depth, hole.point_angle) = (given.maybe("depth")?, given.maybe("point_angle")?);
     (hole.counterbore, hole.countersink) = (given.maybe("counterbore")?, given.maybe("countersink")?);
-    with_tool(given, ("hole", Boolean::Subtract), |given, shape, origin| {
-        let tool = origin.solid(&shape.drill(given.get("at")?, along, &hole)?, Roles::Drill(along));
-        let wall = (0..tool.faces().len()).filter(|&face| tool.faces()[face].radius() == Some(radius));
-        Ok(thread.map_or(tool.clone(), |thread| noted(&tool, &Vec::from_iter(wall), &thread, false)))
+    with_holes(given, &hole, thread)
+}
+
+/// The shape with a hole at each place that it is given.
+fn with_holes(given: &mut Given, hole: &Hole, thread: Option<Thread>) -> Result<Value> {
+    let (along, places) = (given.get("direction")?, given.some::<Vec3>("at")?);
+    with_tool(given, ("hole", Boolean::Subtract), |_, shape, origin| {
+        let tool = |&at: &Vec3| {
+            let tool = origin.solid(&shape.drill(at, along, hole)?, Roles::Drill(along));
+            let wall = (0..tool.faces().len()).filter(|&face| tool.faces()[face].radius() == Some(hole.radius));
+            Ok(thread.map_or(tool.clone(), |thread| with_thread(&tool, &Vec::from_iter(wall), &thread, false)))
+        };
+        let tools = Shape::compound(&places.iter().map(tool).collect::<Result<Vec<_>>>()?)?;
+        Ok(if places.len() > 1 { origin.copies(&tools, places.len()) } else { tools })
     })
+}
+
+fn screw_hole(given: &mut Given) -> Result<Value> {
+    let screw = match given.get::<Value>("screw")?.thing() {
+        Some(Thing::Shape(shape)) if let Some([designation, _]) = standard(shape) => designation,
+        _ => given
+            .get("screw")
+            .map_err(|_| Failure::new("screw must be a size such as \"M6\", or what Parts.screw gives"))?,
+    };
+    let word = |name: &str, usual: &str| given.maybe::<String>(name).map(|word| word.unwrap_or(usual.into()));
+    let (mut hole, mut thread) = for_screw(&screw, &word("kind", "clearance")?, &word("fit", "normal")?)?;
+    hole.depth = given.maybe("depth")?;
+    thread.iter_mut().for_each(|thread| thread.length = hole.depth);
+    with_holes(given, &hole, thread)
 }
 
 fn thread(given: &Given) -> Result<Thread> {
@@ -150,7 +175,7 @@ fn tapped(given: &mut Given) -> Result<Value> {
 fn threaded(given: &mut Given) -> Result<Value> {
     let (faces, thread, origin) = (faces(given, "faces")?, thread(given)?, given.origin("thread")?);
     given.step(Some(&origin), || {
-        let shape = noted(given.shape()?, &faces, &thread, true);
+        let shape = with_thread(given.shape()?, &faces, &thread, true);
         Ok(origin.edit(&shape, &shape.thread_faces(&faces, &thread)?))
     })
 }
@@ -171,7 +196,7 @@ pub const CALLS: &[Call] = &[
     Call::new(
         "shape",
         "drilled(at, direction, radius=None, depth=None, counterbore=None, countersink=None, point_angle=None, name=None, diameter=None) -> Shape",
-        "A hole from at; through everything, with no depth. counterbore is (radius, depth), countersink (radius, angle).",
+        "A hole from at, which may be a list of places; through everything, with no depth. counterbore is (radius, depth), countersink (radius, angle).",
         "shape.drilled((0, 0, 5), (0, 0, -1), 2, countersink=(4, math.pi / 2))",
         |g| match (g.maybe::<f64>("radius")?, g.maybe::<f64>("diameter")?) {
             (Some(_), Some(_)) => fail!("give a radius or a diameter, not both"),
@@ -185,6 +210,13 @@ pub const CALLS: &[Call] = &[
         "A hole of the tap drill's size, whose thread is recorded and not cut. length is the thread's, if that is less than the depth.",
         "shape.tapped((0, 0, 5), (0, 0, -1), \"M6\", 8)",
         tapped,
+    ),
+    Call::new(
+        "shape",
+        "screw_hole(at, direction, screw, kind=\"clearance\", depth=None, fit=\"normal\", name=None) -> Shape",
+        "The hole for a size or a Parts.screw: clearance (close, normal or loose), tapped, counterbored or countersunk.",
+        "shape.screw_hole([(-5, 0, 5), (5, 0, 5)], (0, 0, -1), \"M4\", \"counterbored\")",
+        screw_hole,
     ),
     Call::new(
         "shape",

@@ -86,6 +86,33 @@ fn faces(given: &mut Given) -> Result<Value> {
     Ok(indices.into_iter().map(|index| Thing::Face(shape.clone(), index)).collect())
 }
 
+/// What a name picks, as faces or between `|` as edges and vertices. A step whose name an earlier part has had too has a number,
+/// which may be left out.
+pub fn picked(shape: &Shape, entity: Entity, name: &str) -> Result<Vec<usize>> {
+let names = Names::of(shape);
+let spelt = |pattern: &str| {
+let repeat = pattern.replacen('/', "[*]/", 1);
+let has = |pattern: &str| !names.find(Entity::Face, &[pattern]).is_empty();
+if !has(pattern) && has(&repeat) { repeat } else { pattern.into() }
+};
+named(shape, entity, name.split('|').map(spelt).collect())
+}
+
+/// The face or the edge that has a name. If that is in pieces, it is the largest.
+fn one(given: &mut Given, entity: Entity) -> Result<Value> {
+    let (shape, name) = (given.shape()?, given.get::<String>("name")?);
+    let (found, names) = (picked(shape, entity, &name)?, Names::of(shape));
+    let all = std::collections::BTreeSet::from_iter(found.iter().map(|&index| names.name(entity, index)));
+    let size = |&index: &usize| {
+        if entity == Entity::Face { shape.faces()[index].area() } else { shape.edges()[index].length() }
+    };
+    match found.into_iter().max_by(|a, b| size(a).total_cmp(&size(b))).filter(|_| all.len() == 1) {
+        Some(index) => Ok(if entity == Entity::Face { Thing::Face } else { Thing::Edge }(shape.clone(), index).into()),
+        None if all.is_empty() => fail!("nothing is named \"{}\"", excerpt(&name)),
+        None => fail!("\"{}\" fits several: {}", excerpt(&name), excerpt(&Vec::from_iter(all).join(", "))),
+    }
+}
+
 fn direction(given: &Given, name: &str) -> Result<Vec3> {
     let direction = unit(given.get(name)?);
     if direction.magnitude() > 0.5 { Ok(direction) } else { fail!("{name} must be a vector with a length") }
@@ -106,6 +133,16 @@ pub const CALLS: &[Call] = &[
         "shape.named(\"block\").edges(between=(\"block/+z\", \"block/*x\"))",
         edges,
     ),
+    Call::new(
+        "shape",
+        "face(name) -> Face",
+        "The one of a name or a role, or its largest piece.",
+        "shape.face(\"+z\")",
+        |g| one(g, Entity::Face),
+    ),
+    Call::new("shape", "edge(name) -> Edge", "The same for an edge.", "tool.edge(\"top|side\")", |g| {
+        one(g, Entity::Edge)
+    }),
     Call::new("shape", "vertices() -> list[Vec]", "", "shape.vertices()", |g| {
         Ok(g.shape()?.vertices().iter().map(|vertex| vertex.point()).collect())
     }),

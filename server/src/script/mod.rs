@@ -4,6 +4,7 @@
 //! messages, the reference page and the stubs for editors all come from that table. Only `bridge` and `errors` know the
 //! interpreter: a call gets and gives plain values.
 
+mod assembly;
 mod bridge;
 mod call;
 mod context;
@@ -16,6 +17,7 @@ mod motions;
 mod operators;
 mod outcome;
 mod parameters;
+mod parts;
 mod pen;
 mod places;
 mod profiles;
@@ -39,6 +41,7 @@ use crate::failure::{Result, fail};
 use crate::scene::{Choices, Language, Scene};
 use kernel_adapter::{Gauge, Shape};
 use std::cell::RefCell;
+use std::collections::HashMap;
 use std::rc::Rc;
 
 /// What a script can reach outside itself.
@@ -72,12 +75,14 @@ struct Run<'a> {
     sites: sites::Sites<'a>,
     /// Those of the last few shapes that were measured.
     gauges: Vec<(Shape, Rc<Gauge>)>,
+    /// The standard parts that it has made, by their calls.
+    parts: HashMap<String, value::Value>,
 }
 
 /// Runs a script. It reads the scene and files, and changes nothing. With `again`, steps of the last run are reused.
 pub fn run(source: &str, language: Language, given: Choices, again: bool, scene: &mut Scene) -> Result<Outcome> {
     let (source, steps) = (source.trim_start_matches('\u{feff}'), scene.settings.limits.script_steps);
-    let (progress, outcome, gauges) = Default::default();
+    let (progress, outcome, gauges, parts) = Default::default();
     let bridge = bridge::Bridge(RefCell::new(Run {
         host: scene,
         given,
@@ -85,6 +90,7 @@ pub fn run(source: &str, language: Language, given: Choices, again: bool, scene:
         outcome,
         sites: sites::Sites::new(source),
         gauges,
+        parts,
     }));
     memo::start(again);
     let ended = python::run(&bridge, python::Limits { steps }, |vm| {

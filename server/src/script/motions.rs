@@ -10,15 +10,13 @@ use kernel_adapter::{Plane, Region, Shape, Transform, Vec3};
 
 /// Copies of the shape. A line that copies one shape over and over numbers the copies.
 fn copied(given: &mut Given, count: usize, make: impl FnOnce(&Given, &Shape) -> Result<Shape>) -> Result<Value> {
-    given.run.host.settings().limits.allow_solids(count.saturating_mul(given.shape()?.parts().len()))?;
-    let first =
-        given.shape()?.parts().iter().flat_map(|part| part.faces()).next().and_then(|face| face.labels().first());
-    let subject = first.map_or(0, |label| label.key);
+    given.run.host.settings().limits.allow_solids(count.saturating_mul(given.shape()?.part_count()))?;
+    let subject = given.shape()?.instances()[0].labels_of(0).first().map_or(0, |label| label.key);
     let origin = given.run.sites.present("copy", false, subject);
     given.step(Some(&origin), || Ok(origin.copies(&make(given, given.shape()?)?, count)))
 }
 
-fn moved(given: &mut Given, by: kernel_adapter::Result<Transform>) -> Result<Value> {
+pub fn moved(given: &mut Given, by: kernel_adapter::Result<Transform>) -> Result<Value> {
     match given.this {
         Some(Thing::Wire(wire)) => give(wire.transformed(&by?)),
         Some(Thing::Profile(region)) => give(region.transformed(&by?)),

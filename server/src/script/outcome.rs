@@ -21,6 +21,8 @@ pub struct Outcome {
     pub parameters: Vec<Parameter>,
     pub requirements: Vec<Condition>,
     pub warnings: Vec<String>,
+    /// What mates leave free.
+    pub freedom: Vec<String>,
     /// Whether it used bodies that were in the scene before it.
     pub reads_bodies: bool,
 }
@@ -43,6 +45,7 @@ impl Outcome {
         self.parameters.extend(later.parameters);
         self.requirements.extend(later.requirements);
         self.warnings.extend(later.warnings);
+        self.freedom.extend(later.freedom);
     }
 
     pub fn verdicts(&self) -> impl Iterator<Item = String> {

@@ -19,7 +19,7 @@ fn boolean(given: &Given, operation: Boolean, tools: &[Shape]) -> Result<Value> 
 }
 
 pub fn compound(given: &Given, shapes: &[Shape]) -> Result<Shape> {
-    given.run.host.settings().limits.allow_solids(shapes.iter().map(|shape| shape.parts().len()).sum())?;
+    given.run.host.settings().limits.allow_solids(shapes.iter().map(|shape| shape.part_count()).sum())?;
     Ok(Shape::compound(shapes)?)
 }
 

@@ -67,6 +67,11 @@ impl<'a> Sites<'a> {
         self.stack = calls[calls.len().saturating_sub(MOST_CALLS)..].into();
     }
 
+    /// The line of the script's own statement that is under way.
+    pub fn line(&self) -> usize {
+        self.stack.first().map_or(0, |call| self.source.place(call).line)
+    }
+
     fn turn(&mut self, key: u64, subject: u64) -> usize {
         let turns = self.turns.entry((key, subject)).or_default();
         std::mem::replace(turns, *turns + 1)
@@ -89,7 +94,7 @@ impl<'a> Sites<'a> {
             hash(format_args!("{variable:?} {text}")),
             hash(variable.as_ref().map_or(masked, |name| format!("{name} {kind}"))),
         );
-        let line = self.stack.first().map_or(0, |call| self.source.place(call).line as u32);
+        let line = self.line() as u32;
         Origin {
             stem: variable.unwrap_or(format!("{kind}_{:04x}", key as u16)),
             key,

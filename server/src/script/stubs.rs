@@ -43,11 +43,18 @@ const TYPES: [(&str, &str); 7] = [
     (
         "float",
         "width height depth length angle thickness distance distance2 diameter spacing taper twist pitch turns tolerance \
-        bottom_radius top_radius major_radius minor_radius point_angle dx dy u v t z min max roughness metallic",
+        bottom_radius top_radius major_radius minor_radius point_angle dx dy u v t z min max roughness metallic \
+        density module pressure_angle backlash ratio lead",
     ),
-    ("int", "count sides nx ny"),
-    ("bool", "closed ruled taut both frenet outward parting skip_failed clockwise export_step replace sqlite"),
-    ("str", "name id spec text font layer join message description source_body_id"),
+    ("int", "count sides nx ny teeth"),
+    (
+        "bool",
+        "closed ruled taut both frenet outward parting skip_failed clockwise export_step replace sqlite cut_thread keyway",
+    ),
+    (
+        "str",
+        "name id spec text font layer join message description source_body_id standard kind fit follows part_number material parent",
+    ),
     (
         "Point",
         "origin center normal midpoint through point tangent x_direction neutral_point plane_origin axis_point axis_origin \

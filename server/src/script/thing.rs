@@ -13,7 +13,7 @@ use std::rc::Rc;
 pub const MODULE: &str = "occtmcp";
 
 /// Each class, with the name that the calls of its instances are listed under.
-pub const CLASSES: [(&str, &str); 14] = [
+pub const CLASSES: [(&str, &str); 15] = [
     ("Shape", "shape"),
     ("Wire", "wire"),
     ("Profile", "profile"),
@@ -24,6 +24,7 @@ pub const CLASSES: [(&str, &str); 14] = [
     ("Axis", "axis"),
     ("Plane", "plane"),
     ("Places", "places"),
+    ("Parts", "parts"),
     ("Bounds", "bounds"),
     ("Hit", "hit"),
     ("Hole", "hole"),
@@ -124,7 +125,12 @@ impl fmt::Display for Thing {
             Self::Plane(plane) => {
                 write!(f, "Plane({}, {}, {})", point(plane.origin()), point(plane.normal()), point(plane.axes()[0]))
             }
-            Self::Shape(shape) => write!(f, "<shape: {} solids, {} faces>", shape.solid_count(), shape.faces().len()),
+            Self::Shape(shape) => write!(
+                f,
+                "<shape: {} solids, {} faces>",
+                shape.solid_count(),
+                shape.count(kernel_adapter::Entity::Face)
+            ),
             Self::Face(_, index) | Self::Edge(_, index) => write!(f, "{}[{index}]", self.owner()),
             Self::Hit(_, hit) => write!(f, "<hit at {}>", point(hit.spot.point)),
             Self::Hole(_, hole) => {

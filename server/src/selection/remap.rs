@@ -6,12 +6,13 @@ use super::target::Target;
 use crate::failure::{Result, fail};
 use crate::fields::to_json;
 use crate::naming::names::Names;
+use crate::naming::notes;
 use crate::scene::{Mark, Note, Scene, Selection, State, Step, Successors};
 use kernel_adapter::{Entity, Thread, Transform};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::collections::hash_map::Entry;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 /// How a selection was followed, from the surest way to the least.
 #[derive(Clone, Copy, PartialEq, Deserialize, Serialize, JsonSchema)]
@@ -62,6 +63,12 @@ fn routes(state: &State, from: u64) -> Vec<(String, Vec<Step>)> {
         .collect();
     routes.sort_by_key(|(_, route)| (copies(route) == 0, route.last().map(|step| step.to)));
     routes
+}
+
+/// The bodies that the marks of tools may be on.
+pub fn marked_bodies(state: &State) -> BTreeSet<String> {
+    let revisions = BTreeSet::from_iter(state.marks.iter().map(|mark| mark.revision));
+    revisions.into_iter().flat_map(|revision| routes(state, revision)).map(|route| route.0).collect()
 }
 
 /// The first revision of a body's unbroken run of edits.
@@ -166,8 +173,19 @@ impl Mapper {
         Ok(outputs)
     }
 
-    /// The marks that are on a body, each with the faces that it has now.
+    /// The marks that are on a body, each with the faces that it has now: first its script's, and then those of tools.
     pub fn marks_on(&mut self, scene: &mut Scene, body: &str) -> Result<Vec<Mark>> {
+        let target = self.target(scene, body)?;
+        let noted = notes::threads(&target.shape).into_iter().map(|(note, faces)| Mark {
+            revision: target.revision,
+            faces,
+            note,
+        });
+        Ok([noted.collect(), self.recorded_on(scene, body)?].concat())
+    }
+
+    /// Only those of tools.
+    pub fn recorded_on(&mut self, scene: &mut Scene, body: &str) -> Result<Vec<Mark>> {
         let mut marks = scene.state()?.marks.clone();
         for mark in &mut marks {
             for face in std::mem::take(&mut mark.faces) {

@@ -40,7 +40,7 @@ fn material(color: Option<Color>, about: &About) -> Material {
 struct Document {
     root: Root,
     buffer: Vec<u8>,
-roots: Vec<Index<Node>>,
+    roots: Vec<Index<Node>>,
 }
 
 impl Document {
@@ -101,43 +101,53 @@ impl Document {
         };
         let primitives = by_color.iter().zip(palette).filter(|found| !found.0.is_empty()).map(primitive).collect();
         let name = Some(about.name.clone());
-self.root.push(Mesh { name, primitives, weights: None, extensions: None, extras: Default::default() })
-}
+        self.root.push(Mesh { name, primitives, weights: None, extensions: None, extras: Default::default() })
+    }
 
-fn add_node(&mut self, node: Node, parent: Option<Index<Node>>) -> Index<Node> {
-let index = self.root.push(node);
-match parent {
-Some(parent) => self.root.nodes[parent.value()].children.get_or_insert_default().push(index),
-None => self.roots.push(index),
-}
-index
-}
+    fn add_node(&mut self, node: Node, parent: Option<Index<Node>>) -> Index<Node> {
+        let index = self.root.push(node);
+        match parent {
+            Some(parent) => self.root.nodes[parent.value()].children.get_or_insert_default().push(index),
+            None => self.roots.push(index),
+        }
+        index
+    }
 }
 
 fn node(level: &Level) -> Node {
-let by = level.transform();
-let axes = [Vec3::unit_x(), Vec3::unit_z(), -Vec3::unit_y()].map(|axis| upright(by.direction(axis)));
-let columns = [axes[0], axes[1], axes[2], upright(by.point(Vec3::zero()) / MM_IN_A_METRE)];
-let matrix = std::array::from_fn(|at| columns[at / 4].get(at % 4).map_or(f32::from(at == 15), |c| c + 0.0));
-let name = if level.instance.is_empty() { &level.product } else { &level.instance };
-Node { name: Some(name.clone()), matrix: (by != Transform::identity()).then_some(matrix), ..Default::default() }
+    let by = level.transform();
+    let axes = [Vec3::unit_x(), Vec3::unit_z(), -Vec3::unit_y()].map(|axis| upright(by.direction(axis)));
+    let columns = [axes[0], axes[1], axes[2], upright(by.point(Vec3::zero()) / MM_IN_A_METRE)];
+    let matrix = std::array::from_fn(|at| columns[at / 4].get(at % 4).map_or(f32::from(at == 15), |c| c + 0.0));
+    let name = if level.instance.is_empty() { &level.product } else { &level.instance };
+    Node { name: Some(name.clone()), matrix: (by != Transform::identity()).then_some(matrix), ..Default::default() }
 }
 
 pub fn write(meshes: &[Painted], uses: &[Use], binary: bool) -> Vec<u8> {
-let (mut document, mut written, mut levels) = (Document::default(), vec![None; meshes.len()], rustc_hash::FxHashMap::default());
-for used in uses {
-let mesh = Some(*written[used.part].get_or_insert_with(|| document.add_mesh(&meshes[used.part])));
-let mut holder = None;
-for level in used.path {
-let key = (holder.map(|node: Index<Node>| node.value()), &level.key, level.placement.map(|row| row.map(f64::to_bits)));
-holder = Some(*levels.entry(key).or_insert_with(|| document.add_node(node(level), holder)));
-}
-match holder.map(|holder| &mut document.root.nodes[holder.value()]).filter(|node| node.mesh.is_none()) {
-Some(node) => node.mesh = mesh,
-None => _ = document.add_node(Node { name: Some(meshes[used.part].about.name.clone()), mesh, ..Default::default() }, holder),
-}
-}
-let Document { mut root, buffer, roots: nodes } = document;
+    let (mut document, mut written, mut levels) =
+        (Document::default(), vec![None; meshes.len()], rustc_hash::FxHashMap::default());
+    for used in uses {
+        let mesh = Some(*written[used.part].get_or_insert_with(|| document.add_mesh(&meshes[used.part])));
+        let mut holder = None;
+        for level in used.path {
+            let key = (
+                holder.map(|node: Index<Node>| node.value()),
+                &level.key,
+                level.placement.map(|row| row.map(f64::to_bits)),
+            );
+            holder = Some(*levels.entry(key).or_insert_with(|| document.add_node(node(level), holder)));
+        }
+        match holder.map(|holder| &mut document.root.nodes[holder.value()]).filter(|node| node.mesh.is_none()) {
+            Some(node) => node.mesh = mesh,
+            None => {
+                _ = document.add_node(
+                    Node { name: Some(meshes[used.part].about.name.clone()), mesh, ..Default::default() },
+                    holder,
+                )
+            }
+        }
+    }
+    let Document { mut root, buffer, roots: nodes } = document;
     root.scene = Some(root.push(Scene { nodes, name: None, extensions: None, extras: Default::default() }));
     root.asset.generator = Some("occtmcp".into());
     let embedded = || {

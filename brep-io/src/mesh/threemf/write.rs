@@ -8,13 +8,13 @@ const TYPES: &str = r#"<Types xmlns="http://schemas.openxmlformats.org/package/2
 const RELATIONSHIPS: &str = r#"<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships"><Relationship Target="/3D/3dmodel.model" Id="rel0" Type="http://schemas.microsoft.com/3dmanufacturing/2013/01/3dmodel"/></Relationships>"#;
 
 fn attribute(text: &str) -> String {
-escape(text.replace(|c: char| c.is_control() || c == '\u{fffe}' || c == '\u{ffff}', " ")).into()
+    escape(text.replace(|c: char| c.is_control() || c == '\u{fffe}' || c == '\u{ffff}', " ")).into()
 }
 
 /// Writes the materials and the objects of a component, numbered from after `last`. The last object is all of it.
 fn resources(xml: &mut String, painted: &Painted, last: &mut usize) {
     let name = attribute(&painted.about.name);
-let mut material = String::new();
+    let mut material = String::new();
     if painted.palette.iter().any(Option::is_some) {
         *last += 1;
         _ = write!(xml, r#"<basematerials id="{last}">"#);
@@ -50,24 +50,26 @@ let mut material = String::new();
 }
 
 fn model(meshes: &[Painted], uses: &[Use]) -> String {
-let mut xml = String::from(
-r#"<model unit="millimeter" xmlns="http://schemas.microsoft.com/3dmanufacturing/core/2015/02"><resources>"#,
-);
-let (mut last, mut build, mut objects) = (0, String::new(), vec![None; meshes.len()]);
-for used in uses {
-let object = *objects[used.part].get_or_insert_with(|| {
-resources(&mut xml, &meshes[used.part], &mut last);
-last
-});
-_ = write!(build, r#"<item objectid="{object}""#);
-if let Some(leaf) = used.path.last() {
-let numbers = Vec::from_iter((0..12).map(|at| (used.placement.rows()[at % 3][at / 3] + 0.0).to_string()));
-_ = write!(build, r#" transform="{}""#, numbers.join(" "));
-build.extend((!leaf.part_number.is_empty()).then(|| format!(r#" partnumber="{}""#, attribute(&leaf.part_number))));
-}
-build += "/>";
-}
-format!("{xml}</resources><build>{build}</build></model>")
+    let mut xml = String::from(
+        r#"<model unit="millimeter" xmlns="http://schemas.microsoft.com/3dmanufacturing/core/2015/02"><resources>"#,
+    );
+    let (mut last, mut build, mut objects) = (0, String::new(), vec![None; meshes.len()]);
+    for used in uses {
+        let object = *objects[used.part].get_or_insert_with(|| {
+            resources(&mut xml, &meshes[used.part], &mut last);
+            last
+        });
+        _ = write!(build, r#"<item objectid="{object}""#);
+        if let Some(leaf) = used.path.last() {
+            let numbers = Vec::from_iter((0..12).map(|at| (used.placement.rows()[at % 3][at / 3] + 0.0).to_string()));
+            _ = write!(build, r#" transform="{}""#, numbers.join(" "));
+            build.extend(
+                (!leaf.part_number.is_empty()).then(|| format!(r#" partnumber="{}""#, attribute(&leaf.part_number))),
+            );
+        }
+        build += "/>";
+    }
+    format!("{xml}</resources><build>{build}</build></model>")
 }
 
 pub fn write(meshes: &[Painted], uses: &[Use]) -> Vec<u8> {

@@ -31,12 +31,13 @@ fn export(path: &Path) -> Result<(&'static str, Value)> {
         "png" => ("render_preview", json!({"outputPath": name})),
         "dxf" | "svg" | "pdf" => ("generate_drawing", json!({"outputPath": name})),
         "step" | "stp" => ("export_scene", json!({"outputPath": name, "format": "step"})),
+        "csv" => ("bill_of_materials", json!({"outputPath": name})),
         "igs" => ("export_scene", json!({"outputPath": name, "format": "iges"})),
         format @ ("brep" | "iges" | "stl" | "obj" | "3mf" | "gltf" | "glb") => {
             ("export_scene", json!({"outputPath": name, "format": format}))
         }
         _ => bail!(
-            "Cannot tell what to write to {name}: the extension must be .step, .stp, .iges, .igs, .brep, .stl, .obj, .3mf, .gltf, .glb, .png, .dxf, .svg or .pdf."
+            "Cannot tell what to write to {name}: the extension must be .step, .stp, .iges, .igs, .brep, .stl, .obj, .3mf, .gltf, .glb, .png, .dxf, .svg, .pdf or .csv."
         ),
     })
 }

@@ -13,7 +13,7 @@ use serde_with::skip_serializing_none;
 use std::path::Path;
 
 pub fn tools() -> Vec<Tool> {
-    let inspect = "Gives the tree of a STEP file or of a body imported from one: names, colours, placements and named values. Other files are one level.";
+    let inspect = "Gives the tree of a STEP file, a body or the scene: names, colours, placements and named values. Other files are one level.";
     let set = "Copies a STEP file, with named values set on the document or on one component. inspect_assembly reads them back.";
     vec![
         Tool::new("inspect_assembly", Effect::Reads, inspect_assembly, inspect),
@@ -59,17 +59,20 @@ fn inspect_assembly(scene: &mut Scene, Inspect { body_id, input_path, depth }: I
                 format => tree::of_components(&scene.settings.read(path, format)?.components, &name),
             }
         }
-        (None, Some(id)) => {
-            let body = scene.body(id)?;
-            let components = scene.components(std::slice::from_ref(&body))?;
+        (None, id) => {
+            let bodies = scene.bodies(id.clone().map(|id| vec![id]))?;
+            let Some(name) = bodies.first().map(|first| if id.is_some() { first.file.clone() } else { "scene".into() })
+            else {
+                fail!("The scene is empty. Give an inputPath.")
+            };
+            let components = crate::assembly::occurrences::Assembly::of(scene, bodies)?.components(scene)?;
             let is_exact = components.iter().all(|component| component.shape.triangle_count() == 0);
             if is_exact && components.iter().any(|component| component.about.path.len() > 1) {
-                of_step(brep_io::write_step(&components)?, &body.file, &body.file)?
+                of_step(brep_io::write_step(&components)?, &name, &name)?
             } else {
-                tree::of_components(&components, &body.file)
+                tree::of_components(&components, &name)
             }
         }
-        (None, None) => fail!("Give inputPath or bodyId."),
     };
     Ok(Assembly {
         name: root.name.clone(),

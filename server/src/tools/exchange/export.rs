@@ -1,6 +1,7 @@
 //! Bodies out of the scene.
 
 use super::mesh::Fineness;
+use crate::assembly::occurrences::Assembly;
 use crate::failure::{Result, fail};
 use crate::fields::name_of;
 use crate::protocol::reply::Told;
@@ -52,8 +53,8 @@ impl OutputFormat {
             Self::Iges => ("points", |part| matches!(part, Part::Vertex(_))),
             _ => ("curves or points", |part| matches!(part, Part::Wire(_) | Part::Edge(_) | Part::Vertex(_))),
         };
-        let lost = shape.parts().iter().filter(is_lost).count();
-        (lost > 0).then_some((what, lost == shape.parts().len()))
+        let lost = shape.instances().iter().flat_map(|each| each.original().0.parts()).filter(is_lost).count();
+        (lost > 0).then_some((what, lost == shape.part_count()))
     }
 }
 
@@ -98,7 +99,10 @@ fn export_scene(scene: &mut Scene, given: Export) -> Result<Told<Exported>> {
     if written.is_empty() {
         fail!("No bodies to export: the shapes have no faces. {}", warnings.join(" "));
     }
-    let (components, bodies) = (scene.components(&written)?, written);
+    let assembly = Assembly::of(scene, written)?;
+    let has_tree =
+        matches!(given.format, OutputFormat::Step | OutputFormat::Gltf | OutputFormat::Glb | OutputFormat::ThreeMf);
+    let (components, bodies) = (if has_tree { assembly.components(scene)? } else { assembly.flat() }, &assembly.bodies);
     let mesh = |format: MeshFormat| brep_io::write_mesh(&components, format, given.fineness.quality(scene));
     let bytes = match given.format {
         OutputFormat::Step => brep_io::write_step(&components)?,

@@ -145,7 +145,8 @@ fn boolean_op(scene: &mut Scene, given: Combine) -> Result<Told<Constructed>> {
     let (shape, history) =
         makeup.boolean(&first, operation, &second).map_err(|error| Failure::from(error).during(step))?;
     let makeup = makeup.edited(&first, &shape, &history);
-    let (facts, loaded) = (Facts::of(&shape).after_boolean(operation, &first), Loaded::new(shape));
+    let (facts, loaded) =
+        (Facts::of(&shape).after_boolean(operation, &first), Loaded::new(shape.keeping_instances_of(&first)));
     let mut parents =
         vec![Parent::through(scene.revision(&a)?, &history, 0), Parent::through(scene.revision(&b)?, &history, 1)];
     parents.dedup_by_key(|parent| parent.revision);

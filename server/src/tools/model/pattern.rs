@@ -60,7 +60,7 @@ fn mirror_or_pattern(scene: &mut Scene, given: Pattern) -> Result<Told<Construct
     let (shape, new) = (scene.operand(&id)?.1, given.output_body_id.unwrap_or_else(|| format!("{kind}-{id}")));
     scene.require_free(&new)?;
     let limits = scene.settings.limits;
-    let allowed = |count: usize| limits.allow_solids(count.saturating_mul(shape.parts().len())).map(|()| count);
+    let allowed = |count: usize| limits.allow_solids(count.saturating_mul(shape.part_count())).map(|()| count);
     let (copies, transform, pattern) = match given.kind {
         PatternKind::Mirror => {
             let plane_normal = needed(&mut params.plane_normal, "planeNormal", kind)?;

@@ -15,7 +15,7 @@ use serde_with::skip_serializing_none;
 macro_rules! examples {
     ($($name:literal),*) => { [$(($name, include_str!(concat!("../../../examples/", $name, ".py")))),*] };
 }
-const EXAMPLES: [(&str, &str); 11] = examples!(
+const EXAMPLES: [(&str, &str); 13] = examples!(
     "bearing-block",
     "bracket",
     "enclosure",
@@ -26,7 +26,9 @@ const EXAMPLES: [(&str, &str); 11] = examples!(
     "bottle",
     "fan",
     "case",
-    "motor-mount"
+    "motor-mount",
+    "gearbox",
+    "clamp"
 );
 
 pub fn tools() -> Vec<Tool> {
@@ -46,7 +48,7 @@ pub fn tools() -> Vec<Tool> {
 struct Ask {
     /// script, examples, stubs, tools, or mcp_tools (default).
     category: Option<String>,
-    /// Only one example, or one part of script: solids, edits, places, sketches, asking, context, or a call.
+    /// Only one example, or one part of script: solids, edits, places, sketches, asking, context, assemblies, or a call.
     topic: Option<String>,
 }
 

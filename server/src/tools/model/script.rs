@@ -10,7 +10,7 @@ use crate::recipe::install::adopt;
 use crate::recipe::replay::{Replay, replay};
 use crate::scene::{Access, Body, Choices, Language, Scene, pretty};
 use crate::script;
-use crate::script::{Condition, Outcome, Parameter};
+use crate::script::{Condition, Emitted, Outcome, Parameter};
 use crate::tools::call::call_within;
 use crate::tools::scene::bodies::ListedBody;
 use schemars::JsonSchema;
@@ -29,7 +29,7 @@ boss = Shape.extrude(Wire.circle(9).on(top), length=14)  # taper=, twist=, until
 part = plate + boss - Shape.cylinder(2, 20, at=(0, 0, -9)).copies(Places.grid(48, 28, 2, 2))
 part = part.drilled((0, 0, 17), (0, 0, -1), diameter=8)
 part = part.filleted(2, edges=[e for e in part.edges() if e.convexity == "concave"])
-Also: Shape.cone, sphere, revolve, sweep, loft; chamfered, shelled, drafted, tapped, embossed, rib; Wire.rectangle, polygon, slot, hull, text, path(p).line_to(q).arc_to(r, radius=5).close(); Plane.XZ, Vec; translated, rotated(axis, angle), mirrored; math, print, param(name, default). Several bodies: ctx = ScriptContext(); ctx.add(shape, id=, color=); ctx.emit(). The rest: get_api_reference, category "script"."#;
+Also: Shape.cone, sphere, revolve, sweep, loft; chamfered, shelled, drafted, tapped, embossed, rib; Wire.rectangle, polygon, slot, hull, text, path(p).line_to(q).arc_to(r, radius=5).close(); Plane.XZ, Vec; translated, rotated(axis, angle), mirrored; math, print, param(name, default). Assemblies: ctx = ScriptContext(); ctx.add(shape, id=, color=); ctx.emit(); mated, Parts.screw, ctx.joint. The rest: get_api_reference, category "script"."#;
 
 pub fn tools() -> Vec<Tool> {
     let description = "Runs the script again with new values for its param() calls, and repeats the edits made since on the faces and edges of the same names. Says what changed.";
@@ -55,11 +55,13 @@ struct Said {
     parameters: Vec<Parameter>,
     requirements: Vec<Condition>,
     warnings: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    freedom: Option<Vec<String>>,
 }
 
 impl From<Outcome> for Said {
-    fn from(Outcome { output, parameters, requirements, warnings, .. }: Outcome) -> Self {
-        Self { output, parameters, requirements, warnings }
+    fn from(Outcome { output, parameters, requirements, warnings, freedom, .. }: Outcome) -> Self {
+        Self { output, parameters, requirements, warnings, freedom: crate::fields::unless_empty(freedom) }
     }
 }
 
@@ -98,7 +100,8 @@ fn execute_script(scene: &mut Scene, arguments: Execute) -> Result<Told<Executed
     let values = arguments.parameters.unwrap_or_default();
     let mut outcome = script::run(&arguments.code, Language::Python, values.clone(), false, scene).map_err(failed)?;
     outcome.require_parameters(&values).map_err(failed)?;
-    let made = if outcome.emitted.bodies.is_empty() && outcome.emitted.graphs.is_empty() && !is_new {
+    let Emitted { bodies, graphs, joints, .. } = &outcome.emitted;
+    let made = if bodies.is_empty() && graphs.is_empty() && joints.is_empty() && !is_new {
         outcome.warnings.push("The script added no bodies, so the scene is unchanged. clear_scene empties it.".into());
         Vec::new()
     } else {
@@ -110,15 +113,19 @@ fn execute_script(scene: &mut Scene, arguments: Execute) -> Result<Told<Executed
         ..=MOST_BODIES => pretty(manifest),
         count => format!("({count} bodies: see get_scene)"),
     };
-    let sentences = made.iter().take(MOST_BODIES).map(|(body, facts)| facts.sentence(&body.key()));
-    let summary =
-        sentences.chain(outcome.warnings.iter().cloned()).chain(outcome.verdicts()).collect::<Vec<_>>().join("\n");
+    let facts = Vec::from_iter(made.iter().take(MOST_FACTS).map(|(_, shape)| Facts::of(shape)));
+    let sentences = made.iter().zip(&facts).take(MOST_BODIES).map(|((body, _), facts)| facts.sentence(&body.key()));
+    let summary = sentences
+        .chain(outcome.warnings.iter().chain(&outcome.freedom).cloned())
+        .chain(outcome.verdicts())
+        .collect::<Vec<_>>()
+        .join("\n");
     let output = format!("{}Script output: {} bodies written to {folder}", outcome.output, made.len());
     let text =
         format!("Script executed successfully.{title}\n\nOutput:\n{output}\n\nManifest:\n{listing}\n\n{summary}");
-    let built = |(rank, (body, facts)): (usize, (Body, Facts))| Built {
+    let built = |(rank, (body, _)): (usize, (Body, _))| Built {
         body: body.into(),
-        facts: (rank < MOST_FACTS).then_some(facts.figures),
+        facts: facts.get(rank).map(|facts| facts.figures.clone()),
     };
     let bodies = made.into_iter().enumerate().map(built).collect();
     Ok(Told(text, Executed { description: manifest.description.clone(), bodies, summary, said: outcome.into() }))

@@ -178,18 +178,10 @@ struct Renamed {
     renamed: Ids,
 }
 
-fn change_entry(scene: &mut Scene, id: &str, body: Body) -> Result<()> {
-    let manifest = scene.edit()?;
-    if let Some(at) = manifest.position(id) {
-        manifest.bodies[at] = body;
-    }
-    Ok(())
-}
-
 fn rename_body(scene: &mut Scene, Rename { body_id: old, new_body_id: new }: Rename) -> Result<Told<Renamed>> {
     let body = scene.body(&old)?;
     scene.require_free(&new)?;
-    change_entry(scene, &old, Body { id: Some(new.clone()), ..body })?;
+    scene.change_entry(&old, Body { id: Some(new.clone()), ..body })?;
     scene.rename_references(&old, &new)?;
     Ok(Told(format!("Renamed \"{old}\" → \"{new}\"."), Renamed { renamed: Ids { from: old, to: new } }))
 }
@@ -233,7 +225,7 @@ fn set_appearance(scene: &mut Scene, mut given: Appearance) -> Result<Told<Updat
     }
     (body.roughness, body.metallic) = (given.roughness.or(body.roughness), given.metallic.or(body.metallic));
     (body.name, given.color) = (given.name.clone().or(body.name), given.color.and(body.color.clone()));
-    change_entry(scene, &given.body_id, body)?;
+    scene.change_entry(&given.body_id, body)?;
     let line = |(key, value): (String, Value)| {
         format!("\n  {key}: {}", value.as_str().map_or(value.to_string(), String::from))
     };

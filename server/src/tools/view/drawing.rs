@@ -1,15 +1,16 @@
 //! `generate_drawing`.
 
+use crate::assembly::occurrences::{Assembly, Occurrence};
 use crate::failure::{Failure, Result, fail};
 use crate::fields::unquoted;
 use crate::formats::extension;
 use crate::protocol::arguments::parse;
 use crate::protocol::reply::Pictured;
 use crate::protocol::tool::{Effect, Tool};
-use crate::scene::{Format, Mark, Note, Scene};
+use crate::scene::{Body, Format, Mark, Note, Scene};
 use crate::selection::remap::Mapper;
 use render::drawing::spec::{CenterMark, Spec, Switch};
-use render::drawing::{Drawing, Part};
+use render::drawing::{Drawing, MOST_INSTANCES, Part};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -33,7 +34,7 @@ struct Draw {
     body_ids: Option<Vec<String>>,
     /// .dxf, .svg or .pdf.
     output_path: String,
-    /// Any of: sheet {size, orientation, projection, scale}, views ["front", ...], title {title, material, ...}, autoDimensions, sections [{name, plane: {origin, normal}}], dimensions, detailViews, centerlines, centermarks, cosmeticThreads, surfaceFinish, gdt, tangentEdges. get_api_reference with category "tools" has every field.
+    /// Any of: sheet {size, orientation, projection, scale}, views ["front", ...], title {title, material, ...}, autoDimensions, sections [{name, plane: {origin, normal}}], dimensions, detailViews, centerlines, centermarks, cosmeticThreads, surfaceFinish, gdt, tangentEdges, explode. get_api_reference with category "tools" has every field.
     spec: Option<Map<String, Value>>,
 }
 
@@ -118,6 +119,30 @@ struct Drawn {
     part_count: usize,
 }
 
+/// Each occurrence, under the name of its part; or each body whole, if there are too many of those.
+fn parts(scene: &mut Scene, bodies: Vec<Body>) -> Result<Vec<Part>> {
+    let (assembly, mut mapper) = (Assembly::of(scene, bodies)?, Mapper::default());
+    if assembly.bodies.is_empty() {
+        fail!("No bodies to draw.");
+    } else if (2..=MOST_INSTANCES).contains(&assembly.occurrences.len()) {
+        let part = |each: &Occurrence| Part {
+            shape: each.shape.clone(),
+            name: assembly.parts[each.part].name.clone(),
+            threads: Vec::new(),
+        };
+        return Ok(assembly.occurrences.iter().map(part).collect());
+    }
+    let thread = |mark: Mark| match mark.note {
+        Note::Thread { spec, length, .. } => Some((*mark.faces.first()?, spec.replace('x', "×"), length)),
+        Note::Hole { .. } => None,
+    };
+    let whole = |body: &Body| {
+        let threads = mapper.marks_on(scene, &body.key())?.into_iter().rev().filter_map(thread).collect();
+        Ok(Part { shape: scene.load(body)?.shape, name: body.name.clone().unwrap_or(body.key()), threads })
+    };
+    assembly.bodies.iter().take(MOST_INSTANCES + 1).map(whole).collect()
+}
+
 fn generate_drawing(scene: &mut Scene, given: Draw) -> Result<Pictured<Drawn>> {
     let ending = extension(&given.output_path);
     let (write, format): (fn(&Drawing) -> Vec<u8>, _) = match ending.as_str() {
@@ -131,18 +156,8 @@ fn generate_drawing(scene: &mut Scene, given: Draw) -> Result<Pictured<Drawn>> {
         spec(given.spec.unwrap_or_default(), ending == "dxf")?,
         given.body_ids.filter(|ids| !ids.is_empty()).or(given.body_id.map(|id| vec![id])),
     );
-    let (mut parts, mut mapper) = (Vec::new(), Mapper::default());
-    for body in ids.map_or(scene.bodies(None), |ids| ids.iter().map(|id| scene.body(id)).collect())? {
-        let thread = |mark: Mark| match mark.note {
-            Note::Thread { spec, length, .. } => Some((*mark.faces.first()?, spec.replace('x', "×"), length)),
-            Note::Hole { .. } => None,
-        };
-        let threads = mapper.marks_on(scene, &body.key())?.into_iter().rev().filter_map(thread).collect();
-        parts.push(Part { shape: scene.load(&body)?.shape, name: body.name.clone().unwrap_or(body.key()), threads });
-    }
-    if parts.is_empty() {
-        fail!("No bodies to draw.");
-    }
+    let bodies = ids.map_or(scene.bodies(None), |ids| ids.iter().map(|id| scene.body(id)).collect())?;
+    let (body_count, parts) = (bodies.len(), parts(scene, bodies)?);
     let drawing =
         Drawing::new(&parts, &spec).map_err(|error| Failure::new(format!("Cannot make the drawing: {error}.")))?;
     let bytes = write(&drawing);
@@ -160,7 +175,7 @@ fn generate_drawing(scene: &mut Scene, given: Draw) -> Result<Pictured<Drawn>> {
         section_count: spec.sections.map_or(0, |all| all.len()),
         detail_count: spec.detail_views.map_or(0, |all| all.len()),
         component_count: parts.len(),
-        body_count: parts.len(),
+        body_count,
         part_count: if parts.len() > 1 { parts.len() } else { 0 },
     };
     Ok(Pictured(png, drawn))

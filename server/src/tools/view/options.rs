@@ -1,7 +1,7 @@
 //! The options of a picture, and what is drawn for them.
 
 use crate::annotate::aids::shown_aids;
-use crate::failure::{Result, fail};
+use crate::failure::{Failure, Result, fail};
 use crate::scene::{Body, Scene};
 use crate::selection::id::SelectionId;
 use crate::selection::remap::Mapper;
@@ -74,6 +74,8 @@ pub struct Options {
     /// Writes their indices on them.
     labels: Option<Labels>,
     axes: Option<bool>,
+    /// Pulls the parts apart, by this many times their distances from the middle.
+    pub explode: Option<f64>,
 }
 
 fn background(name: &str) -> Option<[f64; 4]> {
@@ -160,12 +162,18 @@ pub fn setting(scene: &mut Scene, ids: Option<Vec<String>>, given: Options) -> R
     if given.camera_position.is_some() != given.camera_target.is_some() {
         warnings.push("cameraPosition and cameraTarget work only together, so the preset was used.".into());
     }
-    if given.render_annotations != Some(false) {
+    let explode = given.explode.filter(|&factor| factor != 0.0);
+    if given.render_annotations != Some(false) && explode.is_none() {
         let shown = |id: &str| listed.len() == all || listed.iter().any(|body| body.key() == id);
         options.aids = shown_aids(scene, shown, &mut warnings);
     }
     let drawn = listed.iter().map(|body| Ok(render::Body::new(scene.load(body)?.shape, body.shown_color())));
     let mut drawn = drawn.collect::<Result<Vec<_>>>()?;
+    if let Some(factor) = explode {
+        let moved = render::exploded(&Vec::from_iter(drawn.iter().map(|body| body.shape.clone())), factor);
+        let moved = moved.map_err(|error| Failure::new(format!("Cannot draw the scene: {error}.")))?;
+        drawn.iter_mut().zip(moved).for_each(|(body, shape)| body.shape = shape);
+    }
     highlight(scene, &given.highlight.unwrap_or_default(), &listed, &mut drawn)?;
     Ok(Setting { listed, drawn, options, warnings })
 }

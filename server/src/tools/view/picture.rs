@@ -119,6 +119,9 @@ struct UnderPixel {
 }
 
 fn pick_surface_point(scene: &mut Scene, given: Pick) -> Result<UnderPixel> {
+    if given.options.as_ref().is_some_and(|options| options.explode.is_some_and(|factor| factor != 0.0)) {
+        fail!("The points of an exploded picture are not the scene's. Pick from one with no explode.");
+    }
     let Setting { listed, drawn, options, .. } = setting(scene, given.body_ids, given.options.unwrap_or_default())?;
     let Some(picked) = render::pick(&drawn, &options, [given.screen_x, given.screen_y]).map_err(undrawn)? else {
         let [width, height] = options.size;
