@@ -43,9 +43,7 @@ fn moved_copies_are_one_part_in_every_file_and_after_a_restart() {
     let gltf = exported(&mut client, "gltf");
     assert_eq!(serde_json::from_slice::<Value>(&gltf).unwrap()["meshes"].as_array().unwrap().len(), 2);
     let threemf = brep_io::read_3mf(&exported(&mut client, "3mf"));
-    for contents in
-        [brep_io::read_step(&step), brep_io::read_gltf(&gltf, &|_| None), threemf].map(Result::unwrap)
-    {
+    for contents in [brep_io::read_step(&step), brep_io::read_gltf(&gltf, &|_| None), threemf].map(Result::unwrap) {
         let center: [f64; 3] = contents.components[5].shape.bounds().center().into();
         assert!(center.iter().zip([45.0, 15.0, 2.0]).all(|(a, b)| (a - b).abs() < 0.05), "{center:?}");
     }

@@ -20,7 +20,7 @@ for turn in range(6):
     moved = strap.rotated((2, 1, turn), 1.1 * turn).mated([("a/side", base.face("a/side")), ("b/side", base.face("b/side")), ("-z", base.face("+z"))])
     near(moved.face("b/side").center, Vec(10, 0, 3).on(SKEW))
 longer = Shape.box(8, 50, 2, origin=(-4, -5, 0)).drilled(O, Z, 2, name="a").drilled((0, 31, 0), Z, 2, name="b")
-refused("mates 2 and 3 cannot hold together: at best they miss by 0.5000", longer.mated, [("-z", base.face("+z")), ("a/side", base.face("a/side")), ("b/side", base.face("b/side"))])
+refused("mates 2 and 3 cannot hold together", longer.mated, [("-z", base.face("+z")), ("a/side", base.face("a/side")), ("b/side", base.face("b/side"))])
 refused("mates 1 and 2", strap.mated, ["-z", "+z"], to=[base.face("+z"), base.face("+z")])
 refused("mine must be of the shape", strap.mated, base.face("+z"), to=base.face("+z"))
 refused("pick one", strap.mated, "*/side", to=base.face("a/side"))

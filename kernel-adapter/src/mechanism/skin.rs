@@ -98,33 +98,36 @@ fn apply(map: &Affine, point: Vec3) -> Vec3 {
 
 /// The control points of the halves of some parabolas.
 fn halved<const N: usize>([start, control, end]: [[Vec3; N]; 3]) -> [[[Vec3; N]; 3]; 2] {
-let between = |a: [Vec3; N], b: [Vec3; N]| std::array::from_fn(|i| (a[i] + b[i]) / 2.0);
-let (early, late) = (between(start, control), between(control, end));
-[[start, early, between(early, late)], [between(early, late), late, end]]
+    let between = |a: [Vec3; N], b: [Vec3; N]| std::array::from_fn(|i| (a[i] + b[i]) / 2.0);
+    let (early, late) = (between(start, control), between(control, end));
+    [[start, early, between(early, late)], [between(early, late), late, end]]
 }
 
 /// A short motion.
 #[derive(Clone, Copy)]
 pub struct Leg {
-/// They give the control points of a point's parabola.
-maps: [Affine; 3],
-times: Range,
+    /// They give the control points of a point's parabola.
+    maps: [Affine; 3],
+    times: Range,
 }
 
 impl Leg {
-/// The one with a number, from the poses at the ends and the middles of all.
-pub fn of(poses: &[Transform], at: usize) -> Self {
-let map = |i: usize| [0, 1, 2, 3].map(|column| Vec3::from(poses[2 * at + i].rows().map(|row| row[column])));
-let [start, middle, end] = [0, 1, 2].map(map);
-Self { maps: [start, [0, 1, 2, 3].map(|i| middle[i] * 2.0 - (start[i] + end[i]) / 2.0), end], times: [at as f64, at as f64 + 1.0] }
-}
+    /// The one with a number, from the poses at the ends and the middles of all.
+    pub fn of(poses: &[Transform], at: usize) -> Self {
+        let map = |i: usize| [0, 1, 2, 3].map(|column| Vec3::from(poses[2 * at + i].rows().map(|row| row[column])));
+        let [start, middle, end] = [0, 1, 2].map(map);
+        Self {
+            maps: [start, [0, 1, 2, 3].map(|i| middle[i] * 2.0 - (start[i] + end[i]) / 2.0), end],
+            times: [at as f64, at as f64 + 1.0],
+        }
+    }
 
-fn halves(&self) -> [Self; 2] {
-let (maps, time) = (halved(self.maps), lerp(self.times, 0.5));
-[Self { maps: maps[0], times: [self.times[0], time] }, Self { maps: maps[1], times: [time, self.times[1]] }]
-}
+    fn halves(&self) -> [Self; 2] {
+        let (maps, time) = (halved(self.maps), lerp(self.times, 0.5));
+        [Self { maps: maps[0], times: [self.times[0], time] }, Self { maps: maps[1], times: [time, self.times[1]] }]
+    }
 
-/// A box round all the places that a box goes through.
+    /// A box round all the places that a box goes through.
     pub fn swept(&self, bounds: &Bounds) -> Bounds {
         let (center, half) = (bounds.center(), bounds.size() / 2.0);
         Bounds::around(self.maps.iter().map(|map| {
@@ -135,8 +138,9 @@ let (maps, time) = (halved(self.maps), lerp(self.times, 0.5));
 
     /// No point of a box goes further than this.
     pub fn length(&self, bounds: &Bounds) -> f64 {
-        let length =
-            |corner: Vec3| self.maps.windows(2).map(|two| apply(&two[0], corner).distance(apply(&two[1], corner))).sum();
+        let length = |corner: Vec3| {
+            self.maps.windows(2).map(|two| apply(&two[0], corner).distance(apply(&two[1], corner))).sum()
+        };
         bounds.corners().into_iter().map(length).fold(0.0, f64::max)
     }
 }
@@ -152,61 +156,75 @@ pub trait Watch {
 
 /// A search in which the second mesh moves. Motions shorter than `finest` are not halved.
 pub struct Search<'a, W> {
-pub finest: f64,
-pub watch: &'a mut W,
+    pub finest: f64,
+    pub watch: &'a mut W,
 }
 
 /// Branches of the two meshes over a leg, which come no nearer than `gap`.
 struct Job<'a> {
-nodes: [&'a Node; 2],
-leg: Leg,
-gap: f64,
-/// How far apart the middles of their boxes are.
-apart: f64,
+    nodes: [&'a Node; 2],
+    leg: Leg,
+    gap: f64,
+    /// How far apart the middles of their boxes are.
+    apart: f64,
 }
 
 type Node = RTreeNode<Cell>;
 
 fn bounds(node: &Node) -> Bounds {
-Bounds { min: node.envelope().lower().into(), max: node.envelope().upper().into() }
+    Bounds { min: node.envelope().lower().into(), max: node.envelope().upper().into() }
 }
 
 impl<'a> Job<'a> {
-fn new(nodes: [&'a Node; 2], leg: Leg) -> Self {
-let (still, swept) = (bounds(nodes[0]), leg.swept(&bounds(nodes[1])));
-Self { nodes, leg, gap: still.gap(&swept), apart: still.center().distance(swept.center()) }
-}
+    fn new(nodes: [&'a Node; 2], leg: Leg) -> Self {
+        let (still, swept) = (bounds(nodes[0]), leg.swept(&bounds(nodes[1])));
+        Self { nodes, leg, gap: still.gap(&swept), apart: still.center().distance(swept.center()) }
+    }
 }
 
 impl<W: Watch> Search<'_, W> {
-pub fn run(&mut self, [still, moving]: [&Tree; 2], legs: impl Iterator<Item = Leg>) {
-let pairs = |leg: Leg| still.root().children().iter().flat_map(move |a| moving.root().children().iter().map(move |b| Job::new([a, b], leg)));
-self.work_through(legs.flat_map(pairs));
-}
+    pub fn run(&mut self, [still, moving]: [&Tree; 2], legs: impl Iterator<Item = Leg>) {
+        let pairs = |leg: Leg| {
+            still
+                .root()
+                .children()
+                .iter()
+                .flat_map(move |a| moving.root().children().iter().map(move |b| Job::new([a, b], leg)))
+        };
+        self.work_through(&mut legs.flat_map(pairs));
+    }
 
-/// The nearest first, since what that finds may spare the others.
-fn work_through<'a>(&mut self, jobs: impl Iterator<Item = Job<'a>>) {
-let mut jobs = Vec::from_iter(jobs.filter(|job| self.watch.cares(job.gap, job.leg.times)));
-jobs.sort_by(|a, b| a.gap.total_cmp(&b.gap).then(a.apart.total_cmp(&b.apart)));
-for Job { nodes, leg, gap, .. } in jobs {
-if !self.watch.cares(gap, leg.times) {
-continue;
-}
-let size = |node: &Node| if let Node::Parent(_) = node { bounds(node).diagonal() } else { 0.0 };
-let (sizes, way) = (nodes.map(size), leg.swept(&Bounds::of([bounds(nodes[1]).center()])).diagonal());
-match nodes {
-[Node::Leaf(a), Node::Leaf(b)] => self.follow(a.corners, leg.maps.each_ref().map(|map| b.corners.map(|corner| apply(map, corner))), leg.times),
-_ if way > sizes[0].max(sizes[1]).max(self.finest) => self.work_through(leg.halves().into_iter().map(|half| Job::new(nodes, half))),
-[Node::Parent(a), b] if sizes[0] >= sizes[1] => self.work_through(a.children().iter().map(|a| Job::new([a, b], leg))),
-[a, b] => self.work_through(children(b).iter().map(|b| Job::new([a, b], leg))),
-}
-}
-}
+    /// The nearest first, since what that finds may spare the others.
+    fn work_through<'a>(&mut self, jobs: &mut dyn Iterator<Item = Job<'a>>) {
+        let mut jobs = Vec::from_iter(jobs.filter(|job| self.watch.cares(job.gap, job.leg.times)));
+        jobs.sort_by(|a, b| a.gap.total_cmp(&b.gap).then(a.apart.total_cmp(&b.apart)));
+        for Job { nodes, leg, gap, .. } in jobs {
+            if !self.watch.cares(gap, leg.times) {
+                continue;
+            }
+            let size = |node: &Node| if let Node::Parent(_) = node { bounds(node).diagonal() } else { 0.0 };
+            let (sizes, way) = (nodes.map(size), leg.swept(&Bounds::of([bounds(nodes[1]).center()])).diagonal());
+            match nodes {
+                [Node::Leaf(a), Node::Leaf(b)] => self.follow(
+                    a.corners,
+                    leg.maps.each_ref().map(|map| b.corners.map(|corner| apply(map, corner))),
+                    leg.times,
+                ),
+                _ if way > sizes[0].max(sizes[1]).max(self.finest) => {
+                    self.work_through(&mut leg.halves().into_iter().map(|half| Job::new(nodes, half)))
+                }
+                [Node::Parent(a), b] if sizes[0] >= sizes[1] => {
+                    self.work_through(&mut a.children().iter().map(|a| Job::new([a, b], leg)))
+                }
+                [a, b] => self.work_through(&mut children(b).iter().map(|b| Job::new([a, b], leg))),
+            }
+        }
+    }
 
     fn follow(&mut self, still: Triangle, [start, control, end]: [Triangle; 3], times: Range) {
         let ([early, late], time) = (halved([start, control, end]), lerp(times, 0.5));
-let [from, to] = triangle::closest(still, late[0]);
-let height = |point: &Vec3| point.dot(unit(to - from));
+        let [from, to] = triangle::closest(still, late[0]);
+        let height = |point: &Vec3| point.dot(unit(to - from));
         let least = [start, control, end].as_flattened().iter().map(height).fold(f64::MAX, f64::min);
         if self.watch.cares((least - still.iter().map(height).fold(f64::MIN, f64::max)).max(0.0), times) {
             let last = (0..3).all(|i| start[i].distance(control[i]) + control[i].distance(end[i]) < self.finest);

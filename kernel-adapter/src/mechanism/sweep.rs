@@ -184,9 +184,10 @@ impl Course<'_> {
             (self.crossable(pair, &relative), Meeting { after: 0.0, time: None }, SMALLEST);
         for at in 0..self.legs() {
             let leg = Leg::of(&relative, at);
-let speed = leg.length(&pair.shapes[1].original().0.bounding_box());
+            let speed = leg.length(&pair.shapes[1].original().0.bounding_box());
             loop {
-                Search { finest: FINEST * (a.depth + b.depth), watch: &mut watch }.run(trees.each_ref(), [leg].into_iter());
+                Search { finest: FINEST * (a.depth + b.depth), watch: &mut watch }
+                    .run(trees.each_ref(), [leg].into_iter());
                 let Some(time) = watch.time.take() else { break };
                 // Where a wall is thinner than the depth of its skin, that stands out of it. The true gap says how far is safe.
                 let mut next = time;
@@ -225,9 +226,9 @@ let speed = leg.length(&pair.shapes[1].original().0.bounding_box());
         // If the motion carries all of one into itself, the gap does not change.
         if self.crossable(pair, &relative).iter().all(|tree| tree.size() > 0) {
             let legs = (0..self.legs()).map(|at| Leg::of(&relative, at));
-Search { finest: watch.depth / 2.0, watch: &mut watch }.run([&a.tree(), &b.tree()], legs);
-}
-let mut found = vec![(0.0, start)];
+            Search { finest: watch.depth / 2.0, watch: &mut watch }.run([&a.tree(), &b.tree()], legs);
+        }
+        let mut found = vec![(0.0, start)];
         if let Some(time) = watch.time {
             // The exact gap, by narrowing in on it.
             let mut best = (time, self.gap(pair, time)?);

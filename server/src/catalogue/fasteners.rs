@@ -96,8 +96,8 @@ pub fn screw(standard: &str, size: &str, length: f64, is_cut: bool) -> Result<Sh
             let pen =
                 through(Pen::new(at(0.0, -length))?, &[&shank[..], &[(r, 0.0, "seat"), (r, rim, "head")]].concat())?;
             let between = (flat + r) / 2.0;
-let through_dome = at(between, center + (r * r + (rim - center).powi(2) - between * between).sqrt());
-let pen = pen.arc_through(through_dome, at(flat, high))?.named("dome");
+            let through_dome = at(between, center + (r * r + (rim - center).powi(2) - between * between).sqrt());
+            let pen = pen.arc_through(through_dome, at(flat, high))?.named("dome");
             (
                 socketed(
                     maker.revolved(through(pen, &[(0.0, high, "top"), (0.0, -length, "axis")])?, TAU)?,

@@ -51,7 +51,6 @@ fn mine(shape: &Shape, value: &Value) -> Result<Datum> {
             Ok(Datum::Circle(by.point([0.0; 3].into()), by.direction(-Vec3::unit_z())))
         }
         (Value::Text(name), _) => {
-            
             let entity = [Entity::Face, Entity::Edge, Entity::Vertex][name.matches('|').count().min(2)];
             let all = picked(shape, entity, name)?.into_iter().map(|index| shape.datum(entity, index));
             sole(&all.collect::<kernel_adapter::Result<Vec<_>>>()?, &format!("\"{name}\""))

@@ -89,13 +89,13 @@ fn faces(given: &mut Given) -> Result<Value> {
 /// What a name picks, as faces or between `|` as edges and vertices. A step whose name an earlier part has had too has a number,
 /// which may be left out.
 pub fn picked(shape: &Shape, entity: Entity, name: &str) -> Result<Vec<usize>> {
-let names = Names::of(shape);
-let spelt = |pattern: &str| {
-let repeat = pattern.replacen('/', "[*]/", 1);
-let has = |pattern: &str| !names.find(Entity::Face, &[pattern]).is_empty();
-if !has(pattern) && has(&repeat) { repeat } else { pattern.into() }
-};
-named(shape, entity, name.split('|').map(spelt).collect())
+    let names = Names::of(shape);
+    let spelt = |pattern: &str| {
+        let repeat = pattern.replacen('/', "[*]/", 1);
+        let has = |pattern: &str| !names.find(Entity::Face, &[pattern]).is_empty();
+        if !has(pattern) && has(&repeat) { repeat } else { pattern.into() }
+    };
+    named(shape, entity, name.split('|').map(spelt).collect())
 }
 
 /// The face or the edge that has a name. If that is in pieces, it is the largest.

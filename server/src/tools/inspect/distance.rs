@@ -139,9 +139,7 @@ impl<N> Gap<N> {
         };
         match gap.relation {
             _ if !fastenings.iter().all(Fastening::fits) => Self { relation: Standing::WrongThread, ..gap },
-            Standing::Touching if !fastenings.is_empty() => {
-                Self { relation: Standing::Engaged, ..gap }
-            }
+            Standing::Touching if !fastenings.is_empty() => Self { relation: Standing::Engaged, ..gap },
             _ => gap,
         }
     }
