@@ -56,6 +56,22 @@
 //! # Ok::<(), kernel_adapter::Error>(())
 //! ```
 //!
+//! # Instances and mates
+//!
+//! A moved copy shares all with its original. [`Mate::solve`] finds the motion that puts faces against others, and a
+//! [`Mechanism`] the poses that joints allow.
+//!
+//! ```
+//! use kernel_adapter::{Datum, Mate, Shape, Vec3};
+//!
+//! let pin = Shape::cylinder(Vec3::new(0.0, 0.0, 0.0), Vec3::unit_z(), 2.0, 10.0)?;
+//! let foot = Datum::Circle(Vec3::new(0.0, 0.0, 0.0), -Vec3::unit_z());
+//! let (motion, freedom) = Mate::solve(&[Mate::new(foot, Datum::Circle(Vec3::new(5.0, 0.0, 0.0), Vec3::unit_x()))])?;
+//! assert!((pin.transformed(&motion)?.bounds().max.x - 15.0).abs() < 1e-9);
+//! assert_eq!((freedom.slides.len(), freedom.turns.len()), (0, 1));
+//! # Ok::<(), kernel_adapter::Error>(())
+//! ```
+//!
 //! # Meshes
 //!
 //! ```

@@ -172,7 +172,8 @@ fn a_section_hatches_parts_apart_and_hidden_parts_get_balloons_where_they_show()
 ctx.add(Shape.box(20, 20, 20), id='core')",
     );
     let path = client.path("sheet.svg");
-    let hidden = client.call("generate_drawing", json!({"outputPath": path}));
+    has(&client.call("generate_drawing", json!({"outputPath": path})), json!({"warnings": []}));
+    let hidden = client.call("generate_drawing", json!({"outputPath": path, "spec": {"explode": 0}}));
     assert!(hidden["warnings"].to_string().contains("no balloons: core"), "{hidden}");
     let section = json!({"sections": [{"name": "A", "plane": {"origin": [0, 0, 0], "normal": [0, 1, 0]}}]});
     let drawn = client.call("generate_drawing", json!({"outputPath": client.path("sheet.dxf"), "spec": section}));

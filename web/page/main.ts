@@ -5,9 +5,11 @@ import bottle from "../../server/examples/bottle.py";
 import bracket from "../../server/examples/bracket.py";
 import mouldedCase from "../../server/examples/case.py";
 import casting from "../../server/examples/casting.py";
+import clamp from "../../server/examples/clamp.py";
 import enclosure from "../../server/examples/enclosure.py";
 import fan from "../../server/examples/fan.py";
 import gear from "../../server/examples/gear.py";
+import gearbox from "../../server/examples/gearbox.py";
 import jar from "../../server/examples/jar.py";
 import lever from "../../server/examples/lever.py";
 import { Editor } from "./editor";
@@ -24,9 +26,11 @@ const EXAMPLES: Record<string, string> = {
   Enclosure: enclosure,
   Fan: fan,
   Gear: gear,
+  Gearbox: gearbox,
   Jar: jar,
   Lever: lever,
   "Moulded case": mouldedCase,
+  "Toggle clamp": clamp,
 };
 /** A module has 4 GiB of memory at most, and holds a file several times over. */
 const MOST_MIB = 256;

@@ -219,9 +219,9 @@ impl Course<'_> {
         Ok(during)
     }
 
-    /// The time at which two members are nearest, and their gap then, if that is less than `least`.
-    fn approach(&self, pair: &Pair, least: f64) -> Result<Option<(f64, f64)>> {
-        let (relative, [a, b], start) = (self.relative(pair), self.skins(pair), self.gap(pair, 0.0)?);
+    /// The time at which two members are nearest, and their gap then, if that is less than `least`. Their gap is first `start`.
+    fn approach(&self, pair: &Pair, start: f64, least: f64) -> Result<Option<(f64, f64)>> {
+        let (relative, [a, b]) = (self.relative(pair), self.skins(pair));
         let mut watch = Approach { gap: least.min(start), depth: a.depth + b.depth, time: None };
         // If the motion carries all of one into itself, the gap does not change.
         if self.crossable(pair, &relative).iter().all(|tree| tree.size() > 0) {
@@ -314,12 +314,21 @@ impl Mechanism {
         let is_contact =
             |at: usize| met.get(at).is_some_and(|met| met.0.is_none() && (met.1 || is_screwed(&pairs[at])));
         found.contacts = (0..near.len()).filter(|&at| is_contact(at)).map(|at| pairs[at].members).collect();
-        let mut nearest: Option<(f64, f64, &Pair)> = None;
+        // The pair that is nearest at the start most likely is so later, and then spares the others their search.
+        let (mut starts, mut least) = (Vec::new(), f64::INFINITY);
         for pair in (0..pairs.len()).filter(|&at| first.is_none() && !is_contact(at)).map(|at| &pairs[at]) {
-            let least = nearest.map_or(f64::INFINITY, |nearest| nearest.1);
             if pair.bound < least {
                 course.prepare(std::slice::from_ref(pair))?;
-                nearest = course.approach(pair, least)?.map(|(time, gap)| (time, gap, pair)).or(nearest);
+                starts.push((course.gap(pair, 0.0)?, pair));
+                least = least.min(starts[starts.len() - 1].0);
+            }
+        }
+        starts.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let mut nearest: Option<(f64, f64, &Pair)> = None;
+        for (start, pair) in starts {
+            let least = nearest.map_or(f64::INFINITY, |nearest| nearest.1);
+            if pair.bound < least {
+                nearest = course.approach(pair, start, least)?.map(|(time, gap)| (time, gap, pair)).or(nearest);
             }
         }
         if let Some((time, _, pair)) = nearest {

@@ -39,7 +39,7 @@ const MOST_PARTS: usize = 60;
 /// Nor would more instances than this be told apart.
 pub const MOST_INSTANCES: usize = 1000;
 /// An isometric view that hides some parts is exploded by the first of these that hides fewest.
-const EXPLOSIONS: [f64; 4] = [0.0, 1.0, 2.0, 3.5];
+const EXPLOSIONS: [f64; 3] = [0.0, 1.0, 2.0];
 const SCALES: [f64; 15] = [50.0, 20.0, 10.0, 5.0, 2.0, 1.0, 0.5, 0.2, 0.1, 0.05, 0.02, 0.01, 0.005, 0.002, 0.001];
 
 #[derive(Clone, Copy, Debug, PartialEq)]

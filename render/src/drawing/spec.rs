@@ -60,8 +60,8 @@ records! {
         pub gdt: Option<Vec<Control>>,
         /// Which smooth edges are drawn. Default: all, or the visible ones if no views are given.
         pub tangent_edges: Option<Tangents>,
-/// Pulls the parts apart in the isometric view, or else the first. With no views, the default is as far as shows them all.
-pub explode: Option<f64>,
+        /// Pulls the parts apart in the isometric view, or else the first: 1 is just clear. With no views, as far as shows them all.
+        pub explode: Option<f64>,
         /// The most that a curve which is no line or arc is off, in mm. Default 0.1.
         #[schemars(range(min = 1e-4))]
         pub deflection: Option<f64>,

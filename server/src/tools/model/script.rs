@@ -13,6 +13,7 @@ use crate::script;
 use crate::script::{Condition, Emitted, Outcome, Parameter};
 use crate::tools::call::call_within;
 use crate::tools::scene::bodies::ListedBody;
+use kernel_adapter::topology::originals;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
@@ -21,6 +22,8 @@ use serde_with::skip_serializing_none;
 const MOST_BODIES: usize = 50;
 /// And its list has the facts of this many.
 const MOST_FACTS: usize = 200;
+/// So many bodies that are copies earn a warning.
+const MANY_COPIES: usize = 200;
 
 const EXECUTE_SCRIPT: &str = r#"Builds the scene from a Python script, replacing all bodies. Lengths are mm, angles radians. Set part:
 plate = Shape.box(60, 40, 6)  # centred; or origin=lowest corner
@@ -107,6 +110,10 @@ fn execute_script(scene: &mut Scene, arguments: Execute) -> Result<Told<Executed
     } else {
         adopt(scene, arguments.code, values, &mut outcome)?
     };
+    let spare = made.len() - originals(made.iter().map(|(_, shape)| shape)).0.len();
+    outcome.warnings.extend((spare >= MANY_COPIES).then(|| {
+        format!("{spare} bodies are copies of others, and each has a file of its own. As one body, from shape.copies or ctx.add_compound, they are stored once.")
+    }));
     let (folder, manifest) = (scene.settings.scene.display().to_string(), scene.manifest()?);
     let title = arguments.description.map(|description| format!(" ({description})")).unwrap_or_default();
     let listing = match manifest.bodies.len() {

@@ -74,7 +74,7 @@ pub struct Options {
     /// Writes their indices on them.
     labels: Option<Labels>,
     axes: Option<bool>,
-    /// Pulls the parts apart, by this many times their distances from the middle.
+    /// Pulls the parts apart along their main axis. At 1 they are just clear of each other.
     pub explode: Option<f64>,
 }
 
