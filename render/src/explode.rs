@@ -9,8 +9,8 @@ use kernel_adapter::{Bounds, Shape, SurfaceType, Transform};
 use std::collections::{BTreeMap, BTreeSet};
 
 const MOST_FACTOR: f64 = 100.0;
-/// The gap between two in a stack, as a share of the lower one's width.
-const GAP: f64 = 0.15;
+/// The gap between two in a stack, as a share of the wider one's width.
+const GAP: f64 = 0.25;
 /// Rays start from this many points of a part, this share of its size under its faces.
 const RAYS: usize = 48;
 const SUNK: f64 = 1e-3;
@@ -92,10 +92,11 @@ fn lifts(boxes: &[Bounds], precedences: &[(usize, usize, usize)]) -> Vec<f64> {
         others[upper].push((lower, 0));
     }
     let (mut waiting, mut lifts) = (BTreeSet::from_iter(held.iter().copied().zip(0..)), vec![0.0; boxes.len()]);
-    while let Some((_, next)) = waiting.pop_first() {
-        let top = boxes[next].max.z + lifts[next] + GAP * boxes[next].size().truncate().magnitude();
+    let width = |at: usize| boxes[at].size().truncate().magnitude();
+while let Some((_, next)) = waiting.pop_first() {
         for &(other, strength) in &others[next] {
             if waiting.remove(&(held[other], other)) {
+let top = boxes[next].max.z + lifts[next] + GAP * width(next).max(width(other));
                 (held[other], lifts[other]) =
                     (held[other] - strength, f64::max(lifts[other], top - boxes[other].min.z));
                 waiting.insert((held[other], other));
