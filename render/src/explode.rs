@@ -93,10 +93,10 @@ fn lifts(boxes: &[Bounds], precedences: &[(usize, usize, usize)]) -> Vec<f64> {
     }
     let (mut waiting, mut lifts) = (BTreeSet::from_iter(held.iter().copied().zip(0..)), vec![0.0; boxes.len()]);
     let width = |at: usize| boxes[at].size().truncate().magnitude();
-while let Some((_, next)) = waiting.pop_first() {
+    while let Some((_, next)) = waiting.pop_first() {
         for &(other, strength) in &others[next] {
             if waiting.remove(&(held[other], other)) {
-let top = boxes[next].max.z + lifts[next] + GAP * width(next).max(width(other));
+                let top = boxes[next].max.z + lifts[next] + GAP * width(next).max(width(other));
                 (held[other], lifts[other]) =
                     (held[other] - strength, f64::max(lifts[other], top - boxes[other].min.z));
                 waiting.insert((held[other], other));

@@ -2,6 +2,7 @@
 
 use crate::client::*;
 use crate::mechanisms::{center, scene};
+use kernel_adapter::{Shape, Vec3};
 use std::f64::consts::PI;
 
 /// A plate, three pins in one body, and two more in a subassembly.
@@ -163,6 +164,26 @@ ctx.add_compound([Parts.nut('ISO 4032', 'M8').translated((0, 50, z)) for z in (-
     has(&found["pairs"][0], json!({"interferenceVolume": PI * (9.0 * 3.4 + 0.2 * (9.0 + 7.2 + 5.76))}));
     let engaged = json!({"relation": "engaged", "threads": [{"length": 9.4}]});
     has(&client.call("measure_distance", json!({"fromBodyId": "right", "toBodyId": "plate"})), engaged);
+}
+
+#[test]
+fn an_exploded_view_stacks_each_part_on_the_side_from_which_it_comes_off() {
+    let at = |z: f64| Vec3::new(0.0, 0.0, z);
+    let rod = |from: f64, radius: f64, length: f64| Shape::cylinder(at(from), Vec3::unit_z(), radius, length).unwrap();
+    // The bead's centre is below the cup's, and the plug's is above the cap's.
+    let cup = rod(0.0, 20.0, 30.0).subtract(&rod(2.0, 18.0, 30.0)).unwrap();
+    let cap = rod(30.0, 20.0, 10.0).subtract(&rod(30.0, 8.0, 9.0)).unwrap();
+    let moved = render::exploded(&[cap, rod(36.0, 8.0, 3.0), rod(2.0, 9.0, 3.0), cup], 1.0).unwrap();
+    assert!(moved.windows(2).all(|pair| pair[0].bounds().min.z > pair[1].bounds().max.z));
+    assert!(moved.iter().all(|shape| shape.bounds().center().truncate() == at(0.0).truncate()));
+}
+
+#[test]
+fn many_bodies_that_are_copies_earn_a_hint() {
+    let code = "ctx = ScriptContext(export_step=False)\ncube = Shape.box(1, 1, 1)
+for i in range(201): ctx.add(cube.translated((2 * i, 0, 0)))\nctx.emit()";
+    let warnings = Client::new(&[]).call("execute_script", json!({"code": code}))["warnings"].to_string();
+    assert!(warnings.contains("200 bodies are copies"), "{warnings}");
 }
 
 #[test]

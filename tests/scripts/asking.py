@@ -49,6 +49,13 @@ near(Shape.sphere(3).scaled((1, 2, 3)).silhouette(SKEW).area, pi * hypot(6 * 9, 
 view = Plane(O, (0, 5, 1))
 disc = Wire.ellipse(10, 10 * view.normal.z)
 near(Shape.torus(10, 3).silhouette(view).area, disc.area + 3 * disc.length + 9 * pi, 1e-6)
+# A steeper one leaves a lens, whose sides are 4 inside the ellipse and cross at its tips.
+view = Plane(O, (0, 4, 3))
+disc, tip = Wire.ellipse(10, 6), math.asin(math.sqrt(((40 / 6) ** 2 - 36) / 64))
+turns = [tip + (pi / 2 - tip) * i / 2000 for i in range(2001)]
+side = [(math.cos(t) * (10 - 24 / n), math.sin(t) * (6 - 40 / n)) for t in turns for n in [hypot(10 * math.sin(t), 6 * math.cos(t))]]
+lens = 2 * sum((a[0] - b[0]) * (a[1] + b[1]) for a, b in zip(side, side[1:]))
+near(Shape.torus(10, 4).silhouette(view).area, disc.area + 4 * disc.length + 16 * pi - lens, 1e-6)
 outline = Wire.path((0, 0)).line_to((6, 0)).spline_to([(9, 5), (4, 12), (6, 18)]).line_to((0, 18)).close()
 near(Shape.revolve(outline, O, Y).silhouette(Plane.XY).area, 2 * outline.area, 1e-6)
 #--- rays-and-distances

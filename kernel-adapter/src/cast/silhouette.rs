@@ -6,10 +6,11 @@
 use super::contours::contours;
 use crate::arrange::{Arrangement, Known, Operand};
 use crate::assemble::{Graph, HalfEdge, ProtoFace, assemble};
+use crate::geometry::fit::fit_within;
 use crate::geometry::{Curve, Path};
 use crate::numeric::error::{Error, Result};
 use crate::numeric::search::BoxIndex;
-use crate::numeric::tolerance::{FREEFORM_FIT, GRAZING, LINEAR, NEAR, SMALLEST};
+use crate::numeric::tolerance::{FIT, FREEFORM_FIT, GRAZING, LINEAR, NEAR, SMALLEST};
 use crate::numeric::*;
 use crate::ops::sketch::region::Region;
 use crate::ops::sweep::motion::Motion;
@@ -48,11 +49,14 @@ fn images(path: &Path) -> Option<Vec<Path>> {
     let ends = [&image.range()[..1], &turns, &image.range()[1..]].concat();
     let parts =
         ends.windows(2).map(|pair| image.part([pair[0], pair[1]])).filter(|part| part.bounds().diagonal() > SMALLEST);
-    Some(
-        parts
-            .map(|part| (!part.curve().is_analytic()).then(|| part.recognize(FREEFORM_FIT)).flatten().unwrap_or(part))
-            .collect(),
-    )
+    // Each part gets a curve of its own: faces on one surface are never cut by each other, and an image may cross itself.
+    let own = |part: Path| match part.curve() {
+        curve if curve.is_analytic() => Some(part),
+        curve => part.recognize(FREEFORM_FIT).or_else(|| {
+            Some(Path::new(fit_within(&curve.breaks(part.range()), FIT, |t| curve.point(t))?, part.range()))
+        }),
+    };
+    parts.map(own).collect()
 }
 
 /// Without those that lie on others.
