@@ -22,8 +22,10 @@ const WAYS: [(&str, &str); 3] = [
     ("a body for each instance", "for place in places: ctx.add(part.on(place), material='steel')"),
 ];
 
-/// For each measured call: its name, its milliseconds, and the most MiB that it added to the heap.
-fn costs(adding: &str) -> Result<Vec<(&'static str, [f64; 2])>, Box<dyn Error>> {
+/// A call's name, its milliseconds, and the most MiB that it added to the heap.
+type Cost = (&'static str, [f64; 2]);
+
+fn costs(adding: &str) -> Result<Vec<Cost>, Box<dyn Error>> {
     let folder = tempfile::tempdir()?;
     let mut server = Server::new(Settings::new(folder.path().join("scene")));
     let export = |format: &str| json!({"format": format, "outputPath": folder.path().join(format!("out.{format}"))});

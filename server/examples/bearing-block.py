@@ -1,4 +1,6 @@
 # A bearing block on a foot, with two ribs and four bolt holes.
+from occtmcp import *
+
 bore = param("bore", 22, min=8, max=30)
 
 foot = Shape.extrude(Wire.rectangle(96, 44).filleted(8), (0, 0, 1), 8)

@@ -1,4 +1,6 @@
 # An angle bracket with a gusset, and a row of holes in each leg.
+from occtmcp import *
+
 width = param("width", 60, min=40, max=160)
 leg = param("leg", 45, min=30, max=90)
 wall = param("wall", 4, min=2, max=8)

@@ -16,5 +16,5 @@ for place in Places.polar(0, ribs):
 part = part.filleted(2, edges=[edge for edge in part.edges() if edge.convexity == "concave"])
 
 part = part.drilled(boss.faces(name="top")[0].center, (0, 0, -1), diameter=20, name="bore")
-for place in Places.grid(76, 76, 2, 2):
-    part = part.drilled(place.on(deck), (0, 0, -1), diameter=8.5, counterbore=(7, 1), name="bolt")
+for corner in Places.grid(76, 76, 2, 2):
+    part = part.drilled(corner.on(deck), (0, 0, -1), diameter=8.5, counterbore=(7, 1), name="bolt")

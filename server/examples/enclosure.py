@@ -1,4 +1,6 @@
 # An enclosure with four screw posts and a cable hole, and its engraved lid.
+from occtmcp import *
+
 length = param("length", 90, min=50, max=200)
 width = param("width", 60, min=40, max=150)
 height = param("height", 30, min=18, max=80)

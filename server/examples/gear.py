@@ -1,4 +1,6 @@
 # An involute spur gear with a pressure angle of 20 degrees, a hub and a keyway.
+from occtmcp import *
+
 module = param("module", 2, min=1.5, max=5)
 teeth = param("teeth", 24, min=18, max=40)
 face = param("face", 10, min=4, max=30)

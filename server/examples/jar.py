@@ -1,4 +1,6 @@
 # A jar with a threaded neck, and the cap that screws onto it. Each thread runs out into a relief.
+from occtmcp import *
+
 neck = param("neck", 40, min=24, max=70)
 height = param("height", 50, min=25, max=120)
 wall = param("wall", 2, min=1.5, max=3)

@@ -16,7 +16,10 @@ fn a_variable_is_enough_to_make_the_scene() {
             "part = 1\nif __name__ == '__main__':\n\tresult = [Shape.sphere(r) for r in (1, 2)]",
             json!([{"id": "result-0"}, {"id": "result-1"}]),
         ),
-        ("\u{feff}from occtmcp import *\r\npart = {'écrou': Shape.sphere(1)}\r\n", json!([{"id": "écrou"}])),
+        (
+            "\u{feff}from occtmcp import *\r\nassert len('''\r\n''') == 1\r\npart = {'écrou': Shape.sphere(1)}\r\n",
+            json!([{"id": "écrou"}]),
+        ),
     ] {
         has(&run(&mut client, code).unwrap(), json!({"bodies": ids}));
     }

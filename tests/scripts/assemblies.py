@@ -83,7 +83,6 @@ near(block.volume - block.screw_hole([(-5, 0, 0), (5, 0, 0)], -Z, "M6", "tapped"
 near(block.volume - block.screw_hole(O, -Z, "M6", "counterbored").volume, pi * (5.5**2 * 6.4 + 3.3**2 * 3.6))
 refused("does not go in a countersunk", block.screw_hole, O, -Z, Parts.screw("ISO 4762", "M6", 20), "countersunk")
 #--- gear-teeth-are-involutes
-from math import acos
 for teeth in (8, 12, 17, 21, 22, 40, 120):
     gear, pitch = Parts.gear(2, teeth, 5, backlash=0), teeth
     near(gear.bounds.max.x, pitch + 2)

@@ -1,6 +1,6 @@
 """Goes before each case. The cases of a file start at its lines that begin with #---."""
 
-from math import asin, atan, cos, hypot, pi, radians, sin, sqrt, tan
+from math import acos, asin, atan, cos, hypot, pi, radians, sin, sqrt, tan
 
 X, Y, Z, O = Vec(1, 0, 0), Vec(0, 1, 0), Vec(0, 0, 1), Vec(0, 0, 0)
 # A plane that has nothing in common with the axes.

@@ -334,9 +334,9 @@ pub fn read_svg(bytes: &[u8], layer: Option<&str>) -> Result<Outline> {
     let (page, own) = ([root.length("width", None)?, root.length("height", None)?], root.parsed::<ViewBox>("viewBox")?);
     let (view, mut sketch) = (root.view(page)?, Sketch::default());
     let height = page[1].or(own.map(|own| own.h * view.0[1].y)).unwrap_or(0.0);
-    if !root
+    if root
         .parsed::<Length>("width")?
-        .is_some_and(|width| ![LengthUnit::None, LengthUnit::Px, LengthUnit::Percent].contains(&width.unit))
+        .is_none_or(|width| [LengthUnit::None, LengthUnit::Px, LengthUnit::Percent].contains(&width.unit))
     {
         sketch
             .warnings

@@ -117,9 +117,12 @@ impl Layer<'_> {
     }
 }
 
+/// A face or an edge, and a face that was made for it.
+type MadeFor = (Entity, usize, FaceId);
+
 /// The solids on some loose faces, and for each of their faces the face or the edge that it was made for. Those that take the place
 /// of the faces themselves come first.
-fn layer(loose: &Shape, by: f64) -> Result<(Shape, Vec<(Entity, usize, FaceId)>)> {
+fn layer(loose: &Shape, by: f64) -> Result<(Shape, Vec<MadeFor>)> {
     let offset = |face: &Face| {
         let moved = face.surface().offset(by * sign(!face.is_reversed()));
         moved.ok_or_else(|| Error::invalid("a face bends more tightly than the thickness allows", face.middle().0))

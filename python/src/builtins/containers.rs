@@ -132,7 +132,7 @@ pub static DICT: &[Builtin] = &[
         None => vm.insert(a.table()?, a[1].clone(), a.or_none(2)).map(|()| a.or_none(2)),
     }),
     Builtin("update(/, /=, **)", |vm, a| Ok(fill(vm, a.table()?, &a[1], &a)?.into())),
-    Builtin("clear(self)", |_, a| a.table().map(|table| drop(table.take()).into())),
+    Builtin("clear(self)", |_, a| a.table().map(|table| table.take()).map(|_| Value::None)),
     Builtin("copy(self)", |_, a| Ok(a.table()?.get().into())),
     Builtin("fromkeys(keys, value=)", |vm, a| {
         let table = Shared::default();
@@ -164,7 +164,7 @@ pub static SET: &[Builtin] = &[
         let first = a.table()?.borrow_mut().pop(false);
         first.map(|pair| pair.0).ok_or_else(|| Error::new("KeyError", "pop from an empty set"))
     }),
-    Builtin("clear(self)", |_, a| a.table().map(|table| drop(table.take()).into())),
+    Builtin("clear(self)", |_, a| a.table().map(|table| table.take()).map(|_| Value::None)),
     Builtin("update(self, *)", |vm, a| a.combine(vm, Operator::BitOr)),
     Builtin("intersection_update(self, *)", |vm, a| a.combine(vm, Operator::BitAnd)),
     Builtin("difference_update(self, *)", |vm, a| a.combine(vm, Operator::Sub)),

@@ -123,7 +123,7 @@ def dataclass(
 ) -> Any:
     def decorate(kind: Any) -> Any:
         known = kind.__dataclass_fields__ = _declared(kind, kw_only)
-        kind.__match_args__ = tuple(name for name, own in known.items() if own.init and not own.kw_only)
+        kind.__match_args__ = tuple(name for name, own in known.items() if own.init and not own.kw_only)  # type: ignore[misc]
         methods = {"__init__": init and _initializer(kind), "__repr__": repr and _repr, "__setattr__": frozen and _refuse}
         for name in ["eq"] * eq + ["lt", "le", "gt", "ge"] * order:
             methods[f"__{name}__"] = _comparison(getattr(_operator, name))

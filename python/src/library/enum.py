@@ -15,7 +15,8 @@ class EnumType(type):
     __members__: dict[str, Any]
 
     def __init__(cls: Any, title: str, bases: tuple[type, ...], members: dict[str, Any]) -> None:
-        cls.__members__, last = {}, 0
+        cls.__members__ = {}
+        last: Any = 0
         for name, value in list(members.items()):
             if name.startswith("_") or callable(value) or hasattr(value, "__get__"):
                 continue

@@ -55,7 +55,7 @@ class NamedTuple(tuple["_Any", ...]):
 
     def __init_subclass__(cls) -> None:
         if cls.__annotations__ and not hasattr(cls, "_fields"):
-            cls._fields = cls.__match_args__ = tuple(cls.__annotations__)  # type: ignore[misc]
+            cls._fields = cls.__match_args__ = tuple(cls.__annotations__)  # type: ignore[misc, attr-defined]
             cls._field_defaults = {name: vars(cls)[name] for name in cls._fields if name in vars(cls)}
             for at, name in enumerate(cls._fields):
                 setattr(cls, name, property(lambda self, at=at: tuple.__getitem__(self, at)))  # type: ignore[misc]

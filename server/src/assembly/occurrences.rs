@@ -166,7 +166,7 @@ impl Assembly {
                     &components[0].about.path,
                 );
                 path.first().into_iter().for_each(|root| *roots.entry(root.key.clone()).or_default() += 1);
-                let is_in_tree = !path.is_empty() && !(is_alone && body.particulars().parent.is_some());
+                let is_in_tree = !(path.is_empty() || (is_alone && body.particulars().parent.is_some()));
                 occurrences.push(Occurrence { body: at, label, name, part: 0, shape, components, is_in_tree });
                 descriptions.push(occurrences[occurrences.len() - 1].description(body, is_alone));
             }

@@ -81,7 +81,9 @@ struct Run<'a> {
 
 /// Runs a script. It reads the scene and files, and changes nothing. With `again`, steps of the last run are reused.
 pub fn run(source: &str, language: Language, given: Choices, again: bool, scene: &mut Scene) -> Result<Outcome> {
-    let (source, steps) = (source.trim_start_matches('\u{feff}'), scene.settings.limits.script_steps);
+    // As in Python, every kind of line end is a line feed, also inside a string.
+    let source = &source.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+    let steps = scene.settings.limits.script_steps;
     let (progress, outcome, gauges, parts) = Default::default();
     let bridge = bridge::Bridge(RefCell::new(Run {
         host: scene,

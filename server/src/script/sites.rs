@@ -57,8 +57,7 @@ fn variable(call: Place) -> Option<String> {
 
 impl<'a> Sites<'a> {
     pub fn new(text: &'a str) -> Self {
-        let ends = text.match_indices(['\n', '\r']).filter(|(at, _)| !text[*at..].starts_with("\r\n"));
-        let starts = [0].into_iter().chain(ends.map(|(at, _)| at + 1)).collect();
+        let starts = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
         Self { source: Source { text, starts }, stack: Vec::new(), turns: HashMap::new() }
     }
 

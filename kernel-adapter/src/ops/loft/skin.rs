@@ -31,12 +31,14 @@ pub struct Course<'a> {
     shares: Option<Vec<[f64; 2]>>,
 }
 
+type Mover<'a> = &'a dyn Fn(f64, &[Vec3], &mut [Vec3]) -> Option<()>;
+
 /// Takes the splines out of their course.
 pub struct Bend<'a> {
     /// It is smooth between these parameters.
     pub breaks: Vec<f64>,
     /// Moves their points at a parameter. It is also told where each has crossed the first section that is no point.
-    pub moved: &'a dyn Fn(f64, &[Vec3], &mut [Vec3]) -> Option<()>,
+    pub moved: Mover<'a>,
     /// What that does to the first section and the last.
     pub ends: [Transform; 2],
 }
