@@ -24,7 +24,8 @@ function controls(parameter: Parameter, change: (name: string, value: Choice) =>
   }
   if (typeof now !== "number") {
     const isTick = typeof now === "boolean";
-    const field = Object.assign(input(isTick ? "checkbox" : "text"), isTick ? { checked: now } : { value: now });
+    const field = input(isTick ? "checkbox" : "text");
+    Object.assign(field, isTick ? { checked: now } : { value: now });
     field.onchange = () => change(name, isTick ? field.checked : field.value);
     return [field];
   }

@@ -8,6 +8,5 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     };
     let mut binder = wasm_bindgen_cli_support::Bindgen::new();
     binder.input_path(module).out_name("occtmcp").web(true)?.typescript(true).omit_default_module_path(false);
-    binder.remove_name_section(true);
     Ok(binder.generate(folder)?)
 }
