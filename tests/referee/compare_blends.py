@@ -3,7 +3,7 @@
 Usage: python compare_blends.py FILE.brep...
 """
 
-import json
+import ast
 import math
 import multiprocessing
 import sys
@@ -46,7 +46,7 @@ def sharp_edges(server, path):
 sharp = [[str(e), e.length] for e in part.edges() if e.convexity != "smooth"]
 print(sharp[::max(1, math.ceil(len(sharp) / {MOST_EDGES}))])"""
     reply = server.request("tools/call", {"name": "execute_script", "arguments": {"code": script + EPILOGUE}})
-    edges = [] if reply.get("isError") else json.loads(reply["structuredContent"]["output"])
+    edges = [] if reply.get("isError") else ast.literal_eval(reply["structuredContent"]["output"])
     return [(int(name[5:-1]), length) for name, length in edges]
 
 
