@@ -124,6 +124,12 @@ impl Component {
         Self { shape, about: About { name: name.into(), ..About::default() } }
     }
 
+    /// The shapes of some components as one.
+    #[doc(hidden)]
+    pub fn compound(all: &[Self]) -> kernel_adapter::Result<Shape> {
+        Shape::compound(&Vec::from_iter(all.iter().map(|each| each.shape.clone())))
+    }
+
     /// Its shape in the coordinates of a product that has a placement.
     #[doc(hidden)]
     pub fn within(&self, placement: &Transform) -> kernel_adapter::Result<Shape> {

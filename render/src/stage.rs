@@ -290,10 +290,8 @@ impl Builder<'_> {
             .iter()
             .flat_map(|original| original.parts())
             .all(|part| matches!(part, Part::Solid(_)) || matches!(part, Part::Mesh(mesh) if mesh.faults().open == 0));
-        let (loose, eye_outside) = (
-            mesh.faces.last().map_or(0, |last| last.end)..mesh.triangles.len(),
-            body.shape.rough_box().corners().iter().all(|&corner| view.depth(corner) > view.near),
-        );
+        let (loose, eye_outside) =
+            (mesh.loose(), body.shape.rough_box().corners().iter().all(|&corner| view.depth(corner) > view.near));
         // Each instance has a cut of its own, which is whole after its last face.
         let mut lasts = originals.iter().flat_map(|original| (0..original.faces().len()).rev().map(|left| left == 0));
         for (range, color) in mesh.faces.iter().chain([&loose]).zip(colors) {

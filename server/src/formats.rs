@@ -3,7 +3,6 @@
 use crate::failure::{Failure, Result, fail};
 use crate::settings::Settings;
 use brep_io::{Contents, ReadError};
-use kernel_adapter::Shape;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use std::path::Path;
@@ -50,7 +49,7 @@ pub fn without_invalid_parts(
         ));
         false
     });
-    match Shape::compound(&Vec::from_iter(contents.components.iter().map(|part| part.shape.clone()))) {
+    match brep_io::Component::compound(&contents.components) {
         Ok(shape) => contents.shape = shape,
         Err(_) => return Err((fault.into(), contents.warnings)),
     }

@@ -153,7 +153,7 @@ impl Table {
 pub fn write_brep(shape: &Shape) -> Vec<u8> {
     let (distinct, positions) = originals(shape.instances());
     match shape.instances() {
-        [only] if only.address() == distinct[0].address() => write(&distinct, &[], false),
+        [only] if !only.is_instance() => write(&distinct, &[], false),
         all => write(
             &distinct,
             &Vec::from_iter(positions.into_iter().zip(all.iter().map(|each| each.original().1))),

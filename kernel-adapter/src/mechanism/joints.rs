@@ -13,7 +13,7 @@ use nalgebra::DMatrix;
 const MOST_JOINTS: usize = 200;
 const MOST_STATIONS: usize = 20_000;
 /// No joint turns by more radians than this in a step, or slides by more than this share of the mechanism's size.
-const LONGEST_STEP: f64 = 0.1;
+pub(super) const LONGEST_STEP: f64 = 0.1;
 /// In the same measure: the first step, which finds the way; the step at which a linkage counts as locked; and that over
 /// which slopes are measured.
 const FIRST_STEP: f64 = 1e-4;
@@ -254,11 +254,6 @@ impl Mechanism {
             }
         }
         Ok(all)
-    }
-
-    /// The same at the steps that a search for collisions needs.
-    pub(super) fn short_stations(&self, start: Vec<f64>, targets: &[(usize, f64)]) -> Result<Vec<Vec<f64>>> {
-        self.stations(start, targets, LONGEST_STEP)
     }
 
     /// The values of all joints once some, given by position, have been driven to theirs. Others move only as they must.

@@ -52,7 +52,7 @@ impl Skin {
             .zip(&mesh.normals)
             .for_each(|(&point, &normal)| normals.entry(key(point)).or_default().push(normal));
         let sunk = Vec::from_iter(mesh.points.iter().map(|&point| point + under(&normals[&key(point)]) * depth));
-        let loose = mesh.faces.last().map_or(0, |last| last.end)..mesh.triangles.len();
+        let loose = mesh.loose();
         let triangles = |range: &std::ops::Range<usize>| {
             mesh.triangles[range.clone()].iter().map(|corners| corners.map(|corner| sunk[corner as usize])).collect()
         };

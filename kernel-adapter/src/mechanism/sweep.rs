@@ -3,6 +3,7 @@
 //! Meshes find the moment, with no gaps between samples: see `skin`. The exact faces then confirm it and give the figures.
 
 use super::clearances::{Gauges, MOST_PAIRS, placed};
+use super::joints::LONGEST_STEP;
 use super::skin::{Leg, Search, Skin, Watch};
 use super::{Fastening, Mechanism, Member};
 use crate::numeric::error::{Error, ErrorKind, Result};
@@ -288,7 +289,7 @@ impl Mechanism {
     /// Drives a joint, given by position, through a range. Each member is given with its link.
     #[doc(hidden)]
     pub fn sweep(&self, driven: usize, [from, to]: Range, members: &[(Member, usize)]) -> Result<Sweep> {
-        let stations = self.short_stations(self.drive(&[(driven, from)])?, &[(driven, to)])?;
+        let stations = self.stations(self.drive(&[(driven, from)])?, &[(driven, to)], LONGEST_STEP)?;
         if stations.len() < 2 {
             return Err(Error::argument("the range must have a length"));
         }

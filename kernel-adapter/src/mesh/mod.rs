@@ -65,7 +65,7 @@ pub struct Mesh {
 impl Shape {
     /// A mesh of its faces and edges. Imported triangles follow those of the faces, as they are.
     pub fn mesh(&self, quality: MeshQuality) -> Result<Mesh> {
-        if self.instances()[0].original().0.address() == self.address() {
+        if self.is_one_part() {
             return self.own_mesh(quality);
         }
         Ok(Mesh::of_each(std::slice::from_ref(self), quality)?.remove(0))
@@ -82,15 +82,14 @@ impl Shape {
         let quality = MeshQuality { angle: quality.angle.min(1.0), ..quality };
         let index = self.index();
         let lines = map_all(self.faces(), 32, |face| spacing(face, &quality));
-        let too_many = |count: usize| quality.allow(count);
-        too_many(lines.iter().map(|[us, vs]| 2 * (us.len() - 1) * (vs.len() - 1)).sum())?;
+        quality.allow(lines.iter().map(|[us, vs]| 2 * (us.len() - 1) * (vs.len() - 1)).sum())?;
         let mut divisions: Vec<Vec<f64>> = map_all(self.edges(), 64, |edge| sample_edge(edge, &quality));
         for (face, lines) in self.faces().iter().zip(&lines).filter(|(face, _)| !face.surface().is_plane()) {
             face.coedges().for_each(|coedge| {
                 spacing::refine_edge(&coedge, lines, &mut divisions[index.edge_numbers[&coedge.edge.id()]])
             });
         }
-        too_many(2 * divisions.iter().map(Vec::len).sum::<usize>())?;
+        quality.allow(2 * divisions.iter().map(Vec::len).sum::<usize>())?;
 
         let mut patches: Vec<Patch> = vec![Patch::default(); lines.len()];
         let mut waiting: Vec<usize> = (0..lines.len()).collect();
@@ -116,7 +115,7 @@ impl Shape {
             waiting.sort_unstable();
             waiting.dedup();
         }
-        too_many(patches.iter().map(|patch| patch.triangles.len()).sum::<usize>() + self.triangle_count())?;
+        quality.allow(patches.iter().map(|patch| patch.triangles.len()).sum::<usize>() + self.triangle_count())?;
         let mut mesh = Mesh::default();
         for patch in patches {
             let (base, first) = (mesh.points.len() as u32, mesh.triangles.len());
@@ -156,13 +155,19 @@ impl Mesh {
             .collect())
     }
 
+    /// The triangles that belong to no face.
+    #[doc(hidden)]
+    pub fn loose(&self) -> std::ops::Range<usize> {
+        self.faces.last().map_or(0, |last| last.end)..self.triangles.len()
+    }
+
     /// Meshes as one, each moved by its transform.
     fn joined(all: &[(&Self, Transform)]) -> Self {
         let (mut whole, mut loose) = (Self::default(), Vec::new());
         for (mesh, by) in all {
             let (base, first) = (whole.points.len() as u32, whole.triangles.len());
             let mut triangles = mesh.triangles.iter().map(|triangle| triangle.map(|corner| corner + base));
-            whole.triangles.extend(triangles.by_ref().take(mesh.faces.last().map_or(0, |last| last.end)));
+            whole.triangles.extend(triangles.by_ref().take(mesh.loose().start));
             loose.extend(triangles);
             whole.faces.extend(mesh.faces.iter().map(|range| first + range.start..first + range.end));
             whole.points.extend(mesh.points.iter().map(|&point| by.point(point)));

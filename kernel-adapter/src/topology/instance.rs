@@ -81,6 +81,11 @@ impl Shape {
         }
     }
 
+    /// Whether it is neither an instance nor made of several.
+    pub(crate) fn is_one_part(&self) -> bool {
+        self.instances()[0].original().0.address() == self.address()
+    }
+
     /// What it is made of, whether or not those share anything.
     pub(crate) fn members(&self) -> &[Self] {
         if let Lineage::Compound { members, .. } = self.lineage() { members } else { std::slice::from_ref(self) }
@@ -96,6 +101,11 @@ impl Shape {
 impl Shape {
     pub fn part_count(&self) -> usize {
         self.members().iter().map(|member| member.original().0.parts().len()).sum()
+    }
+
+    /// Whether it is a moved and turned copy of another shape.
+    pub fn is_instance(&self) -> bool {
+        matches!(self.lineage(), Lineage::Instance { .. })
     }
 
     /// What turns the labels of its original into its own.

@@ -177,8 +177,7 @@ impl Shape {
     /// Whether it is instances that are near each other in only a few ways, in none of which they overlap.
     fn repeats_what_is_clear(&self) -> bool {
         let (all, mut ways) = (self.instances(), rustc_hash::FxHashMap::default());
-        let distinct = originals(all).0;
-        if distinct[0].address() == self.address() || distinct.iter().any(|original| original.overlap().is_some()) {
+        if self.is_one_part() || originals(all).0.iter().any(|original| original.overlap().is_some()) {
             return false;
         }
         for (a, b) in search::BoxIndex::new(all.iter().map(Self::rough_box)).pairs() {

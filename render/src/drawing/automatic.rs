@@ -15,7 +15,7 @@ use kernel_adapter::query::features::{FoundHole, Mouth, Survey};
 /// Drawings give sizes to this many mm, so places that are closer are one.
 const SHOWN: f64 = 1e-3;
 /// The gap in mm that is allowed for in a model's edges.
-const GAP: f64 = 1e-4;
+pub const GAP: f64 = 1e-4;
 
 /// A side of a view gets no more ordinates than this, and a view no more callouts.
 const MOST: usize = 24;

@@ -1,6 +1,6 @@
 //! The balloons of an assembly. Each points at something of its own part that the sheet shows.
 
-use super::automatic::column;
+use super::automatic::{GAP, column};
 use super::hidden::Model;
 use super::view::View;
 use super::{Layer, Marks, PEN, on_layer};
@@ -8,8 +8,6 @@ use crate::figure::*;
 use kernel_adapter::numeric::*;
 use kernel_adapter::{Entity, Shape};
 
-/// The gap in mm that is allowed for in a model's edges.
-const GAP: f64 = 1e-4;
 /// Of each instance this many points are tried, and of each part this many instances.
 const MOST_POINTS: usize = 150;
 const MOST_INSTANCES: usize = 24;

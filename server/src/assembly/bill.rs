@@ -1,7 +1,7 @@
 //! The bill of materials, and the mass of an assembly.
 
 use super::materials;
-use super::occurrences::{Assembly, Part};
+use super::occurrences::{Assembly, Occurrence, Part};
 use crate::failure::{Failure, Result, excerpt};
 use crate::figures::{FEW_DIGITS, Xyz, rounded};
 use brep_io::Level;
@@ -146,11 +146,9 @@ impl Assembly {
 
     /// Of all of it, if every part has a density.
     pub fn mass(&self) -> Option<Mass> {
-        let weighed = |each: &super::occurrences::Occurrence| {
-            Some((each.shape.clone(), self.parts[each.part].known_density()? / CUBIC_MM_IN_A_CUBIC_CM))
-        };
-        let Inertia { center, moments, axes, .. } =
-            Inertia::of(&self.occurrences.iter().map(weighed).collect::<Option<Vec<_>>>()?)?;
+        let densities = self.parts.iter().map(Part::known_density).collect::<Option<Vec<_>>>()?;
+        let weighed = |each: &Occurrence| (each.shape.clone(), densities[each.part] / CUBIC_MM_IN_A_CUBIC_CM);
+        let Inertia { center, moments, axes, .. } = Inertia::of(&Vec::from_iter(self.occurrences.iter().map(weighed)))?;
         let entry =
             |row: usize, column: usize| (0..3).map(|i| moments[i] * axes[i][row] * axes[i][column]).sum::<f64>();
         let tidy = |entry: f64| if entry.abs() < crate::figures::SAME_MEASURE * moments[2] { 0.0 } else { entry };

@@ -17,13 +17,19 @@ const DENSITIES: [(&[&str], f64); 27] = [
 /// A name may have a grade beside it, as in `Aluminium 6061-T6`. Any other word may make it another material.
 pub fn density(material: &str) -> Option<f64> {
     let (lower, find) = (material.to_lowercase(), |words: Vec<&str>| {
-        DENSITIES.iter().find(|known| known.0.contains(&&*words.join(" ")))
+        let name = words.join(" ");
+        DENSITIES.iter().find(|known| known.0.contains(&name.as_str()))
     });
     let words = || lower.split([' ', '_', ',', '(', ')']).filter(|word| !word.is_empty());
     let is_grade =
         |word: &&str| word.contains(|c: char| c.is_ascii_digit()) && !word.contains('%') && !word.starts_with("gf");
     let plain = words().filter(|word| !is_grade(word) || find(vec![word]).is_some()).flat_map(|word| word.split('-'));
     find(plain.collect()).map(|known| known.1)
+}
+
+/// The warning for a material that is not known, unless it is given a density.
+pub fn warning(material: Option<&str>, given: Option<f64>) -> Option<String> {
+    material.filter(|material| given.is_none() && density(material).is_none()).map(unknown)
 }
 
 /// What to say of a material that has no density.

@@ -99,13 +99,17 @@ fn forms<'a>(shapes: impl IntoIterator<Item = &'a Shape>) -> Vec<usize> {
 }
 
 impl Occurrence {
+    /// The motion that takes the originals of all its components to their places, if one does.
+    fn common_placement(&self) -> Option<Transform> {
+        let placement = self.components[0].shape.original().1;
+        self.components.iter().all(|each| each.shape.original().1.is_like(&placement)).then_some(placement)
+    }
+
     /// From its part's own coordinates to the world's.
     pub fn placement(&self) -> Transform {
-        let placement = self.components[0].shape.original().1;
         match self.is_in_tree {
             true => self.components[0].about.placement(),
-            false if self.components.iter().all(|each| each.shape.original().1.is_like(&placement)) => placement,
-            false => Transform::identity(),
+            false => self.common_placement().unwrap_or(Transform::identity()),
         }
     }
 
@@ -158,7 +162,7 @@ impl Assembly {
             let groups = groups(scene, body)?;
             let is_alone = groups.len() == 1;
             for (number, components) in groups.into_iter().enumerate() {
-                let shape = Shape::compound(&Vec::from_iter(components.iter().map(|each| each.shape.clone())))?;
+                let shape = Component::compound(&components)?;
                 let numbered = |name: String| if is_alone { name } else { format!("{name}[{number}]") };
                 let (label, name, path) = (
                     numbered(body.key()),
@@ -179,11 +183,8 @@ impl Assembly {
         let mut forms = forms(occurrences.iter().flat_map(|each| &each.components).map(|each| &each.shape)).into_iter();
         let (mut parts, mut known) = (Vec::<Part>::new(), HashMap::<_, Vec<usize>>::new());
         for (at, (occurrence, description)) in occurrences.iter_mut().zip(descriptions).enumerate() {
-            let (form, placement) = (
-                Vec::from_iter(forms.by_ref().take(occurrence.components.len())),
-                occurrence.components[0].shape.original().1,
-            );
-            let is_rigid = occurrence.components.iter().all(|each| each.shape.original().1.is_like(&placement));
+            let form = Vec::from_iter(forms.by_ref().take(occurrence.components.len()));
+            let is_rigid = occurrence.common_placement().is_some();
             // Products that a file keeps apart stay so.
             let filed = Vec::from_iter(occurrence.components.iter().map(|each| each.about.name.clone()));
             let same = known.entry((form, filed, (!is_rigid).then_some(at))).or_default();

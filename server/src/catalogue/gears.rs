@@ -6,7 +6,6 @@
 use super::shafts::key_sizes;
 use super::{Maker, ORIGIN, UP};
 use crate::failure::{Result, fail};
-use crate::naming::roles::Roles;
 use kernel_adapter::numeric::roots::root;
 use kernel_adapter::numeric::steps;
 use kernel_adapter::{Shape, Transform, Vec3, Wire};
@@ -118,10 +117,7 @@ impl Gear {
                     2.0 * floor
                 );
             }
-            let role = |role: &str, tool: Shape| {
-                maker.origin.solid(&tool, Roles::Given([(0, role.into())].into(), Roles::Round(UP).into()))
-            };
-            gear = gear.subtract(&role("bore", Shape::cylinder(-UP, UP, bore / 2.0, width + 2.0)?))?;
+            gear = gear.subtract(&maker.rod(-UP, bore / 2.0, width + 2.0, "bore")?)?;
             if let Some((out, aside)) = groove {
                 let outline = Wire::rectangle(out, 2.0 * aside)?
                     .transformed(&Transform::translation(Vec3::unit_x() * (out / 2.0))?)?;

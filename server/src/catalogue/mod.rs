@@ -63,6 +63,12 @@ impl Maker {
         })
     }
 
+    /// A cylinder that goes up from a point, and whose side has a role.
+    fn rod(&self, foot: Vec3, radius: f64, height: f64, role: &str) -> Result<Shape> {
+        let rod = Shape::cylinder(foot, UP, radius, height)?;
+        Ok(self.origin.solid(&rod, Roles::Given([(0, role.into())].into(), Roles::Round(UP).into())))
+    }
+
     fn finish(&self, shape: &Shape) -> Shape {
         notes::as_standard(&shape.as_one_part(), &self.designation, "steel")
     }

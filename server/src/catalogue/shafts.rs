@@ -3,7 +3,6 @@
 use super::tables::{BORE_RINGS, DOWELS, KEYS, SHAFT_RINGS};
 use super::{Maker, ORIGIN, UP, at, by_standard, row, through};
 use crate::failure::{Result, fail};
-use crate::naming::roles::Roles;
 use kernel_adapter::{Boolean, Pen, Plane, Shape, Transform, Vec3, Wire};
 
 pub fn dowel(standard: &str, diameter: f64, length: f64) -> Result<Shape> {
@@ -50,10 +49,7 @@ pub fn circlip(standard: &str, size: f64) -> Result<Shape> {
         row(if is_outside { &SHAFT_RINGS } else { &BORE_RINGS }, size, standard, "")?;
     let (maker, r, out) =
         (Maker::new("circlip", format!("{standard} {size}x{high}")), groove / 2.0, if is_outside { 1.0 } else { -1.0 });
-    let rod = |center: Vec3, radius: f64, role: &str| -> Result<Shape> {
-        let rod = Shape::cylinder(center, UP, radius, high)?;
-        Ok(maker.origin.solid(&rod, Roles::Given([(0, role.into())].into(), Roles::Round(UP).into())))
-    };
+    let rod = |foot: Vec3, radius: f64, role: &str| maker.rod(foot, radius, high, role);
     let sector = |radii: [f64; 2], half: f64| -> Result<Shape> {
         let corners =
             [(radii[1], 0.0, "bottom"), (radii[1], high, "lug"), (radii[0], high, "top"), (radii[0], 0.0, "seat")];

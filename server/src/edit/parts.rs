@@ -3,7 +3,8 @@
 use crate::assembly::occurrences::{Assembly, Occurrence};
 use crate::failure::{Result, excerpt, fail, suggest};
 use crate::scene::{Body, Loaded, Makeup, Parent, Particulars, Scene};
-use kernel_adapter::{Entity, Shape};
+use brep_io::Component;
+use kernel_adapter::Entity;
 use std::collections::{BTreeSet, HashSet};
 
 const ENTITIES: [Entity; 3] = [Entity::Face, Entity::Edge, Entity::Vertex];
@@ -31,10 +32,14 @@ impl Assembly {
     }
 }
 
-/// Some of a body's occurrences, given by rising positions, as a shape and its makeup.
-fn gathered(all: &[Occurrence], some: &[usize], is_filed: bool) -> Result<(Loaded, Makeup)> {
-    let components = Vec::from_iter(some.iter().flat_map(|&at| all[at].components.iter().cloned()));
-    let shape = Shape::compound(&Vec::from_iter(components.iter().map(|each| each.shape.clone())))?;
+/// The components of some occurrences, given by rising positions.
+fn components_of(all: &[Occurrence], some: &[usize]) -> Vec<Component> {
+    some.iter().flat_map(|&at| all[at].components.iter().cloned()).collect()
+}
+
+/// Some components as a body's shape and its makeup.
+fn gathered(components: Vec<Component>, is_filed: bool) -> Result<(Loaded, Makeup)> {
+    let shape = Component::compound(&components)?;
     Ok((Loaded::new(shape), Makeup(if is_filed { components } else { Vec::new() })))
 }
 
@@ -69,7 +74,7 @@ pub fn separate(scene: &mut Scene, id: &str, words: Option<&[String]>) -> Result
     let taken = HashSet::<String>::from_iter(scene.edit()?.bodies.iter().map(Body::key));
     let (ids, mut made) = ((1..).map(|number| format!("{id}_{number}")).filter(|new| !taken.contains(new)), Vec::new());
     for (&at, new) in chosen.iter().zip(ids) {
-        let ((loaded, makeup), part) = (gathered(all, &[at], is_filed)?, &assembly.parts[all[at].part]);
+        let ((loaded, makeup), part) = (gathered(components_of(all, &[at]), is_filed)?, &assembly.parts[all[at].part]);
         let mut entry = body.derived(&new, Some(part.name.clone()));
         entry.color =
             entry.color.or(all[at].components[0].about.color.filter(|_| all[at].components.len() == 1).map(Vec::from));
@@ -95,7 +100,7 @@ pub fn separate(scene: &mut Scene, id: &str, words: Option<&[String]>) -> Result
         scene.remove(|position| Some(position) == at)?;
         scene.forget(&[id.into()])?;
     } else {
-        let (loaded, makeup) = gathered(all, &rest, is_filed)?;
+        let (loaded, makeup) = gathered(components_of(all, &rest), is_filed)?;
         let body = scene.replace(body, loaded, parents(&rest, false))?;
         scene.keep_makeup(&body, makeup)?;
         scene.drop_provenance(&[id.into()])?;
@@ -129,7 +134,7 @@ pub fn replace(scene: &mut Scene, id: &str, with: &str, everywhere: bool) -> Res
         for occurrence in run {
             components.extend(occurrence.components.iter().filter(|_| occurrence.part != old).cloned());
             for (piece, model) in pieces.iter().zip(&new.components).filter(|_| occurrence.part == old) {
-                let mut component = brep_io::Component::new(piece.transformed(&occurrence.placement())?, &part.name);
+                let mut component = Component::new(piece.transformed(&occurrence.placement())?, &part.name);
                 (component.about.color, component.about.face_colors) =
                     (source.rgba().or(model.about.color), model.about.face_colors.clone());
                 component.about.path.clone_from(&occurrence.components[0].about.path);
@@ -147,10 +152,9 @@ pub fn replace(scene: &mut Scene, id: &str, with: &str, everywhere: bool) -> Res
             body.describe(&Particulars { part_number, material, density: part.density, ..body.particulars() });
             scene.change_entry(&body.key(), body.clone())?;
         }
-        let shape = Shape::compound(&Vec::from_iter(components.iter().map(|each| each.shape.clone())))?;
-        let is_filed = !scene.makeup(&body)?.0.is_empty();
-        let body = scene.replace(body, Loaded::new(shape), Vec::new())?;
-        scene.keep_makeup(&body, Makeup(if is_filed { components } else { Vec::new() }))?;
+        let (loaded, makeup) = gathered(components, !scene.makeup(&body)?.0.is_empty())?;
+        let body = scene.replace(body, loaded, Vec::new())?;
+        scene.keep_makeup(&body, makeup)?;
         changed.push(body.key());
     }
     scene.drop_provenance(&changed).map(|()| changed)

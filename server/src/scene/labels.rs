@@ -139,20 +139,17 @@ impl Scene<'_> {
 
     /// The file of a body with a shape.
     pub(super) fn file_with(&mut self, shape: &Shape) -> Contents {
-        match shape.original() {
-            (original, _) if original.address() == shape.address() => brep_io::write_brep(shape).into(),
-            (original, by) => Contents::around(&self.written(original).core, brep_io::brep_wrapping(&by)),
+        if !shape.is_instance() {
+            return brep_io::write_brep(shape).into();
         }
+        let (original, by) = shape.original();
+        Contents::around(&self.written(original).core, brep_io::brep_wrapping(&by))
     }
 
     /// Keeps the labels of a body whose file has the digest `contents`.
     pub(super) fn keep_labels(&mut self, body: &Body, contents: &str, shape: &Shape) -> Result<Version> {
         let (original, renamings) = (shape.original().0, Renaming::of(shape));
-        let file = if original.address() == shape.address() {
-            Stored::of(shape)
-        } else {
-            self.written(original).labels.clone()
-        };
+        let file = if shape.is_instance() { self.written(original).labels.clone() } else { Stored::of(shape) };
         let own = file.digest.clone();
         self.pending.insert(file_of(&own), Some(file));
         self.state()?.labels.insert(body.file.clone(), Labelling(contents.into(), own.clone(), renamings.clone()));

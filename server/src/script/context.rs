@@ -97,9 +97,8 @@ fn particulars(given: &mut Given) -> Result<Particulars> {
         fail!("density must be above 0, in g/cm³, not {density}");
     }
     let warnings = &mut given.run.outcome.warnings;
-    let unknown = material.as_deref().filter(|material| density.or(materials::density(material)).is_none());
-    warnings
-        .extend(unknown.map(materials::unknown).filter(|warning| warnings.len() < 20 && !warnings.contains(warning)));
+    let unknown = materials::warning(material.as_deref(), density);
+    warnings.extend(unknown.filter(|warning| warnings.len() < 20 && !warnings.contains(warning)));
     Ok(Particulars { part_number: given.maybe("part_number")?, material, density, parent: given.maybe("parent")? })
 }
 

@@ -51,11 +51,8 @@ fn set_part(scene: &mut Scene, Described { body_id, particulars: new }: Describe
     let particulars = body.particulars();
     scene.change_entry(&body_id, body)?;
     Parents::check(&scene.manifest()?.bodies)?;
-    let unknown = particulars
-        .material
-        .as_deref()
-        .filter(|material| particulars.density.or(materials::density(material)).is_none());
-    Ok(Set { warnings: Vec::from_iter(unknown.map(materials::unknown)), now: Described { body_id, particulars } })
+    let warnings = Vec::from_iter(materials::warning(particulars.material.as_deref(), particulars.density));
+    Ok(Set { warnings, now: Described { body_id, particulars } })
 }
 
 #[derive(Deserialize, JsonSchema)]
