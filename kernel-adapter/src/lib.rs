@@ -107,6 +107,8 @@ pub mod geometry;
 #[doc(hidden)]
 pub mod interop;
 mod intersect;
+#[doc(hidden)]
+pub mod manufacture;
 mod measure;
 mod mechanism;
 mod mesh;
@@ -115,6 +117,7 @@ pub mod numeric;
 mod ops;
 #[doc(hidden)]
 pub mod query;
+mod sheet;
 #[doc(hidden)]
 pub mod topology;
 mod validate;
@@ -143,6 +146,7 @@ pub use ops::sketch::region::Region;
 pub use ops::sketch::wire::Wire;
 pub use ops::sweep::extrusion::{Extent, Extruded, Extrusion};
 pub use query::{Gauge, Hit, Spot};
+pub use sheet::{Bend, Bending, Flange, FlangePosition, FlatPattern};
 #[doc(hidden)]
 pub use topology::Facets;
 pub use topology::{Convexity, CurveType, Edge, Entity, Face, History, Shape, SurfaceType, Vertex};

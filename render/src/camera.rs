@@ -39,6 +39,8 @@ pub enum Camera {
     From(Side),
     /// Four views in one picture: the top, the front and the right at one scale, and [`Camera::Iso`].
     Four,
+    /// Two views in perspective: from this direction, and from the opposite one.
+    BothSides(Vec3),
     /// In perspective.
     Placed {
         /// Where the eye is.
@@ -88,8 +90,18 @@ pub(crate) struct View {
 
 /// The panels of a picture.
 pub(crate) fn views(camera: Camera, model: Bounds, size: [usize; 2]) -> Result<Vec<View>, Error> {
-    if size.iter().any(|&side| side <= usize::from(camera == Camera::Four)) || model.is_empty() {
+    if size.iter().any(|&side| side <= usize::from(matches!(camera, Camera::Four | Camera::BothSides(_))))
+        || model.is_empty()
+    {
         return Err(Error::options("a picture needs something to show, and a pixel each way for each view"));
+    } else if let Camera::BothSides(toward) = camera {
+        let half = |(left, width, toward): (usize, usize, Vec3)| {
+            Ok(View { corner: [left, 0], ..View::new(Camera::BothSides(toward), model, [width, size[1]])? })
+        };
+        return [(0, size[0] / 2, toward), (size[0] / 2, size[0] - size[0] / 2, -toward)]
+            .into_iter()
+            .map(half)
+            .collect();
     } else if camera != Camera::Four {
         return Ok(vec![View::new(camera, model, size)?]);
     }
@@ -117,6 +129,7 @@ impl View {
         let (position, target, up) = match camera {
             Camera::Iso | Camera::Four => from((Vec3::new(1.0, -1.0, 1.0), Vec3::unit_z())),
             Camera::From(side) => from(side.ways()),
+            Camera::BothSides(toward) => from((toward, Vec3::unit_z())),
             Camera::Placed { position, target, up } => (position, target, up),
         };
         let back = unit(position - target);

@@ -54,12 +54,28 @@ pub struct Body {
     pub color: Color,
     /// The faces, edges and vertices that stand out, by index.
     pub highlights: Vec<(Entity, usize)>,
+    /// Colours for its surface, in place of the one.
+    pub paint: Option<Paint>,
+}
+
+/// A mesh of a body, with a colour for each triangle.
+#[derive(Clone, Debug)]
+pub struct Paint {
+    mesh: Arc<Mesh>,
+    colors: Vec<Color>,
+}
+
+impl Paint {
+    /// Triangles beyond the last colour have the body's.
+    pub fn new(mesh: Mesh, colors: Vec<Color>) -> Self {
+        Self { mesh: Arc::new(mesh), colors }
+    }
 }
 
 impl Body {
     /// A shape in one colour.
     pub fn new(shape: Shape, color: Color) -> Self {
-        Self { shape, color, highlights: Vec::new() }
+        Self { shape, color, highlights: Vec::new(), paint: None }
     }
 }
 
@@ -115,6 +131,8 @@ pub struct Options {
     pub axes: bool,
     /// What is shown besides the bodies.
     pub aids: Vec<Aid>,
+    /// What the colours mean.
+    pub legend: Vec<(Color, String)>,
     /// What paints it.
     pub painter: Painter,
     /// Bodies that need more triangles are refused.
@@ -132,6 +150,7 @@ impl Default for Options {
             labels: None,
             axes: true,
             aids: Vec::new(),
+            legend: Vec::new(),
             painter: Painter::default(),
             most_triangles: 20_000_000,
         }
@@ -215,8 +234,12 @@ impl Picture {
 }
 
 fn meshes(bodies: &[Body], quality: MeshQuality) -> Result<Vec<Arc<Mesh>>, Error> {
-    let shapes = Vec::from_iter(bodies.iter().map(|body| body.shape.clone()));
-    Ok(Mesh::of_each(&shapes, quality)?.into_iter().map(Arc::new).collect())
+    let shapes = Vec::from_iter(bodies.iter().filter(|body| body.paint.is_none()).map(|body| body.shape.clone()));
+    let mut made = Mesh::of_each(&shapes, quality)?.into_iter().map(Arc::new);
+    Ok(bodies
+        .iter()
+        .filter_map(|body| body.paint.as_ref().map(|paint| paint.mesh.clone()).or_else(|| made.next()))
+        .collect())
 }
 
 fn paint(stage: &stage::Stage, painter: Painter) -> Result<Vec<[u8; 4]>, Error> {
@@ -244,5 +267,6 @@ pub fn draw(bodies: &[Body], options: &Options) -> Result<Picture, Error> {
     let sight = options.labels.map(|_| pick::Sight::new(bodies, &meshes, |_| quality.deflection, options));
     let unlabelled =
         views.iter().map(|view| overlay::write(&mut canvas, view, sight.as_ref(), options)).min().unwrap_or(0);
+    overlay::legend(&mut canvas, options);
     Ok(Picture { unlabelled, ..canvas.finish() })
 }

@@ -248,3 +248,16 @@ pub fn write(canvas: &mut Canvas, view: &View, sight: Option<&Sight>, options: &
     }
     left_out + sight.zip(options.labels).map_or(0, |(sight, entity)| page.labels(sight, entity))
 }
+
+/// Says in the top left corner what the colours mean.
+pub fn legend(canvas: &mut Canvas, options: &Options) {
+    let pen = Pen((options.size[0].min(options.size[1]) as f64 / 55.0).max(9.0));
+    let [text, halo] = if options.is_dark() { [0.9, 0.05] } else { [0.1, 1.0] }.map(|grey| [grey, grey, grey, 1.0]);
+    for (row, (color, words)) in options.legend.iter().enumerate() {
+        let at = xy(pen.0, options.size[1] as f64 - pen.0 * (1.6 + 1.7 * row as f64));
+        let swatch = [(0.0, -0.7), (1.6, -0.7), (1.6, 0.7), (0.0, 0.7)].map(|(x, y)| at + xy(x, y) * pen.0);
+        let ink = Ink { color: *color, width: 1.0, dashes: &[], halo: Some(halo) };
+        canvas.paint([&Mark::Solid(swatch.into())], ink);
+        canvas.paint([&pen.text(words, at + xy(2.2 * pen.0, 0.0), Align::Left)], Ink { color: text, ..ink });
+    }
+}

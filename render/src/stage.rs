@@ -295,7 +295,8 @@ impl Builder<'_> {
         // Each instance has a cut of its own, which is whole after its last face.
         let mut lasts = originals.iter().flat_map(|original| (0..original.faces().len()).rev().map(|left| left == 0));
         for (range, color) in mesh.faces.iter().chain([&loose]).zip(colors) {
-            for triangle in &mesh.triangles[range.clone()] {
+            for (at, triangle) in range.clone().zip(&mesh.triangles[range.clone()]) {
+                let color = body.paint.as_ref().and_then(|paint| paint.colors.get(at).copied()).unwrap_or(color);
                 let (points, normals) =
                     (triangle.map(|at| mesh.points[at as usize]), triangle.map(|at| mesh.normals[at as usize]));
                 if lined && normals != [normals[0]; 3] {

@@ -282,7 +282,10 @@ impl Reader<'_> {
         let mut names = ["label", "id"].into_iter().filter_map(|name| element.get(name));
         self.sketch.layers.extend(names.clone().next().filter(|_| element.name == "g").map(String::from));
         let is_named = self.wanted.is_some_and(|wanted| names.any(|name| name.to_lowercase() == wanted.to_lowercase()));
-        if element.get("display") == Some("none") && !is_named {
+        // A dashed line marks something, such as a bend, and is no part of an outline.
+        let is_marking =
+            element.name == "line" && element.get("stroke-dasharray").is_some_and(|dashes| dashes != "none");
+        if (element.get("display") == Some("none") || (is_marking && self.wanted.is_none())) && !is_named {
             return Ok(());
         }
         let is_on = |name: &str, inherited: bool| {

@@ -71,14 +71,6 @@ impl Development {
         )
     }
 
-    fn path(&self, flat: &Path) -> Option<Path> {
-        let count = (flat.bounds().diagonal() / self.radius / WRAP_STEP).ceil() as usize;
-        let own = flat.curve().breaks(flat.range());
-        let breaks = if own.len() > count { own } else { steps(flat.range(), count).collect() };
-        let path = Path::new(fit_within(&breaks, FIT, |t| self.wrapped(flat.curve().point(t)).1)?, flat.range());
-        Some(path.recognize(FREEFORM_FIT).unwrap_or(path))
-    }
-
     /// The faces that a profile becomes on the surface of one.
     fn faces(&self, face: &Face, profile: &Region) -> Result<Shape> {
         let legs = profile.wires().flat_map(|wire| &wire.legs);
@@ -94,24 +86,41 @@ impl Development {
         } else if let Some((_, off)) = points.iter().find(|point| face.locate(point.1, NEAR, None) == Place::Outside) {
             return Err(Error::argument("the profile runs off the face").at(*off));
         }
-        let (mut graph, mut protos) = (Graph::default(), Vec::new());
-        for piece in &profile.pieces {
-            let (flat, mut half_edges) =
-                (profile::face(Frame::new(self.sheet.origin, self.sheet.z), &piece[0], &piece[1..])?, Vec::new());
-            for each in flat.loops().iter() {
-                let paths = each
-                    .coedges()
-                    .map(|used| Some((self.path(used.edge.path())?, used.forward)))
-                    .collect::<Option<_>>();
-                let paths =
-                    paths.ok_or_else(|| Error::unresolved("the profile cannot be wrapped", piece[0].ends()[0]))?;
-                let ring = add_ring(&mut graph, paths, |graph, _, point| graph.add_node(point, 0.0));
-                half_edges.extend(ring.into_iter().map(|corner| corner.0.flipped(face.is_reversed())));
-            }
-            protos.push(ProtoFace::new(face.surface().clone(), face.is_reversed(), half_edges));
-        }
-        Ok(Shape::foreign(assemble(&mut graph, &mut protos)?.faces.into_iter().map(Part::Face).collect()))
+        let (on, wrap) = ((face.surface(), face.is_reversed()), |point: Vec3| self.wrapped(point).1);
+        wrapped_faces(profile, &self.sheet, on, self.radius, wrap)
     }
+}
+
+/// The loose faces that a profile becomes when `wrap` takes it from its plane to a surface of about some radius. The surface
+/// comes with whether the faces are reversed on it.
+pub fn wrapped_faces(
+    profile: &Region,
+    plane: &Frame,
+    (surface, is_reversed): (&Surface, bool),
+    radius: f64,
+    wrap: impl Fn(Vec3) -> Vec3,
+) -> Result<Shape> {
+    let wrapped = |flat: &Path| {
+        let count = (flat.bounds().diagonal() / radius / WRAP_STEP).ceil() as usize;
+        let own = flat.curve().breaks(flat.range());
+        let breaks = if own.len() > count { own } else { steps(flat.range(), count).collect() };
+        let path = Path::new(fit_within(&breaks, FIT, |t| wrap(flat.curve().point(t)))?, flat.range());
+        Some(path.recognize(FREEFORM_FIT).unwrap_or(path))
+    };
+    let (mut graph, mut protos) = (Graph::default(), Vec::new());
+    for piece in &profile.pieces {
+        let (flat, mut half_edges) =
+            (profile::face(Frame::new(plane.origin, plane.z), &piece[0], &piece[1..])?, Vec::new());
+        for each in flat.loops().iter() {
+            let paths =
+                each.coedges().map(|used| Some((wrapped(used.edge.path())?, used.forward))).collect::<Option<_>>();
+            let paths = paths.ok_or_else(|| Error::unresolved("the profile cannot be wrapped", piece[0].ends()[0]))?;
+            let ring = add_ring(&mut graph, paths, |graph, _, point| graph.add_node(point, 0.0));
+            half_edges.extend(ring.into_iter().map(|corner| corner.0.flipped(is_reversed)));
+        }
+        protos.push(ProtoFace::new(surface.clone(), is_reversed, half_edges));
+    }
+    Ok(Shape::foreign(assemble(&mut graph, &mut protos)?.faces.into_iter().map(Part::Face).collect()))
 }
 
 impl Shape {

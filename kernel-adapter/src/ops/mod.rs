@@ -2,7 +2,7 @@
 
 pub mod blend;
 pub mod boolean;
-mod emboss;
+pub mod emboss;
 mod fill;
 mod halves;
 mod heal;

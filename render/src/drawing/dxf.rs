@@ -3,7 +3,7 @@
 //! From release 13 on, everything has a handle and an owner, and readers expect all nine tables, the two blocks of model
 //! and paper space, and a root dictionary.
 
-use super::{Drawing, Layer};
+use super::{Drawing, Layer, PEN};
 use crate::figure::*;
 use kernel_adapter::numeric::*;
 use std::fmt::Display;
@@ -16,14 +16,51 @@ const GROUPS: u32 = 4;
 const PLOT_STYLES: u32 = 5;
 const PLOT_STYLE: u32 = 6;
 
-struct Groups {
+#[derive(Clone, Copy)]
+pub struct DxfLayer {
+    pub name: &'static str,
+    /// In AutoCAD's table of colours.
+    pub color: u8,
+    /// The name of its dashes.
+    pub pattern: &'static str,
+    pub dashes: &'static [f64],
+    pub width: f64,
+}
+
+const BASE: DxfLayer = DxfLayer { name: "0", color: 7, pattern: "Continuous", dashes: &[], width: 0.25 };
+
+/// A file whose entities are being written.
+pub struct Groups {
     text: String,
     last_handle: u32,
+    /// The block that entities go into.
+    owner: u32,
+    /// The name, the record and the groups of each block.
+    blocks: Vec<(String, u32, String)>,
+    /// The scale of each style of dimension.
+    scales: Vec<f64>,
 }
 
 impl Groups {
-    fn new() -> Self {
-        Self { text: String::new(), last_handle: PLOT_STYLE }
+    pub fn new() -> Self {
+        let (text, blocks, scales) = Default::default();
+        let mut file = Self { text, last_handle: PLOT_STYLE, owner: MODEL_SPACE, blocks, scales };
+        file.block("*Model_Space", MODEL_SPACE, |_| {});
+        file.block("*Paper_Space", PAPER_SPACE, |_| {});
+        file
+    }
+
+    fn block(&mut self, name: &str, record: u32, fill: impl FnOnce(&mut Self)) {
+        let outer = std::mem::take(&mut self.text);
+        self.owned("BLOCK", record, "0").put(100, "AcDbBlockBegin").put(2, name);
+        // The flag says that it is anonymous.
+        self.put(70, u8::from(record > PAPER_SPACE)).point(10, Vec2::zero()).put(3, name).put(1, "");
+        self.owner = record;
+        fill(self);
+        self.owner = MODEL_SPACE;
+        self.owned("ENDBLK", record, "0").put(100, "AcDbBlockEnd");
+        let inner = std::mem::replace(&mut self.text, outer);
+        self.blocks.push((name.into(), record, inner));
     }
 
     fn put(&mut self, code: u16, value: impl Display) -> &mut Self {
@@ -57,7 +94,7 @@ impl Groups {
             self.put(100, "AcDbDimStyleTable");
         }
         for (at, name) in names.iter().enumerate() {
-            let handle = if kind == "BLOCK_RECORD" { [MODEL_SPACE, PAPER_SPACE][at] } else { self.new_handle() };
+            let handle = if kind == "BLOCK_RECORD" { self.blocks[at].1 } else { self.new_handle() };
             self.object(kind, handle, table).put(100, "AcDbSymbolTableRecord");
             fill(self.put(100, format_args!("AcDb{class}TableRecord")).put(2, name), at);
         }
@@ -77,16 +114,24 @@ impl Groups {
         self.object(kind, handle, owner).put(100, "AcDbEntity").put(8, layer)
     }
 
-    fn entity(&mut self, kind: &str, class: &str, layer: Layer) -> &mut Self {
-        self.owned(kind, MODEL_SPACE, layer.name()).put(100, class)
+    fn entity(&mut self, kind: &str, class: &str, layer: &str) -> &mut Self {
+        self.owned(kind, self.owner, layer).put(100, class)
     }
 
-    fn mark(&mut self, layer: Layer, mark: &Mark) -> &mut Self {
+    /// A closed contour, from each corner and the bulge of what follows it.
+    pub fn contour(&mut self, layer: &str, corners: &[(Vec2, f64)]) {
+        self.entity("LWPOLYLINE", "AcDbPolyline", layer).put(90, corners.len()).put(70, 1);
+        for &(corner, bulge) in corners {
+            self.number(10, corner.x).number(20, corner.y).put(42, (bulge * 1e14).round() / 1e14 + 0.0);
+        }
+    }
+
+    pub fn mark(&mut self, layer: &str, mark: &Mark) -> &mut Self {
         match mark {
             Mark::Line(points) if points.len() == 2 => {
                 self.entity("LINE", "AcDbLine", layer).point(10, points[0]).point(11, points[1])
             }
-            Mark::Line(points) if ![Layer::Visible, Layer::Hidden].contains(&layer) => {
+            Mark::Line(points) if ![Layer::Visible, Layer::Hidden].map(Layer::name).contains(&layer) => {
                 points.windows(2).fold(self, |file, pair| file.mark(layer, &Mark::Line(pair.into())))
             }
             Mark::Line(points) => {
@@ -94,12 +139,9 @@ impl Groups {
                 self.entity("POLYLINE", "AcDb2dPolyline", layer).put(66, 1).point(10, Vec2::zero()).put(70, 128);
                 let line = self.last_handle;
                 for point in points {
-                    self.owned("VERTEX", line, layer.name())
-                        .put(100, "AcDbVertex")
-                        .put(100, "AcDb2dVertex")
-                        .point(10, *point);
+                    self.owned("VERTEX", line, layer).put(100, "AcDbVertex").put(100, "AcDb2dVertex").point(10, *point);
                 }
-                self.owned("SEQEND", line, layer.name())
+                self.owned("SEQEND", line, layer)
             }
             Mark::Arc { center, radius, angles } if angles[1] - angles[0] >= TAU => {
                 self.entity("CIRCLE", "AcDbCircle", layer).point(10, *center).number(40, *radius)
@@ -151,8 +193,7 @@ fn escaped(words: &str) -> String {
 }
 
 impl Groups {
-    fn tables(&mut self, size: Vec2) {
-        let pattern = |layer: Layer| if layer.dashes().is_empty() { "Continuous" } else { layer.name() };
+    fn tables(&mut self, size: Vec2, layers: &[DxfLayer]) {
         self.put(0, "SECTION").put(2, "TABLES");
         self.table(("VPORT", "Viewport"), &["*Active"], |file, _| {
             file.put(70, 0)
@@ -164,17 +205,21 @@ impl Groups {
                 .number(22, size.y / 2.0);
             file.number(40, size.y).number(41, size.x / size.y)
         });
-        let styled = [Layer::Visible, Layer::Visible, Layer::Visible, Layer::Hidden, Layer::Center];
-        let names = ["ByBlock", "ByLayer", pattern(styled[2]), pattern(styled[3]), pattern(styled[4])];
+        let mut patterns = Vec::from_iter(["ByBlock", "ByLayer", BASE.pattern].map(|name| (name, BASE.dashes)));
+        patterns
+            .extend(layers.iter().filter(|layer| !layer.dashes.is_empty()).map(|layer| (layer.pattern, layer.dashes)));
+        patterns.dedup();
+        let names = Vec::from_iter(patterns.iter().map(|pattern| pattern.0));
         self.table(("LTYPE", "Linetype"), &names, |file, at| {
-            let dashes = styled[at].dashes();
+            let dashes = patterns[at].1;
             file.put(70, 0).put(3, names[at]).put(72, 65).put(73, dashes.len()).number(40, dashes.iter().sum());
             dashes.iter().enumerate().fold(file, |file, (i, dash)| file.number(49, dash * sign(i % 2 == 0)).put(74, 0))
         });
-        let names = Vec::from_iter(Layer::ALL.into_iter().map(Layer::name).chain(["0"]));
+        let names = Vec::from_iter(layers.iter().chain([&BASE]).map(|layer| layer.name));
         self.table(("LAYER", "Layer"), &names, |file, at| {
-            let (color, layer) = ([8, 1, 8, 7, 7, 5, 7, 7, 7, 7][at], Layer::ALL.get(at).unwrap_or(&Layer::Visible));
-            file.put(70, 0).put(62, color).put(6, pattern(*layer)).handle(390, PLOT_STYLE)
+            let layer = layers.get(at).unwrap_or(&BASE);
+            file.put(70, 0).put(62, layer.color).put(6, layer.pattern);
+            file.put(370, (100.0 * layer.width).round()).handle(390, PLOT_STYLE)
         });
         self.table(("STYLE", "TextStyle"), &["Standard"], |file, _| {
             file.put(70, 0).put(40, 0).put(41, 1).put(50, 0).put(71, 0).put(42, 3).put(3, "arial.ttf").put(4, "")
@@ -182,13 +227,17 @@ impl Groups {
         self.table(("VIEW", "View"), &[], |file, _| file);
         self.table(("UCS", "UCS"), &[], |file, _| file);
         self.table(("APPID", "RegApp"), &["ACAD"], |file, _| file.put(70, 0));
-        self.table(("DIMSTYLE", "DimStyle"), &["Standard"], |file, _| file.put(70, 0));
-        self.table(("BLOCK_RECORD", "Block"), &["*Model_Space", "*Paper_Space"], |file, _| file);
+        let scales = Vec::from_iter([1.0].into_iter().chain(self.scales.clone()));
+        let names = Vec::from_iter((0..scales.len()).map(style_name));
+        self.table(("DIMSTYLE", "DimStyle"), &Vec::from_iter(names.iter().map(String::as_str)), |file, at| {
+            // The sizes of arrows and text, text above the line and along it, and three decimals with no zeros after them.
+            file.put(70, 0).number(41, PEN.0).number(140, PEN.0).number(144, 1.0 / scales[at]).put(73, 0).put(74, 0);
+            file.put(77, 1).put(78, 8).put(79, 2).put(179, 3).put(271, 3).put(278, u32::from('.'))
+        });
+        let names = Vec::from_iter(self.blocks.iter().map(|block| block.0.clone()));
+        self.table(("BLOCK_RECORD", "Block"), &Vec::from_iter(names.iter().map(String::as_str)), |file, _| file);
         self.put(0, "ENDSEC").put(0, "SECTION").put(2, "BLOCKS");
-        for (name, record) in [("*Model_Space", MODEL_SPACE), ("*Paper_Space", PAPER_SPACE)] {
-            self.owned("BLOCK", record, "0").put(100, "AcDbBlockBegin").put(2, name).put(70, 0).point(10, Vec2::zero());
-            self.put(3, name).put(1, "").owned("ENDBLK", record, "0").put(100, "AcDbBlockEnd");
-        }
+        self.text.extend(self.blocks.iter().map(|block| block.2.as_str()));
         self.put(0, "ENDSEC");
     }
 
@@ -200,25 +249,39 @@ impl Groups {
         self.handle(350, PLOT_STYLE).put(100, "AcDbDictionaryWithDefault").handle(340, PLOT_STYLE);
         self.object("ACDBPLACEHOLDER", PLOT_STYLE, PLOT_STYLES).put(0, "ENDSEC");
     }
+
+    /// The whole file, of a sheet of this size.
+    pub fn finish(mut self, size: Vec2, layers: &[DxfLayer]) -> Vec<u8> {
+        const MILLIMETRES: u8 = 4;
+        let entities = std::mem::take(&mut self.text);
+        self.tables(size, layers);
+        self.put(0, "SECTION").put(2, "ENTITIES").text.push_str(&entities);
+        self.put(0, "ENDSEC").dictionaries();
+        let (body, seed) = (std::mem::take(&mut self.put(0, "EOF").text), self.new_handle());
+        self.put(0, "SECTION").put(2, "HEADER").put(9, "$ACADVER").put(1, "AC1015");
+        self.put(9, "$EXTMIN").point(10, Vec2::zero()).put(9, "$EXTMAX").point(10, size);
+        self.put(9, "$INSUNITS").put(70, MILLIMETRES).put(9, "$MEASUREMENT").put(70, 1);
+        self.put(9, "$HANDSEED").handle(5, seed).put(0, "ENDSEC");
+        self.put(0, "SECTION").put(2, "CLASSES").put(0, "ENDSEC");
+        (self.text + &body).into_bytes()
+    }
+}
+
+fn style_name(at: usize) -> String {
+    if at == 0 { "Standard".into() } else { format!("SHEET{at}") }
 }
 
 impl Drawing {
     pub fn dxf(&self) -> Vec<u8> {
-        const MILLIMETRES: u8 = 4;
-        let (mut head, mut body) = (Groups::new(), Groups::new());
-        body.tables(self.size);
-        body.put(0, "SECTION").put(2, "ENTITIES");
-        self.marks
-            .iter()
-            .fold(&mut body, |file, (layer, mark)| file.mark(*layer, mark))
-            .put(0, "ENDSEC")
-            .dictionaries();
-        body.put(0, "EOF");
-        head.put(0, "SECTION").put(2, "HEADER").put(9, "$ACADVER").put(1, "AC1015");
-        head.put(9, "$EXTMIN").point(10, Vec2::zero()).put(9, "$EXTMAX").point(10, self.size);
-        head.put(9, "$INSUNITS").put(70, MILLIMETRES).put(9, "$MEASUREMENT").put(70, 1);
-        head.put(9, "$HANDSEED").handle(5, body.new_handle()).put(0, "ENDSEC");
-        head.put(0, "SECTION").put(2, "CLASSES").put(0, "ENDSEC");
-        (head.text + &body.text).into_bytes()
+        let mut file = Groups::new();
+        self.marks.iter().for_each(|(layer, mark)| _ = file.mark(layer.name(), mark));
+        let described = |layer: Layer| DxfLayer {
+            name: layer.name(),
+            color: layer.color(),
+            pattern: if layer.dashes().is_empty() { BASE.pattern } else { layer.name() },
+            dashes: layer.dashes(),
+            width: layer.width(),
+        };
+        file.finish(self.size, &Layer::ALL.map(described))
     }
 }

@@ -6,6 +6,7 @@ mod dxf;
 mod hidden;
 mod layout;
 mod notes;
+mod outline;
 mod pdf;
 mod sheet;
 pub mod spec;
@@ -14,6 +15,8 @@ mod svg;
 mod symbols;
 mod trails;
 mod view;
+
+pub use outline::Outline;
 
 use crate::canvas::{Canvas, Ink};
 use crate::dimension::Pen;
@@ -71,6 +74,11 @@ impl Layer {
 
     fn name(self) -> &'static str {
         ["HATCH", "CENTER", "HIDDEN", "OUTLINE", "VISIBLE", "DIMENSION", "TEXT", "TITLE", "BORDER"][self as usize]
+    }
+
+    /// In AutoCAD's table of colours.
+    fn color(self) -> u8 {
+        [8, 1, 8, 7, 7, 5, 7, 7, 7][self as usize]
     }
 
     fn width(self) -> f64 {

@@ -4,7 +4,9 @@ use super::file::{Annotations, has_id};
 use crate::failure::{Failure, Result, fail};
 use crate::fields::{name_of, needed, nothing_left, to_json};
 use crate::figures::{FEW_DIGITS, rounded};
+use crate::inspect::manufacture::{self, Found, UP};
 use crate::scene::Scene;
+use kernel_adapter::manufacture::{Finding, Tiling};
 use kernel_adapter::numeric::tolerance::LINEAR;
 use kernel_adapter::query::Relation;
 use schemars::JsonSchema;
@@ -21,13 +23,16 @@ enum Kind {
     Mass,
     Clearance,
     Dimension,
+    Draft,
+    Overhang,
+    Machining,
 }
 
 #[skip_serializing_none]
 #[derive(Clone, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Requirement {
-    /// wall: bodyId, min. size: bodyId, maxSize. mass (g): bodyId, density, min or max. clearance: bodyId, otherBodyId, min or max. dimension: dimensionId, min or max.
+    /// wall: bodyId, min. size: bodyId, maxSize. mass (g): bodyId, density, min or max. clearance: bodyId, otherBodyId, min or max. dimension: dimensionId, min or max. draft: bodyId, direction, minAngle. overhang: bodyId, up, maxAngle, maxBridge. machining: bodyId, toolDiameter, directions, maxDepthRatio. Those three are met when their check_ tool passes.
     kind: Kind,
     /// For reports.
     label: Option<String>,
@@ -41,6 +46,17 @@ pub struct Requirement {
     /// In g/cm³.
     #[schemars(range(min = 0))]
     density: Option<f64>,
+    direction: Option<[f64; 3]>,
+    #[schemars(range(min = 0, max = 45))]
+    min_angle: Option<f64>,
+    up: Option<[f64; 3]>,
+    #[schemars(range(min = 0, max = 89))]
+    max_angle: Option<f64>,
+    max_bridge: Option<f64>,
+    tool_diameter: Option<f64>,
+    #[schemars(length(min = 1, max = 32))]
+    directions: Option<Vec<[f64; 3]>>,
+    max_depth_ratio: Option<f64>,
 }
 
 /// What a requirement's subject measures.
@@ -73,11 +89,33 @@ impl Verdict {
 }
 
 impl Requirement {
+    /// What its check for manufacture finds.
+    fn faults(&mut self, tiling: &Tiling) -> Result<Vec<Finding>> {
+        Ok(match self.kind {
+            Kind::Draft => {
+                let least = self.min_angle.take().unwrap_or(manufacture::LEAST_DRAFT);
+                tiling.check_draft(self.direction.take().unwrap_or(UP).into(), least.to_radians())?.findings
+            }
+            Kind::Overhang => {
+                let most = self.max_angle.take().unwrap_or(manufacture::MOST_OVERHANG);
+                let longest = self.max_bridge.take().unwrap_or(manufacture::LONGEST_BRIDGE);
+                let all = tiling.check_overhang(self.up.take().unwrap_or(UP).into(), most.to_radians())?.0.findings;
+                all.into_iter().filter(|finding| !manufacture::is_short_bridge(finding, longest)).collect()
+            }
+            _ => {
+                let diameter = needed(&mut self.tool_diameter, "toolDiameter", "machining")?;
+                let (directions, deepest) = (self.directions.take(), self.max_depth_ratio.take());
+                manufacture::machining(tiling, diameter, directions.as_deref(), deepest)?.findings
+            }
+        })
+    }
+
     /// What it is about, what that measures now, and whether it is met.
     fn check(mut self, scene: &mut Scene) -> Result<(String, Measured, bool)> {
         let (kind, label) = (&name_of(&self.kind), self.label.take());
-        let (least, most) = if self.kind == Kind::Size { (None, None) } else { (self.min.take(), self.max.take()) };
-        if self.kind != Kind::Size && least.or(most).is_none() {
+        let has_limits = matches!(self.kind, Kind::Wall | Kind::Mass | Kind::Clearance | Kind::Dimension);
+        let (least, most) = if has_limits { (self.min.take(), self.max.take()) } else { (None, None) };
+        if has_limits && least.or(most).is_none() {
             fail!("The kind \"{kind}\" needs \"min\" or \"max\".");
         }
         let within = |value: f64| {
@@ -115,6 +153,14 @@ impl Requirement {
                     (distance, _) => judged(distance.least),
                 }
             }
+            Kind::Draft | Kind::Overhang | Kind::Machining => {
+                let shape = scene.loaded(&id)?.shape;
+                let faults = self.faults(&Tiling::new(&shape)?)?;
+                let worst = faults
+                    .first()
+                    .map(|worst| format!("{} faults, the worst {}", faults.len(), Found::of(worst, &shape).phrase()));
+                (Measured::Word(worst.unwrap_or("no faults".into())), faults.is_empty())
+            }
             Kind::Dimension => {
                 let all = Annotations::read(scene)?.dimensions;
                 let value =
@@ -136,7 +182,10 @@ impl Requirement {
         let limits =
             [("at least", to_json(&self.min)), ("at most", to_json(&self.max)), ("at most", to_json(&self.max_size))];
         let wanted = limits.iter().filter(|limit| !limit.1.is_null()).map(|(words, limit)| format!("{words} {limit}"));
-        let message = format!("{subject} is {}, and must be {}", to_json(&value), Vec::from_iter(wanted).join(" and "));
+        let message = match (&value, Vec::from_iter(wanted).join(" and ")) {
+            (Measured::Word(found), wanted) if wanted.is_empty() => format!("{subject} has {found}"),
+            (_, wanted) => format!("{subject} is {}, and must be {wanted}", to_json(&value)),
+        };
         Ok(Verdict { requirement: self.clone(), value: Some(value), met, message, basis: self.basis(scene) })
     }
 }

@@ -60,6 +60,12 @@ pub fn overlap(shape: &Shape) -> Option<String> {
     Some(format!("Its {overlap}. The volume that they share counts once for each; a union would fuse them."))
 }
 
+/// What a flat pattern leaves out.
+pub fn flat_caveat(flat: &kernel_adapter::FlatPattern) -> Option<String> {
+    let words = "Some of the sheet's rims are not square to it, as a countersink is not. The flat pattern has the outline of the side with more material.";
+    (!flat.is_square).then(|| words.into())
+}
+
 impl Facts {
     pub fn of(shape: &Shape) -> Self {
         let figures = Figures {

@@ -2,6 +2,8 @@
 
 pub mod deviation;
 pub mod facts;
+pub mod manufacture;
+pub mod painting;
 pub mod sides;
 pub mod tree;
 pub mod validation;

@@ -1,18 +1,19 @@
-//! What a script knows of a shape besides its form: its threads, and which standard part it is. Each is noted in one more label
+//! What a script knows of a shape besides its form: its threads, which standard part it is, and how it is bent. Each is noted in one more label
 //! of a face, and so follows that through edits.
 
 use crate::figures::SAME_MEASURE;
 use crate::scene::{Note, hash};
 use kernel_adapter::topology::{Label, originals};
-use kernel_adapter::{Shape, Thread};
+use kernel_adapter::{Bending, Shape, Thread};
 use std::collections::BTreeMap;
 
 /// No step has an empty name, so no other label has these.
 const THREAD: &str = "//thread;";
 const PART: &str = "//part;";
+const SHEET: &str = "//sheet;";
 
 pub fn is_note(label: &Label) -> bool {
-    [THREAD, PART].iter().any(|start| label.name.contains(start))
+    [THREAD, PART, SHEET].iter().any(|start| label.name.contains(start))
 }
 
 fn noted(shape: &Shape, faces: &[usize], name: &str) -> Shape {
@@ -64,6 +65,24 @@ fn own_threads(shape: &Shape) -> Vec<(Note, Vec<usize>)> {
         ))
     };
     found.into_values().filter_map(note).collect()
+}
+
+/// A shape that is sheet metal. The note is on its largest face, which no edit is likely to take all of.
+pub fn as_sheet(shape: &Shape, bending: &Bending) -> Shape {
+    let largest = (0..shape.faces().len()).max_by(|&a, &b| shape.faces()[a].area().total_cmp(&shape.faces()[b].area()));
+    let radius = bending.radius.map(|radius| radius.to_string()).unwrap_or_default();
+    noted(shape, largest.as_slice(), &format!("{SHEET}{radius};{};", bending.k_factor))
+}
+
+/// How a shape is bent: as is noted on it, or else as is usual.
+pub fn bending(shape: &Shape) -> Bending {
+    let mut labels = shape.faces().iter().flat_map(|face| face.labels());
+    let mut bending = Bending::default();
+    if let Some((radius, rest)) = labels.find_map(|label| label.name.split_once(SHEET)?.1.split_once(';')) {
+        bending.radius = radius.parse().ok();
+        bending.k_factor = rest.split(';').next().and_then(|factor| factor.parse().ok()).unwrap_or(bending.k_factor);
+    }
+    bending
 }
 
 /// A shape that is a standard part, for as long as its volume stays the same.

@@ -26,6 +26,28 @@ impl Origin {
         shape.relabelled(|index, _| [self.label(&roles.of(shape, index), &[])])
     }
 
+    /// A sheet whose new faces are named by the way that they face, or as the inside or the outside of a bend.
+    pub fn formed(&self, shape: &Shape) -> Shape {
+        let mut counts = std::collections::HashMap::<String, usize>::new();
+        let mut label = |face: &Face| {
+            let (point, outward) = face.middle();
+            let axis =
+                (0..3).fold(0, |best, axis| if outward[axis].abs() > outward[best].abs() + 0.01 { axis } else { best });
+            let role = match face.axis() {
+                Some((origin, _)) => if (point - origin).dot(outward) < 0.0 { "inner" } else { "outer" }.into(),
+                None => format!("{}{}", if outward[axis] > 0.0 { '+' } else { '-' }, ["x", "y", "z"][axis]),
+            };
+            let count = counts.entry(role.clone()).and_modify(|count| *count += 1).or_default();
+            self.label(&numbered(&role, *count), &[])
+        };
+        // The largest of those that face one way has the plain name.
+        let mut bare = Vec::from_iter(shape.faces().iter().enumerate().filter(|(_, face)| face.labels().is_empty()));
+        bare.sort_by_cached_key(|(_, face)| std::cmp::Reverse((face.area() as f32).to_bits()));
+        let new =
+            std::collections::HashMap::<_, _>::from_iter(bare.into_iter().map(|(index, face)| (index, label(face))));
+        shape.relabelled(|index, face| Vec::from_iter(face.labels().iter().chain(new.get(&index)).cloned()))
+    }
+
     /// The result of an edit of one shape. Old faces keep their labels, and new ones are named after what they are for.
     pub fn edit(&self, before: &Shape, (after, history): &(Shape, History)) -> Shape {
         let mut labels: Vec<Vec<Label>> = vec![Vec::new(); after.faces().len()];

@@ -3,7 +3,9 @@
 use super::given::Given;
 use super::thing::Thing;
 use super::value::Value;
-use super::{Run, assembly, context, features, inspect, motions, parts, pen, places, profiles, shapes, sweeps, wires};
+use super::{
+    Run, assembly, context, features, inspect, motions, parts, pen, places, profiles, shapes, sheets, sweeps, wires,
+};
 use crate::failure::{Result, excerpt, fail, suggest};
 
 pub type Body = fn(&mut Given) -> Result<Value>;
@@ -23,9 +25,10 @@ pub struct Call {
 /// A part of the reference: its name, its title and its calls.
 pub type Topic = (&'static str, &'static str, &'static [&'static [Call]]);
 
-pub const TOPICS: [Topic; 7] = [
+pub const TOPICS: [Topic; 8] = [
     ("solids", "Making solids", &[shapes::CALLS, sweeps::CALLS]),
     ("edits", "Editing a shape", &[features::CALLS]),
+    ("sheets", "Sheet metal", &[sheets::CALLS]),
     ("places", "Vectors, planes and placing", &[places::CALLS, motions::CALLS]),
     ("sketches", "Wires, profiles and the pen", &[wires::CALLS, pen::CALLS, profiles::CALLS]),
     ("asking", "Asking the shape", &[inspect::CALLS]),

@@ -44,6 +44,10 @@ fn edges(given: &Given) -> Result<Vec<usize>> {
     Ok(indices(given, "edges", Entity::Edge)?.unwrap_or((0..given.shape()?.edges().len()).collect()))
 }
 
+pub fn required_edges(given: &Given, name: &str) -> Result<Vec<usize>> {
+    indices_in(given, &given.get(name)?, name, Entity::Edge)
+}
+
 fn faces(given: &Given, name: &str) -> Result<Vec<usize>> {
     indices(given, name, Entity::Face).map(Option::unwrap_or_default)
 }

@@ -24,6 +24,7 @@ mod profiles;
 mod properties;
 mod reference;
 mod shapes;
+mod sheets;
 mod sites;
 mod stubs;
 mod sweeps;

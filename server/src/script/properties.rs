@@ -133,6 +133,14 @@ const PROPERTIES: &[Property] = properties! {
         face: "Face" = hit.spot.face.map(|face| Thing::Face(shape.clone(), face));
         distance: "float" = hit.distance;
     }
+    "bend" Thing::Bend(bend) => {
+        line: "list[Vec]" "its middle, in the flat pattern" = Value::from_iter(bend.line);
+        angle: "float" = bend.angle;
+        radius: "float" = bend.radius;
+        fixed: "Vec" "a point on the side that stays" = bend.fixed;
+        allowance: "float" "its width when flat" = bend.allowance;
+        deduction: "float" "the outside lengths less the flat one" = bend.deduction;
+    }
     "hole" Thing::Hole(shape, hole) => {
         position: "Vec" "the middle of its entry" = hole.position;
         axis: "Axis" "into the material" = Thing::Axis(hole.position, hole.axis);

@@ -27,6 +27,7 @@ by its variable, else by its own text. Repeats are `hole`, `hole[1]`, `hole[2]`.
 const SETTING: &str = "shape = Shape.box(20, 20, 10)
 tool = Shape.cylinder(3, 20)
 wire = Wire.rectangle(20, 10)
+sheet = Shape.sheet(wire, 1)
 pen = Wire.path((0, 0)).line_to((10, 0))
 ctx = ScriptContext()";
 

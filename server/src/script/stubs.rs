@@ -44,7 +44,7 @@ const TYPES: [(&str, &str); 7] = [
         "float",
         "width height depth length angle thickness distance distance2 diameter spacing taper twist pitch turns tolerance \
         bottom_radius top_radius major_radius minor_radius point_angle dx dy u v t z min max roughness metallic \
-        density module pressure_angle backlash ratio lead",
+        density module pressure_angle backlash ratio lead bend_radius k_factor relief",
     ),
     ("int", "count sides nx ny teeth"),
     (

@@ -13,7 +13,7 @@ use std::rc::Rc;
 pub const MODULE: &str = "occtmcp";
 
 /// Each class, with the name that the calls of its instances are listed under.
-pub const CLASSES: [(&str, &str); 15] = [
+pub const CLASSES: [(&str, &str); 16] = [
     ("Shape", "shape"),
     ("Wire", "wire"),
     ("Profile", "profile"),
@@ -28,6 +28,7 @@ pub const CLASSES: [(&str, &str); 15] = [
     ("Bounds", "bounds"),
     ("Hit", "hit"),
     ("Hole", "hole"),
+    ("Bend", "bend"),
     ("ScriptContext", "ctx"),
 ];
 
@@ -50,6 +51,7 @@ pub enum Thing {
     Bounds(Bounds),
     Hit(Shape, Hit),
     Hole(Shape, Rc<FoundHole>),
+    Bend(Rc<kernel_adapter::Bend>),
     Context,
 }
 
@@ -71,6 +73,7 @@ impl Thing {
             Self::Bounds(_) => "bounds",
             Self::Hit(..) => "hit",
             Self::Hole(..) => "hole",
+            Self::Bend(_) => "bend",
             Self::Context => "ctx",
         }
     }
@@ -133,6 +136,7 @@ impl fmt::Display for Thing {
             ),
             Self::Face(_, index) | Self::Edge(_, index) => write!(f, "{}[{index}]", self.owner()),
             Self::Hit(_, hit) => write!(f, "<hit at {}>", point(hit.spot.point)),
+            Self::Bend(bend) => write!(f, "<bend of {} with radius {}>", rounded(bend.angle), rounded(bend.radius)),
             Self::Hole(_, hole) => {
                 write!(f, "<hole of diameter {} at {}>", rounded(hole.diameter), point(hole.position))
             }

@@ -6,6 +6,7 @@ mod call;
 mod exchange;
 mod graph;
 mod inspect;
+mod manufacture;
 mod model;
 mod scene;
 mod select;
@@ -26,7 +27,7 @@ Build with execute_script; get_api_reference with category \"script\" has the wh
 Check with compute_metrics and query_topology, and look with render_preview.
 Edit by running a changed script, or with apply_feature, boolean_op and transform_body. Deliver with export_scene.
 A call that fails changes nothing, and says what to try.";
-    let more = "\nLoad STEP, IGES, .brep, STL, OBJ, 3MF or glTF with import_file. Indices change with edits; names (plate/+z, or plate/+z|boss/side for an edge) do not, and work wherever a selection id does. set_parameters runs the script again with new param() values and repeats later edits. undo takes back a change. For assemblies, see get_api_reference with topic \"assemblies\", then set_joints, check_motion, analyze_clearance and bill_of_materials.";
+    let more = "\nLoad STEP, IGES, .brep, STL, OBJ, 3MF or glTF with import_file. Indices change with edits; names (plate/+z, or plate/+z|boss/side for an edge) do not, and work wherever a selection id does. set_parameters runs the script again with new param() values and repeats later edits. undo takes back a change. For assemblies, see get_api_reference with topic \"assemblies\", then set_joints, check_motion, analyze_clearance and bill_of_materials. For the shop: generate_drawing, export_outline, check_machining, check_draft, check_overhang, and the topic \"sheets\".";
     [everyday, if core_only { "" } else { more }].concat()
 }
 
@@ -40,6 +41,7 @@ static TOOLS: LazyLock<Vec<Tool>> = LazyLock::new(|| {
         select::tools,
         annotate::tools,
         view::tools,
+        manufacture::tools,
         graph::tools,
     ];
     families.into_iter().flat_map(|family| family()).collect()

@@ -2,6 +2,7 @@
 
 mod designation;
 mod hole;
+mod plain;
 mod thread;
 
 pub use designation::{Thread, ThreadForm};

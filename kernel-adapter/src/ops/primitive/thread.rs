@@ -32,6 +32,16 @@ pub struct ThreadSpan {
 }
 
 impl ThreadSpan {
+    /// Its ends, on its axis.
+    pub fn ends(&self) -> [Vec3; 2] {
+        self.ends
+    }
+
+    /// The radius of its crests, and that of its roots.
+    pub fn radii(&self) -> [f64; 2] {
+        [self.radius, if self.is_inside { self.thread.diameter / 2.0 } else { self.thread.minor_radius() }]
+    }
+
     /// The same after a rigid motion of its shape.
     pub fn moved(&self, by: &Transform) -> Self {
         Self { ends: self.ends.map(|end| by.point(end)), ..*self }

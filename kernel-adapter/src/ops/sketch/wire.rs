@@ -98,6 +98,12 @@ impl Wire {
     }
 
     /// Other legs, which were drawn as it was.
+    /// Its curves in order, each with whether it is followed forwards.
+    #[doc(hidden)]
+    pub fn paths(&self) -> impl Iterator<Item = (&Path, bool)> {
+        self.legs.iter().map(|leg| (&leg.path, leg.forward))
+    }
+
     pub(crate) fn with_legs(&self, legs: Vec<Leg>) -> Self {
         Self { legs, drawing: self.drawing.clone() }
     }

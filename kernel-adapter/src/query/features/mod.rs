@@ -68,8 +68,30 @@ impl<'a> Survey<'a> {
         self.surfaces[face].is_plane().then_some(self.middles[face].1)
     }
 
+    /// What a face really lies on.
+    pub fn surface(&self, face: usize) -> &Surface {
+        &self.surfaces[face]
+    }
+
+    /// A point of a face, and the outward normal there.
+    pub fn middle(&self, face: usize) -> (Vec3, Vec3) {
+        self.middles[face]
+    }
+
+    /// Whether a round face has the material on its outside. For a torus that is asked of its tube.
+    pub fn is_hollow(&self, face: usize) -> bool {
+        let (point, outward) = self.middles[face];
+        let away = match *self.surface(face) {
+            Surface::Cylinder { frame, .. } | Surface::Cone { frame, .. } => across(point - frame.origin, frame.z),
+            Surface::Sphere { frame, .. } => point - frame.origin,
+            Surface::Torus { frame, major, .. } => point - frame.origin - frame.radial(frame.angle_of(point)).0 * major,
+            _ => return false,
+        };
+        away.dot(outward) < 0.0
+    }
+
     /// Points all along the edges of a face.
-    fn rim(&self, face: usize) -> impl Iterator<Item = Vec3> {
+    pub fn rim(&self, face: usize) -> impl Iterator<Item = Vec3> {
         let paths = self.neighbours[face].iter().map(|neighbour| self.shape.edges()[neighbour.edge].path());
         paths.flat_map(|path| {
             steps([0.0, 1.0], if path.curve().is_line() { 1 } else { 32 }).map(|share| path.along(share).0)
