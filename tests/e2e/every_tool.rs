@@ -178,6 +178,11 @@ ctx.emit()";
             json!({"bodyId": "part", "outputPath": self.client.path("plate.svg")}),
             json!({"viewCount": 4}),
         );
+        let outline = json!({"bodyId": "part", "outputPath": self.client.path("top.dxf"), "face": TOP});
+        self.expect("export_outline", outline, json!({"area": AREA, "contourCount": 2}));
+        self.expect("check_draft", json!({"bodyId": "part"}), json!({"counts": {"lowDraft": 5}}));
+        self.expect("check_overhang", json!({"bodyId": "part"}), json!({"passes": true}));
+        self.expect("check_machining", json!({"bodyId": "part", "toolDiameter": 6}), json!({"passes": true}));
         assert!(self.text_of("plate.svg").contains("4 THRU"));
         self.expect("get_selection", json!({}), json!({"state": "noHost"}));
         let top = json!({"bodyId": "part", "kind": "face", "index": 5, "scheme": "add"});

@@ -38,3 +38,8 @@ fn solids() {
 fn assemblies() {
     suite("assemblies");
 }
+
+#[test]
+fn sheets() {
+    suite("sheets");
+}

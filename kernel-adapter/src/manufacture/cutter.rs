@@ -29,8 +29,8 @@ impl<'a> Spindle<'a> {
         normal.dot(self.frame.z) > 0.0 && normal.cross(self.frame.z).magnitude() < 10.0 * self.tiling.upright
     }
 
-    /// The points that a tool would cut, each with how deep. `center` is that of its flat end, or of its ball.
-    fn gouges(&self, center: Vec3, radius: f64, is_round: bool) -> impl Iterator<Item = (Vec3, f64)> {
+    /// The shifts that would free a tool of each tile that it cuts. `center` is that of its flat end, or of its ball.
+    fn gouges(&self, center: Vec3, radius: f64, is_round: bool) -> impl Iterator<Item = Vec3> {
         let mut reach = Bounds::ball(center, radius);
         (reach.min.z, reach.max.z) =
             (if is_round { reach.min.z } else { center.z }, center.z + radius + self.tiling.size);
@@ -47,7 +47,10 @@ impl<'a> Spindle<'a> {
             let on_shank = (2..flat.len()).map(|last| triangle::nearest([flat[0], flat[last - 1], flat[last]], center));
             let nearest = on_shank.chain(is_round.then(|| triangle::nearest(corners, center)));
             let point = nearest.min_by(|a, b| a.distance2(center).total_cmp(&b.distance2(center)))?;
-            (point.distance(center) < radius - slack).then(|| (point, radius - point.distance(center)))
+            // A spot of a round face may be just behind the tiles.
+            let is_behind = point.distance(center) < slack;
+            let away = unit(if is_behind { across(triangle::normal(corners), Vec3::unit_z()) } else { center - point });
+            (point.distance(center) < radius - slack).then(|| point + away * radius - center)
         })
     }
 
@@ -57,8 +60,8 @@ impl<'a> Spindle<'a> {
         if self.is_floor(normal) {
             let mut center = at;
             for _ in 0..MOST_PUSHES {
-                match self.gouges(center, radius, false).max_by(|a, b| a.1.total_cmp(&b.1)) {
-                    Some((point, depth)) => center += unit(center - point) * depth,
+                match self.gouges(center, radius, false).max_by(|a, b| a.magnitude2().total_cmp(&b.magnitude2())) {
+                    Some(shift) => center += shift,
                     None => return center.distance(at) <= radius + 2.0 * self.tiling.tiles[tile].slack,
                 }
             }

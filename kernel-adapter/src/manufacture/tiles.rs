@@ -57,7 +57,7 @@ impl Piece {
     pub fn area(&self) -> f64 {
         let fan =
             (2..self.corners.len()).map(|last| triangle::normal([0, last - 1, last].map(|at| self.corners[at].0)));
-        fan.sum::<Vec3>().magnitude() / 2.0
+        fan.sum::<Vec3>().magnitude()
     }
 
     pub fn middle(&self) -> Spot {

@@ -102,7 +102,7 @@ fn check_rims(shape: &Shape, survey: &Survey, sides: &[Option<usize>], thickness
         for next in &survey.neighbours[face] {
             match next.face.map(|other| (other, sides[other])) {
                 Some((other, None)) => rims.join(face, other),
-                _ => is_square &= shape.turn(next.edge).is_some_and(|turn| (turn - FRAC_PI_2).abs() < SMOOTH),
+                _ => is_square &= shape.turn(next.edge).is_some_and(|turn| turn > SMOOTH.cos()),
             }
         }
     }

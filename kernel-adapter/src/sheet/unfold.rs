@@ -128,6 +128,9 @@ impl Layout<'_> {
     fn spread(&mut self, skin: &BTreeSet<usize>, k_factor: f64) -> Result<()> {
         let mut pending = std::collections::VecDeque::from_iter(self.panels.keys().copied());
         while let Some(face) = pending.pop_front() {
+            if let Some(seam) = self.shape.faces()[face].coedges().find(|used| !used.is_border()) {
+                return Err(closed_ring(seam.edge.path().along(0.5).0));
+            }
             for next in &self.survey.neighbours[face] {
                 let Some(other) = next.face.filter(|other| skin.contains(other)) else { continue };
                 let (own, path) = (self.panels[&face], self.shape.edges()[next.edge].path());
@@ -156,12 +159,8 @@ impl Layout<'_> {
                     let frame = Frame::with_x(origin, self.plane.z, self.plane.flat(panel.way.x, panel.way.y));
                     path.transformed(&Transform::between(&panel.frame, &frame))
                 } else {
-                    let ends = path.ends();
-                    if ends[0].distance(ends[1]) < self.gap && place(ends[0]).distance(place(ends[1])) > self.gap {
-                        return Err(closed_ring(ends[0]));
-                    }
                     let curve = fit_within(&path.curve().breaks(path.range()), FIT, |t| place(path.curve().point(t)));
-                    let flat = Path::new(curve.ok_or_else(|| closed_ring(ends[0]))?, path.range());
+                    let flat = Path::new(curve.ok_or_else(|| closed_ring(path.ends()[0]))?, path.range());
                     flat.recognize(FREEFORM_FIT.max(self.shape.edges()[next.edge].reach())).unwrap_or(flat)
                 };
                 curves.push(Wire::of([flat]));

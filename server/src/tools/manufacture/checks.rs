@@ -75,10 +75,14 @@ fn shown(scene: &Scene, shape: &Shape, report: Report, parting: &[PartingLine]) 
     let toward = [0, 1, 2].map(|axis| if out[axis].abs() > 0.3 { 1.5 * out[axis].signum() } else { slant[axis] });
     let dot =
         |finding: &Finding| Aid::Ball { center: finding.place, radius: 0.008 * size, color: style(finding.fault).2 };
-    let small = report.findings.iter().filter(|finding| finding.area < (0.02 * size).powi(2));
+    let mut small = Vec::<&Finding>::new();
+    for finding in report.findings.iter().filter(|finding| finding.area < (0.02 * size).powi(2)) {
+        let is_apart = |graver: &&Finding| graver.place.distance(finding.place) > 0.016 * size;
+        small.extend((small.len() < MOST_LISTED && small.iter().all(is_apart)).then_some(finding));
+    }
     let rod = |pair: &[Vec3]| Aid::Rod { ends: [pair[0], pair[1]], radius: 0.003 * size, color: PARTING_COLOR };
     let lines = parting.iter().flat_map(|line| line.points.windows(2)).map(rod);
-    let aids = small.take(MOST_LISTED).map(dot).chain(lines).collect();
+    let aids = small.into_iter().map(dot).chain(lines).collect();
     let kinds = BTreeSet::from_iter(report.findings.iter().map(|finding| finding.fault));
     let mut legend = Vec::from_iter(kinds.into_iter().map(|fault| (style(fault).2, style(fault).1.to_string())));
     legend.extend((!parting.is_empty()).then(|| (PARTING_COLOR, "Parting line".into())));
