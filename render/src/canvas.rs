@@ -24,15 +24,19 @@ pub struct Ink<'a> {
 fn path(mark: &Mark) -> Option<tiny_skia::Path> {
     let mut path = PathBuilder::new();
     if let Mark::Text(text) = mark {
-        let (start, along) = (text.start(), polar(text.angle) * text.height);
-        let place = |point: Vec2| (start + along * point.x + left(along) * point.y).map(|c| c as f32);
-        for contour in font::Typeface::built_in().outlines(&text.words) {
-            path.move_to(place(contour[0][0]).x, place(contour[0][0]).y);
-            // Its curves are lines and parabolas.
-            for (control, end) in contour.into_iter().map(|curve| (place(curve[1]), place(curve[curve.len() - 1]))) {
-                path.quad_to(control.x, control.y, end.x, end.y);
+        let (mut start, along, typeface) = (text.start(), polar(text.angle) * text.height, font::Typeface::built_in());
+        for (each, _, advance) in font::glyphs(&text.words) {
+            let place = |point: Vec2| (start + along * point.x + left(along) * point.y).map(|c| c as f32);
+            for contour in typeface.outlines(&each.to_string()).into_iter().filter(|_| !font::is_sign(each)) {
+                path.move_to(place(contour[0][0]).x, place(contour[0][0]).y);
+                // Its curves are lines and parabolas.
+                for curve in contour {
+                    let (control, end) = (place(curve[1]), place(curve[curve.len() - 1]));
+                    path.quad_to(control.x, control.y, end.x, end.y);
+                }
+                path.close();
             }
-            path.close();
+            start += along * advance;
         }
     } else {
         for (i, point) in mark.points().into_iter().map(|point| point.map(|c| c as f32)).enumerate() {

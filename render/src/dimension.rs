@@ -28,25 +28,32 @@ impl Pen {
 
     /// The distance between two points, on a line that is `offset` to the left of them.
     pub fn linear(self, [from, to]: [Vec2; 2], offset: f64, words: &str) -> Vec<Mark> {
-        let (direction, room, needed) = (way(from, to), from.distance(to), font::width(words, self.0) + 0.6 * self.0);
-        let (out, [a, b]) =
-            (left(direction) * sign(offset >= 0.0), [from, to].map(|end| end + left(direction) * offset));
-        // What does not fit between the ends goes outside them.
-        let (arrows_fit, text_fits) = (room > 2.6 * self.0, room > needed);
+        let tips = [from, to].map(|end| end + left(way(from, to)) * offset);
+        self.spanning([from, to], tips, words, self.text_places(from.distance(to), words)[0])
+    }
+
+    /// How far along a dimension's line its text may be, the best place first.
+    pub fn text_places(self, length: f64, words: &str) -> Vec<f64> {
+        let needed = font::width(words, self.0) + 0.6 * self.0;
+        let inside = [(0.5, 1.0), (0.74, 2.2), (0.26, 2.2)].into_iter().filter(|place| length > place.1 * needed);
+        let beyond = 1.2 * self.0 + needed / 2.0;
+        inside.map(|place| place.0 * length).chain([length + beyond, -beyond]).collect()
+    }
+
+    /// A dimension between two tips, with an extension line from a foot to each, and its text so far along it.
+    pub fn spanning(self, feet: [Vec2; 2], [a, b]: [Vec2; 2], words: &str, text_at: f64) -> Vec<Mark> {
+        let (direction, room, half) = (way(a, b), a.distance(b), font::width(words, self.0) / 2.0 + 0.3 * self.0);
+        // Arrows that do not fit between the tips go outside them.
+        let arrows_fit = room > 2.6 * self.0;
         let tail = if arrows_fit { 0.0 } else { 1.8 * self.0 };
-        let (end, middle) = if text_fits {
-            (tail, (a + b) / 2.0)
-        } else {
-            (1.2 * self.0 + needed, b + direction * (1.2 * self.0 + needed / 2.0))
-        };
+        let line = [(text_at - half).min(-tail), (text_at + half).max(room + tail)].map(|end| a + direction * end);
         let heads = [self.head(a, -direction * sign(arrows_fit)), self.head(b, direction * sign(arrows_fit))];
-        let extension =
-            |(point, tip): (Vec2, Vec2)| Mark::Line(vec![point + out * (0.4 * self.0), tip + out * (0.6 * self.0)]);
-        let extensions = [(from, a), (to, b)].into_iter().filter(|_| offset.abs() > 0.4 * self.0).map(extension);
-        extensions
-            .chain(heads)
-            .chain([Mark::Line(vec![a - direction * tail, b + direction * end]), self.along(words, middle, direction)])
-            .collect()
+        let extension = |(foot, tip): (Vec2, Vec2)| {
+            Mark::Line(vec![foot + way(foot, tip) * (0.4 * self.0), tip + way(foot, tip) * (0.6 * self.0)])
+        };
+        let extensions = feet.into_iter().zip([a, b]).filter(|(foot, tip)| foot.distance(*tip) > 0.4 * self.0);
+        let text = self.along(words, a + direction * text_at, direction);
+        extensions.map(extension).chain(heads).chain([Mark::Line(line.into()), text]).collect()
     }
 
     /// An arrow from `elbow` to `tip`, and lines of text that start beside the elbow.
@@ -59,12 +66,12 @@ impl Pen {
     }
 
     /// The radius to a point of a circle, or the diameter through it.
-    pub fn radial(self, center: Vec2, rim: Vec2, across: bool, words: &str) -> Vec<Mark> {
+    pub fn radial(self, center: Vec2, rim: Vec2, across: bool, lines: &[String]) -> Vec<Mark> {
         let (out, start) = (way(center, rim), if across { center * 2.0 - rim } else { center });
         let inner = [Mark::Line(vec![start, rim])]
             .into_iter()
             .chain(across.then(|| self.head(start, out * sign(rim.distance(start) < 2.0 * self.0))));
-        inner.chain(self.leader(rim, rim + out * (3.0 * self.0), &[words.into()])).collect()
+        inner.chain(self.leader(rim, rim + out * (3.0 * self.0), lines)).collect()
     }
 
     /// The smaller angle between two arms.

@@ -110,6 +110,19 @@ impl Mark {
         }
     }
 
+    /// Turned anticlockwise about the origin.
+    pub fn turned(&self, angle: f64) -> Self {
+        let turn = |point: &Vec2| polar(angle) * point.x + left(polar(angle)) * point.y;
+        match self {
+            Self::Line(points) => Self::Line(points.iter().map(turn).collect()),
+            Self::Solid(points) => Self::Solid(points.iter().map(turn).collect()),
+            Self::Arc { center, radius, angles } => {
+                Self::Arc { center: turn(center), radius: *radius, angles: angles.map(|end| end + angle) }
+            }
+            Self::Text(text) => Self::Text(Text { at: turn(&text.at), angle: text.angle + angle, ..text.clone() }),
+        }
+    }
+
     /// Scaled about the origin, and then shifted.
     pub fn placed(&self, scale: f64, shift: Vec2) -> Self {
         let moved = |points: &[Vec2]| points.iter().map(|point| point * scale + shift).collect();

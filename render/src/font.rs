@@ -14,11 +14,19 @@ pub(crate) fn em(height: f64) -> f64 {
     height * f64::from(FACE.units_per_em()) / CAPITAL
 }
 
+/// The signs of drawings that it lacks, besides the circled letters. Those of tolerances come first.
+pub(crate) const SIGNS: &str = "⏤⌭⌒⌓⟂⌖⌯⌰⏥⌴⌵⌲⌳";
+
+/// Whether a character is left as a gap, which a drawing fills with lines.
+pub(crate) fn is_sign(character: char) -> bool {
+    ('Ⓐ'..='Ⓩ').contains(&character) || SIGNS.contains(character)
+}
+
 /// Each character with its glyph, and its advance as a share of the height.
 pub(crate) fn glyphs(text: &str) -> impl Iterator<Item = (char, GlyphId, f64)> {
     text.chars().map(|each| {
-        let glyph = FACE.glyph_index(each).unwrap_or_default();
-        (each, glyph, f64::from(FACE.glyph_hor_advance(glyph).unwrap_or(0)) / CAPITAL)
+        let glyph = FACE.glyph_index(if is_sign(each) { ' ' } else { each }).unwrap_or_default();
+        (each, glyph, if is_sign(each) { 1.7 } else { f64::from(FACE.glyph_hor_advance(glyph).unwrap_or(0)) / CAPITAL })
     })
 }
 

@@ -7,7 +7,7 @@ use crate::numeric::search::BoxIndex;
 use crate::numeric::*;
 
 /// On a floor the tool is pushed aside this many times at most.
-const MOST_PUSHES: usize = 12;
+const MOST_PUSHES: usize = 20;
 
 pub struct Spindle<'a> {
     tiling: &'a Tiling<'a>,
@@ -62,7 +62,9 @@ impl<'a> Spindle<'a> {
             for _ in 0..MOST_PUSHES {
                 match self.gouges(center, radius, false).max_by(|a, b| a.magnitude2().total_cmp(&b.magnitude2())) {
                     Some(shift) => center += shift,
-                    None => return center.distance(at) <= radius + 2.0 * self.tiling.tiles[tile].slack,
+                    None if center.distance(at) <= radius + 2.0 * self.tiling.tiles[tile].slack => return true,
+                    // It slides along the walls, towards the spot.
+                    None => center = at + unit(center - at) * radius,
                 }
             }
             return false;

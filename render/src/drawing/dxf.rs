@@ -3,6 +3,7 @@
 //! From release 13 on, everything has a handle and an owner, and readers expect all nine tables, the two blocks of model
 //! and paper space, and a root dictionary.
 
+use super::board::{Dimension, Gauge};
 use super::{Drawing, Layer, PEN};
 use crate::figure::*;
 use kernel_adapter::numeric::*;
@@ -15,6 +16,9 @@ const ROOT: u32 = 3;
 const GROUPS: u32 = 4;
 const PLOT_STYLES: u32 = 5;
 const PLOT_STYLE: u32 = 6;
+
+/// The most characters in a string.
+const LONGEST: usize = 255;
 
 #[derive(Clone, Copy)]
 pub struct DxfLayer {
@@ -172,7 +176,60 @@ impl Groups {
     }
 }
 
-/// In ASCII, and with nothing that a reader would take for a code. A string has at most 255 characters.
+impl Groups {
+    /// A dimension that other programs can measure and move, with a block that says how it looks now.
+    fn dimension(&mut self, dimension: &Dimension) {
+        let (name, record, layer) = (format!("*D{}", self.blocks.len()), self.new_handle(), Layer::Dimension.name());
+        self.block(&name, record, |file| dimension.marks.iter().for_each(|mark| _ = file.mark(layer, mark)));
+        self.scales.extend((!self.scales.contains(&dimension.scale)).then_some(dimension.scale));
+        let style = style_name(1 + self.scales.iter().take_while(|&&scale| scale != dimension.scale).count());
+        let texts = || dimension.marks.iter().filter(|mark| matches!(mark, Mark::Text(_)));
+        let (kind, definition) = match dimension.gauge {
+            Gauge::Linear { tips, .. } => (0, tips[1]),
+            Gauge::Diameter { center, rim } => (3, center * 2.0 - rim),
+            Gauge::Radius { center, .. } => (4, center),
+            Gauge::Angle { on_arc, .. } => (5, on_arc),
+            Gauge::Ordinate { axis, origin, .. } => (if axis == 0 { 6 + 64 } else { 6 }, origin),
+        };
+        // The flags say that the block is its own, and that the text was placed.
+        self.entity("DIMENSION", "AcDbDimension", layer).put(2, name).point(10, definition);
+        self.point(11, extent(texts()).at(0.5, 0.5)).put(70, kind + 32 + 128).put(71, 5);
+        self.put(1, template(dimension)).put(3, style);
+        match dimension.gauge {
+            Gauge::Linear { feet, tips } => {
+                self.put(100, "AcDbAlignedDimension").point(13, feet[0]).point(14, feet[1]);
+                self.number(50, heading(tips[1] - tips[0]).to_degrees()).put(100, "AcDbRotatedDimension")
+            }
+            Gauge::Diameter { rim, .. } => self.put(100, "AcDbDiametricDimension").point(15, rim).put(40, 0),
+            Gauge::Radius { rim, .. } => self.put(100, "AcDbRadialDimension").point(15, rim).put(40, 0),
+            Gauge::Angle { apex, arms, .. } => {
+                self.put(100, "AcDb3PointAngularDimension").point(13, arms[0]).point(14, arms[1]).point(15, apex)
+            }
+            Gauge::Ordinate { foot, end, .. } => self.put(100, "AcDbOrdinateDimension").point(13, foot).point(14, end),
+        };
+    }
+}
+
+/// A dimension's words as formatted text, in which `<>` stands for what it measures.
+fn template(dimension: &Dimension) -> String {
+    let lines =
+        dimension.marks.iter().filter_map(|mark| if let Mark::Text(text) = mark { Some(&text.words) } else { None });
+    let plain = |words: &str| {
+        escaped(words).replace("\\U+005C", "\\\\").replace('{', "\\{").replace('}', "\\}").replace("<>", "<{}>")
+    };
+    let (mut lines, measured) = (Vec::from_iter(lines.map(|words| plain(words))), escaped(&dimension.measured()));
+    let mut words = Vec::from_iter(lines[0].split(' ').map(String::from));
+    let is_measured = |word: &&mut String| word.trim_start_matches("%%c") == measured || **word == measured;
+    words.iter_mut().find(is_measured).into_iter().for_each(|word| *word = word.replace(&measured, "<>"));
+    lines[0] = words.join(" ");
+    let fits = |length: &mut usize, line: String| {
+        *length += line.len() + 2;
+        (*length <= LONGEST + 2).then_some(line)
+    };
+    Vec::from_iter(lines.into_iter().scan(0, fits)).join("\\P")
+}
+
+/// In ASCII, and with nothing that a reader would take for a code.
 fn escaped(words: &str) -> String {
     let mut text = String::new();
     for (at, each) in words.char_indices() {
@@ -184,7 +241,7 @@ fn escaped(words: &str) -> String {
             ' '..='~' if each != '\\' => each.into(),
             _ => each.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\U+{unit:04X}")).collect::<String>(),
         };
-        if text.len() + code.len() > 255 {
+        if text.len() + code.len() > LONGEST {
             break;
         }
         text.push_str(&code);
@@ -275,6 +332,7 @@ impl Drawing {
     pub fn dxf(&self) -> Vec<u8> {
         let mut file = Groups::new();
         self.marks.iter().for_each(|(layer, mark)| _ = file.mark(layer.name(), mark));
+        self.dimensions.iter().for_each(|dimension| file.dimension(dimension));
         let described = |layer: Layer| DxfLayer {
             name: layer.name(),
             color: layer.color(),
@@ -282,6 +340,6 @@ impl Drawing {
             dashes: layer.dashes(),
             width: layer.width(),
         };
-        file.finish(self.size, &Layer::ALL.map(described))
+        file.finish(self.size(), &Layer::ALL.map(described))
     }
 }

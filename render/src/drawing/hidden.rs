@@ -3,6 +3,7 @@
 //! A curve can go out of sight only where it passes behind another, as the view shows them. It is cut at those places,
 //! and a ray from each piece towards the viewer is tried against the exact faces.
 
+use super::Threaded;
 use super::spec::Tangents;
 use super::strokes::{Carrier, Stroke};
 use super::trails::{Trail, trails};
@@ -28,6 +29,7 @@ const SHORTEST_STRETCH: f64 = 1e-7;
 pub struct Model {
     pub shape: Shape,
     pub mesh: Mesh,
+    pub threads: Vec<Threaded>,
     gauge: Gauge,
     size: f64,
     deflection: f64,
@@ -87,7 +89,7 @@ impl Seen<'_> {
 }
 
 impl Model {
-    pub fn new(shape: &Shape, deflection: f64) -> Result<Self> {
+    pub fn new(shape: &Shape, threads: &[Threaded], deflection: f64) -> Result<Self> {
         let size = shape.bounding_box().diagonal();
         let quality = MeshQuality::new((DEFLECTION * size).clamp(FINEST_MESH, COARSEST_MESH), 0.35);
         let mesh = shape.mesh(quality)?;
@@ -95,6 +97,7 @@ impl Model {
             shape: shape.clone(),
             gauge: Gauge::with_mesh(shape, &mesh, quality.deflection),
             mesh,
+            threads: threads.into(),
             size,
             deflection,
         })
@@ -103,8 +106,13 @@ impl Model {
     /// Whether nothing is between a point of the surface and a viewer who is far along `back`. The point is lifted off
     /// by a hair, along `out`, so that neither its own faces nor those of a body that it touches hide it.
     pub fn sees(&self, point: Vec3, out: Vec3, gap: f64, back: Vec3) -> bool {
+        self.cover(point, out, gap, back).is_none()
+    }
+
+    /// Where the first face is that hides it.
+    pub fn cover(&self, point: Vec3, out: Vec3, gap: f64, back: Vec3) -> Option<Vec3> {
         let lift = 2.0 * gap + HAIR * self.size;
-        self.gauge.cast(point + out * lift, back, |hit| hit.distance > 4.0 * lift).is_none()
+        self.gauge.cast(point + out * lift, back, |hit| hit.distance > 4.0 * lift).map(|hit| hit.spot.point)
     }
 
     /// The pieces of a trail between cuts, each with whether it is visible.

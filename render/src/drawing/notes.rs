@@ -1,6 +1,8 @@
-//! What a spec asks to be written on its views.
+//! What a spec asks to be written at points of its views.
 
-use super::spec::{Dimension, Measure, Point, Section, Spec, Thread};
+use super::board::{Board, Gauge, Written};
+use super::scheme::sized_words;
+use super::spec::{Anchor, Dimension, Direction, Measure, Point, Section, Spec, Thread};
 use super::view::{View, cross};
 use super::{Layer, Marks, PEN, on_layer, symbols};
 use crate::Error;
@@ -8,6 +10,9 @@ use crate::dimension::Pen;
 use crate::figure::*;
 use kernel_adapter::numeric::tolerance::{NEAR, PARALLEL};
 use kernel_adapter::numeric::*;
+
+/// A point lies on a line if it is this near, in mm: as near as two decimals can say.
+const ON_LINE: f64 = 0.0075;
 
 pub fn positive(field: &str, value: f64) -> Result<f64, Error> {
     if value >= NEAR {
@@ -29,51 +34,152 @@ pub fn named(views: &[View], field: &str, name: &str) -> Result<usize, Error> {
     views.iter().position(is_it).ok_or_else(missing)
 }
 
-fn dimension(given: &Dimension, field: &str, scale: f64) -> Result<Vec<Mark>, Error> {
-    let missing =
-        |name: &str| Error::options(format!("\"spec.{field}.{name}\" is missing, and this type of dimension needs it"));
-    let point =
-        |name: &str, point: Option<Point>| point.map(|point| Vec2::from(point) * scale).ok_or_else(|| missing(name));
-    let apart = |name: &str, a: Vec2, b: Vec2| {
-        if a == b {
-            Err(Error::options(format!("\"spec.{field}.{name}\" is at the point that it is measured from")))
-        } else {
-            Ok(b)
+impl View {
+    /// The nearest place to a point at which it has a line, or the centre of an arc; and how far off a curve may be drawn there.
+    fn nearest(&self, point: Vec2, deflection: f64) -> Option<(Vec2, f64)> {
+        let on_chord = |a: Vec2, b: Vec2| nearest_on_chord(point.extend(0.0), a.extend(0.0), b.extend(0.0)).truncate();
+        let on_mark = |(_, mark): &(Layer, Mark)| match *mark {
+            Mark::Arc { center, radius, angles } => {
+                let angle = nearest_turn(heading(point - center), lerp(angles, 0.5), TAU).clamp(angles[0], angles[1]);
+                vec![(center, 0.0), (center + polar(angle) * radius, 0.0)]
+            }
+            Mark::Line(ref points) => {
+                let slack = if points.len() > 2 { deflection } else { 0.0 };
+                points.windows(2).map(|pair| (on_chord(pair[0], pair[1]), slack)).collect()
+            }
+            _ => Vec::new(),
+        };
+        let drawn = self.marks.iter().filter(|mark| mark.0 != Layer::Hatch).flat_map(on_mark);
+        let all = drawn.chain(self.axes.iter().map(|&[a, b]| (on_chord(a, b), 0.0)));
+        all.min_by(|a, b| (a.0.distance(point) - a.1).total_cmp(&(b.0.distance(point) - b.1)))
+    }
+
+    /// Whether two of its lines would meet at a point, as at a corner that is rounded off.
+    fn has_corner(&self, point: Vec2) -> bool {
+        let ways =
+            Vec::from_iter(self.marks.iter().filter(|mark| mark.0 != Layer::Hatch).filter_map(|mark| match &mark.1 {
+                Mark::Line(ends) if ends.len() == 2 => {
+                    Some(way(ends[0], ends[1])).filter(|way| way.perp_dot(point - ends[0]).abs() < ON_LINE)
+                }
+                _ => None,
+            }));
+        ways.iter().any(|way| way.perp_dot(ways[0]).abs() > 0.05)
+    }
+}
+
+/// A dimension that is given by points. It takes the place of an automatic one that says the same.
+pub struct Pointed<'a> {
+    given: &'a Dimension,
+    /// The ends of a linear one, the centre and the rim of a round one, or the vertex and the rays of an angle.
+    points: Vec<Vec2>,
+    lines: Vec<String>,
+    view: usize,
+}
+
+impl<'a> Pointed<'a> {
+    fn new(given: &'a Dimension, field: &str, views: &mut [View], deflection: f64) -> Result<Self, Error> {
+        let wrong = |name: &str, why: &str| Error::options(format!("\"spec.{field}.{name}\" {why}"));
+        let missing = |name: &str| wrong(name, "is missing, and this type of dimension needs it");
+        let at = named(views, &format!("{field}.view"), given.view.as_deref().ok_or_else(|| missing("view"))?)?;
+        let view = &views[at];
+        let point = |name: &str, point: Option<Point>| {
+            let point = Vec2::from(point.ok_or_else(|| missing(name))?);
+            match view.nearest(point, deflection) {
+                Some((near, slack)) if near.distance(point) > ON_LINE + slack && !view.has_corner(point) => {
+                    let [x, y, apart] = [near.x, near.y, near.distance(point)].map(figures);
+                    Err(wrong(
+                        name,
+                        &format!(
+                            "lies on nothing in that view. The nearest line or centre is {apart} away, at [{x}, {y}]"
+                        ),
+                    ))
+                }
+                _ => Ok(point),
+            }
+        };
+        let end = |name: &str, end: &Option<Anchor>| {
+            point(name, if let Some(Anchor::At(at)) = end { Some(*at) } else { None })
+        };
+        let apart = |name: &str, a: Vec2, b: Vec2| {
+            if a == b { Err(wrong(name, "is at the point that it is measured from")) } else { Ok(b) }
+        };
+        let (points, lines) = match given.kind {
+            Measure::Linear => {
+                let points = [end("from", &given.from)?, end("to", &given.to)?];
+                let gap = apart("to", Vec2::zero(), measured(points, given))?;
+                let (ends, along) =
+                    (points.map(|end| view.frame.flat(end.x, end.y)), unit(view.frame.flat(gap.x, gap.y)));
+                super::looks::replace_length(views, ends, along);
+                (points.to_vec(), vec![sized_words(given, field, gap.magnitude())?])
+            }
+            Measure::Radial | Measure::Diameter => {
+                let radius = positive(&format!("{field}.radius"), given.radius.ok_or_else(|| missing("radius"))?)?;
+                let center = Vec2::from(given.centre.ok_or_else(|| missing("centre"))?);
+                let is_it = |own: Vec2, its: f64| own.distance(center) < ON_LINE && (its - radius).abs() < ON_LINE;
+                if !view
+                    .marks
+                    .iter()
+                    .any(|mark| matches!(mark.1, Mark::Arc { center, radius, .. } if is_it(center, radius)))
+                {
+                    return Err(wrong("centre", "and its radius are those of no circle or arc in that view"));
+                }
+                let (frame, words) = (view.frame, sized_words(given, field, radius)?);
+                let lines = super::looks::replace_round(views, &frame, &is_it, words);
+                (vec![center, center + polar(given.leader_angle.unwrap_or(PI / 4.0)) * radius], lines)
+            }
+            Measure::Angular => {
+                let apex = point("vertex", given.vertex)?;
+                let ray = |name: &str, ray: Option<Point>| apart(name, apex, ray.ok_or_else(|| missing(name))?.into());
+                let arms = [ray("ray1", given.ray1)?, ray("ray2", given.ray2)?];
+                positive(&format!("{field}.arcRadius"), given.arc_radius.unwrap_or(1.0))?;
+                let angle = angle_between((arms[0] - apex).extend(0.0), (arms[1] - apex).extend(0.0));
+                (vec![apex, arms[0], arms[1]], vec![sized_words(given, field, angle.to_degrees())?])
+            }
+        };
+        Ok(Self { given, points, lines, view: at })
+    }
+
+    pub fn all(spec: &'a Spec, views: &mut [View]) -> Result<Vec<Self>, Error> {
+        let given = spec.dimensions.iter().flatten().enumerate().filter(|given| !given.1.is_named());
+        given
+            .map(|(i, given)| Self::new(given, &format!("dimensions[{i}]"), views, spec.deflection.unwrap_or(0.1)))
+            .collect()
+    }
+
+    fn written(&self, scale: f64) -> Written {
+        let points = Vec::from_iter(self.points.iter().map(|point| point * scale));
+        match self.given.kind {
+            Measure::Linear => {
+                let (feet, offset) = ([points[0], points[1]], self.given.offset.unwrap_or(10.0));
+                let gap = measured(feet, self.given);
+                let out = left(gap.normalize()) * sign(offset >= 0.0);
+                let first = feet[0] + out * (offset.abs() + (feet[1] - feet[0]).dot(out).max(0.0));
+                Written::linear(
+                    feet,
+                    [first, first + gap],
+                    &self.lines[0],
+                    PEN.text_places(gap.magnitude(), &self.lines[0])[0],
+                )
+            }
+            Measure::Radial | Measure::Diameter => {
+                let (center, rim, across) = (points[0], points[1], self.given.kind == Measure::Diameter);
+                let gauge = if across { Gauge::Diameter { center, rim } } else { Gauge::Radius { center, rim } };
+                Written { marks: PEN.radial(center, rim, across, &self.lines), gauge: Some(gauge) }
+            }
+            Measure::Angular => {
+                Written::angle(points[0], [points[1], points[2]], self.given.arc_radius.unwrap_or(20.0), &self.lines[0])
+            }
         }
-    };
-    let words = |before: &str, value: f64, after: &str| {
-        given.label.clone().unwrap_or(format!("{before}{}{after}", figures(value)))
-    };
-    Ok(match given.kind {
-        Measure::Linear => {
-            let from = point("from", given.from)?;
-            let to = apart("to", from, point("to", given.to)?)?;
-            PEN.linear([from, to], given.offset.unwrap_or(10.0), &words("", from.distance(to) / scale, ""))
-        }
-        Measure::Radial | Measure::Diameter => {
-            let (center, radius) = (
-                point("centre", given.centre)?,
-                positive(&format!("{field}.radius"), given.radius.ok_or_else(|| missing("radius"))?)?,
-            );
-            let (rim, across) = (
-                center + polar(given.leader_angle.unwrap_or(PI / 4.0)) * (radius * scale),
-                given.kind == Measure::Diameter,
-            );
-            PEN.radial(center, rim, across, &if across { words("⌀", 2.0 * radius, "") } else { words("R", radius, "") })
-        }
-        Measure::Angular => {
-            let apex = point("vertex", given.vertex)?;
-            let arms =
-                [apart("ray1", apex, point("ray1", given.ray1)?)?, apart("ray2", apex, point("ray2", given.ray2)?)?];
-            let angle = angle_between((arms[0] - apex).extend(0.0), (arms[1] - apex).extend(0.0));
-            PEN.angular(
-                apex,
-                arms,
-                positive(&format!("{field}.arcRadius"), given.arc_radius.unwrap_or(20.0))?,
-                &words("", angle.to_degrees(), "°"),
-            )
-        }
-    })
+    }
+}
+
+/// What a linear dimension measures of the way between two points.
+fn measured([from, to]: [Vec2; 2], given: &Dimension) -> Vec2 {
+    match given.orientation.unwrap_or(Direction::Aligned) {
+        Direction::Aligned => to - from,
+        Direction::Horizontal => xy(to.x - from.x, 0.0),
+        Direction::Vertical => xy(0.0, to.y - from.y),
+    }
 }
 
 /// Thin lines at the thread's root, from the side; or three quarters of a circle, from the end.
@@ -105,82 +211,94 @@ fn thread(given: &Thread, field: &str, scale: f64) -> Result<Marks, Error> {
 }
 
 /// Where a section's plane crosses a view that sees it edge on, with arrows the way that the section looks.
-fn cutting_line(given: &Section, section: &View, view: &View, scale: f64) -> Marks {
-    let (origin, looking) =
-        (view.at(given.plane.origin.into()), way(Vec2::zero(), -view.frame.local_vector(section.frame.z).truncate()));
+fn cutting_line(given: &Section, section: &View, view: &View, board: &mut Board) {
+    let origin = view.at(given.plane.origin.into()) * board.scale;
+    let looking = way(Vec2::zero(), -view.frame.local_vector(section.frame.z).truncate());
     let along = left(way(Vec2::zero(), view.frame.local_vector(given.plane.normal.into()).truncate()));
-    let reach = Rect::of(
-        [(0.0, 0.0), (0.0, 1.0), (1.0, 0.0), (1.0, 1.0)]
-            .map(|(u, v)| xy((view.extent.at(u, v) - origin).dot(along), 0.0)),
-    )
-    .0[0];
-    let ends = [origin * scale + along * (reach[0] * scale - 5.0), origin * scale + along * (reach[1] * scale + 5.0)];
-    let letter = given.name.split('-').next().unwrap_or_default();
-    let arrow = |end: Vec2| {
-        [
-            Mark::Line(vec![end - looking * 7.0, end]),
-            PEN.head(end, looking),
-            Pen(4.0).text(letter, end - looking * 10.5, Align::Middle),
-        ]
-    };
-    on_layer(Layer::Outline, ends.into_iter().flat_map(arrow))
-        .chain([(Layer::Center, Mark::Line(ends.into()))])
-        .collect()
+    let corners = [(0.0, 0.0), (0.0, 1.0), (1.0, 0.0), (1.0, 1.0)].map(|(u, v)| board.body.at(u, v));
+    let ends =
+        super::scheme::range_of(corners.map(|corner| (corner - origin).dot(along))).map(|reach| origin + along * reach);
+    board.draw([(Layer::Center, Mark::Line(vec![ends[0] - along * 2.0, ends[1] + along * 2.0]))]);
+    for (end, out) in ends.into_iter().zip([-along, along]) {
+        let arrow = |(step, letter_at): (u8, Vec2)| {
+            let tip = end + out * (3.0 + 3.0 * f64::from(step));
+            let letter =
+                Pen(4.0).text(given.name.split('-').next().unwrap_or_default(), tip + letter_at, Align::Middle);
+            let shaft = Mark::Line(vec![tip - looking * 7.0, tip, tip - out * 3.0]);
+            (f64::from(step), Written { marks: vec![shaft, PEN.head(tip, looking), letter], gauge: None })
+        };
+        let letters = [looking * -10.5, looking * -4.0 + out * 4.0];
+        board.choose(Layer::Outline, (0..30).flat_map(|step| letters.map(|at| (step, at))), |place| arrow(*place));
+    }
 }
 
-/// For each view, what the spec puts on it at the sheet's scale.
-pub fn notes(spec: &Spec, views: &[View], sheet_scale: f64) -> Result<Vec<Marks>, Error> {
-    let mut all = vec![Marks::new(); views.len()];
-    let mut put = |field: String, name: &str, make: &dyn Fn(f64) -> Result<Marks, Error>| {
-        let at = named(views, &field, name)?;
-        make(views[at].scale.unwrap_or(sheet_scale)).map(|marks| all[at].extend(marks))
-    };
-    let written = |marks: Vec<Mark>| on_layer(Layer::Dimension, marks).collect();
-    for (i, given) in spec.dimensions.iter().flatten().enumerate() {
-        put(format!("dimensions[{i}].view"), &given.view, &|scale| {
-            dimension(given, &format!("dimensions[{i}]"), scale).map(written)
-        })?;
+/// Draws the cutting line of each section on a view.
+pub fn cutting_lines(spec: &Spec, views: &[View], boards: &mut [Board]) -> Result<(), Error> {
+    for (i, given) in spec.sections.iter().flatten().enumerate() {
+        let Some(section) = views.iter().find(|view| !view.cuts.is_empty() && view.name == given.name) else {
+            continue;
+        };
+        let is_edge_on = |&at: &usize| views[at].frame.z.dot(unit(given.plane.normal.into())).abs() < PARALLEL;
+        let field = format!("sections[{i}].labelOnView");
+        let chosen = given.label_on_view.as_ref().map(|name| named(views, &field, name)).transpose()?;
+        // The largest shows best what is cut.
+        let area = |&at: &usize| ((views[at].extent.width(0) * views[at].extent.width(1)) as f32).to_bits();
+        let sides = (0..views.len()).rev().filter(|&at| views[at].side.is_some());
+        if let Some(at) = chosen.filter(is_edge_on).or(sides.filter(is_edge_on).max_by_key(area)) {
+            cutting_line(given, section, &views[at], &mut boards[at]);
+        }
     }
+    Ok(())
+}
+
+/// Draws what the spec puts at points of the views.
+pub fn write(spec: &Spec, pointed: &[Pointed], views: &[View], boards: &mut [Board]) -> Result<(), Error> {
+    for dimension in pointed {
+        let board = &mut boards[dimension.view];
+        board.write(Layer::Dimension, dimension.written(board.scale));
+    }
+    let mut put = |field: String, name: Option<&String>, make: &dyn Fn(f64) -> Result<Marks, Error>| {
+        let name =
+            name.ok_or_else(|| Error::options(format!("\"spec.{field}\" is missing, and a position needs it")))?;
+        let board = &mut boards[named(views, &field, name)?];
+        make(board.scale).map(|marks| board.draw(marks))
+    };
+    // A symbol at a position, whose leader starts at its origin or else at the nearer end.
+    let symbol = |marks: Vec<Mark>, (at, tip): (Point, Option<Point>), has_ends: bool, scale: f64| {
+        let (at, width) = (Vec2::from(at) * scale, if has_ends { extent(&marks).width(0) } else { 0.0 });
+        let leader =
+            |tip: Vec2| symbols::pointer(at + xy(if tip.x > at.x + width / 2.0 { width } else { 0.0 }, 0.0), tip);
+        let leader = tip.into_iter().flat_map(|tip| leader(Vec2::from(tip) * scale));
+        Ok(on_layer(Layer::Dimension, marks.iter().map(|mark| mark.placed(1.0, at)).chain(leader)).collect())
+    };
     for (i, given) in spec.placed_centermarks.iter().enumerate() {
-        put(format!("centermarks[{i}].view"), &given.view, &|scale| {
+        put(format!("centermarks[{i}].view"), Some(&given.view), &|scale| {
             Ok(cross(xy(given.x, given.y) * scale, given.extent.unwrap_or(8.0) / 2.0).into())
         })?;
     }
     for (i, given) in spec.cosmetic_threads.iter().flatten().enumerate() {
-        put(format!("cosmeticThreads[{i}].view"), &given.view, &|scale| {
+        put(format!("cosmeticThreads[{i}].view"), Some(&given.view), &|scale| {
             thread(given, &format!("cosmeticThreads[{i}]"), scale)
         })?;
     }
     for (i, given) in spec.surface_finish.iter().flatten().enumerate() {
-        put(format!("surfaceFinish[{i}].view"), &given.view, &|scale| Ok(written(symbols::finish(given, scale))))?;
-    }
-    for (i, given) in spec.gdt.iter().flatten().enumerate() {
-        put(format!("gdt[{i}].view"), &given.view, &|scale| Ok(written(symbols::control(given, scale))))?;
-    }
-    for (i, given) in spec.detail_views.iter().flatten().enumerate() {
-        put(format!("detailViews[{i}].fromView"), &given.from_view, &|scale| {
-            let (center, radius) = (Vec2::from(given.centre) * scale, given.radius * scale);
-            Ok(on_layer(
-                Layer::Outline,
-                [
-                    Mark::circle(center, radius),
-                    Pen(4.0).text(&given.name, center + polar(PI / 4.0) * (radius + 3.5), Align::Middle),
-                ],
-            )
-            .collect())
+        let Some(at) = given.position else { continue };
+        put(format!("surfaceFinish[{i}].view"), given.view.as_ref(), &|scale| {
+            symbol(symbols::finish(given), (at, given.leader_to), false, scale)
         })?;
     }
-    for (i, (given, section)) in
-        spec.sections.iter().flatten().zip(views.iter().filter(|view| !view.cuts.is_empty())).enumerate()
-    {
-        let (field, edge_on) = (format!("sections[{i}].labelOnView"), |view: &&View| {
-            view.frame.z.dot(unit(given.plane.normal.into())).abs() < PARALLEL
-        });
-        let chosen =
-            given.label_on_view.as_ref().map(|name| named(views, &field, name).map(|at| &views[at])).transpose()?;
-        if let Some(view) = chosen.filter(edge_on).or(views.iter().filter(|view| view.side.is_some()).find(edge_on)) {
-            put(field, &view.name, &|scale| Ok(cutting_line(given, section, view, scale)))?;
-        }
+    for (i, given) in spec.gdt.iter().flatten().enumerate() {
+        let Some(at) = given.position else { continue };
+        put(format!("gdt[{i}].view"), given.view.as_ref(), &|scale| {
+            symbol(symbols::control(given), (at, given.leader_to), true, scale)
+        })?;
     }
-    Ok(all)
+    for (i, given) in spec.detail_views.iter().flatten().enumerate() {
+        put(format!("detailViews[{i}].fromView"), Some(&given.from_view), &|scale| {
+            let (center, radius) = (Vec2::from(given.centre) * scale, given.radius * scale);
+            let letter = Pen(4.0).text(&given.name, center + polar(PI / 4.0) * (radius + 3.5), Align::Middle);
+            Ok(on_layer(Layer::Outline, [Mark::circle(center, radius), letter]).collect())
+        })?;
+    }
+    Ok(())
 }

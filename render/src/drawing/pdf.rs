@@ -111,13 +111,13 @@ impl Drawing {
             content
                 .set_line_width(layer.width() as f32)
                 .set_dash_pattern(layer.dashes().iter().map(|&dash| dash as f32), 0.0);
-            self.on(layer).for_each(|mark| paint(&mut content, mark, &mut characters));
+            self.printed(layer).iter().for_each(|mark| paint(&mut content, mark, &mut characters));
         }
         let (mut pdf, [catalog, pages, page, marks, font @ ..]) =
             (Pdf::new(), [1, 2, 3, 4, 5, 6, 7, 8, 9, 10].map(Ref::new));
         pdf.catalog(catalog).pages(pages);
         pdf.pages(pages).kids([page]).count(1);
-        let paper = pdf_writer::Rect::new(0.0, 0.0, self.size.x as f32 * scale, self.size.y as f32 * scale);
+        let paper = pdf_writer::Rect::new(0.0, 0.0, self.size().x as f32 * scale, self.size().y as f32 * scale);
         pdf.page(page).parent(pages).media_box(paper).contents(marks).resources().fonts().pair(Name(b"F"), font[0]);
         pdf.stream(marks, &content.finish());
         embed(&mut pdf, &characters, font);

@@ -11,6 +11,8 @@ use kernel_adapter::numeric::*;
 const BLOCK_WIDTH: f64 = 180.0;
 const ROW: f64 = 9.0;
 const LIST_ROW: f64 = 6.0;
+/// The height of the text of notes.
+const NOTE: f64 = 2.8;
 
 pub struct Sheet {
     pub size: Vec2,
@@ -65,6 +67,29 @@ impl Sheet {
     pub fn block(&self, parts: usize) -> Rect {
         let corner = self.frame.at(1.0, 0.0);
         Rect::of([corner, corner + xy(-BLOCK_WIDTH, 4.0 * ROW + LIST_ROW * Self::list_rows(parts) as f64)])
+    }
+
+    /// Numbered notes above those, and the box of all three.
+    pub fn notes(&self, notes: &[String], parts: usize) -> (Marks, Rect) {
+        let (block, mut lines) = (self.block(parts), Vec::<(f64, String)>::new());
+        for (number, note) in (1..).zip(notes) {
+            lines.push((1.0, format!("{number}.")));
+            for word in note.split_whitespace() {
+                match lines
+                    .last_mut()
+                    .filter(|line| font::width(&format!("{} {word}", line.1), NOTE) < BLOCK_WIDTH - 8.0)
+                {
+                    Some(line) => line.1 += &format!(" {word}"),
+                    None => lines.push((6.0, word.into())),
+                }
+            }
+        }
+        let at = |indent: f64, row: usize| block.at(0.0, 1.0) + xy(indent, 1.6 * NOTE * (row as f64 + 0.8));
+        let line = |(row, (indent, words)): (usize, &(f64, String))| {
+            (Layer::Text, fitted(words, at(*indent, row), NOTE, BLOCK_WIDTH - indent))
+        };
+        let top = if lines.is_empty() { block.at(0.0, 1.0) } else { at(0.0, lines.len()) };
+        (lines.iter().rev().enumerate().map(line).collect(), Rect::of([block.at(1.0, 0.0), top]))
     }
 
     pub fn marks(&self, title: Option<&Title>, names: &[(&str, usize)], scale: &str) -> Marks {

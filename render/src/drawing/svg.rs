@@ -7,7 +7,7 @@ use kernel_adapter::numeric::*;
 
 impl Drawing {
     fn element(&self, mark: &Mark) -> String {
-        let (x, y) = (|point: Vec2| figures(point.x), |point: Vec2| figures(self.size.y - point.y));
+        let (x, y) = (|point: Vec2| figures(point.x), |point: Vec2| figures(self.size().y - point.y));
         let list = |points: &[Vec2]| {
             points.iter().map(|&point| format!("{},{}", x(point), y(point))).collect::<Vec<_>>().join(" ")
         };
@@ -48,7 +48,7 @@ impl Drawing {
     }
 
     pub fn svg(&self) -> Vec<u8> {
-        let Vec2 { x: width, y: height } = self.size;
+        let Vec2 { x: width, y: height } = self.size();
         let style = r#"fill="none" stroke="black" stroke-linecap="round" stroke-linejoin="round" font-family="DejaVu Sans, Verdana, sans-serif""#;
         let mut lines = vec![
             format!(

@@ -41,37 +41,38 @@ fn characteristic(kind: Tolerance) -> Vec<Mark> {
     }
 }
 
-fn pointer(from: Vec2, to: Vec2) -> Vec<Mark> {
+pub fn pointer(from: Vec2, to: Vec2) -> Vec<Mark> {
     if from.distance(to) < PEN.0 { Vec::new() } else { vec![Mark::Line(vec![from, to]), PEN.head(to, way(from, to))] }
 }
 
-/// A feature control frame, with the middle of its left side at its position.
-pub fn control(given: &Control, scale: f64) -> Vec<Mark> {
-    let (start, side) = (Vec2::from(given.position) * scale, 2.0 * PEN.0);
-    let cell =
-        |from: f64, width: f64| Mark::frame(Rect([[from, from + width], [start.y - side / 2.0, start.y + side / 2.0]]));
-    let mut marks: Vec<Mark> = characteristic(given.symbol)
-        .iter()
-        .map(|mark| mark.placed(0.35 * side, start + xy(side / 2.0, 0.0)))
-        .chain([cell(start.x, side)])
-        .collect();
-    let mut end = start.x + side;
-    for words in [&given.tolerance].into_iter().chain(given.datums.iter().flatten()) {
-        let width = side.max(font::width(words, PEN.0) + PEN.0);
-        marks.extend([cell(end, width), PEN.text(words, xy(end + width / 2.0, start.y), Align::Middle)]);
-        end += width;
+/// The height of a frame.
+const SIDE: f64 = 2.0 * PEN.0;
+
+fn cell(from: f64, width: f64) -> Mark {
+    Mark::frame(Rect([[from, from + width], [-SIDE / 2.0, SIDE / 2.0]]))
+}
+
+/// Texts in a row of boxes, which starts at some x.
+pub fn boxed<'a>(texts: impl IntoIterator<Item = &'a String>, mut from: f64) -> Vec<Mark> {
+    let mut marks = Vec::new();
+    for words in texts {
+        let width = SIDE.max(font::width(words, PEN.0) + PEN.0);
+        marks.extend([cell(from, width), PEN.text(words, xy(from + width / 2.0, 0.0), Align::Middle)]);
+        from += width;
     }
-    let tip = given.leader_to.map(|tip| Vec2::from(tip) * scale);
-    marks.extend(
-        tip.into_iter()
-            .flat_map(|tip| pointer(xy(if tip.x > (start.x + end) / 2.0 { end } else { start.x }, start.y), tip)),
-    );
     marks
 }
 
-/// A mark of surface finish, with its point at its position.
-pub fn finish(given: &Finish, scale: f64) -> Vec<Mark> {
-    let (at, words) = (Vec2::from(given.position) * scale, format!("Ra {}", figures(given.ra)));
+/// A feature control frame, with the middle of its left side at the origin.
+pub fn control(given: &Control) -> Vec<Mark> {
+    let symbol = characteristic(given.symbol).into_iter().map(|mark| mark.placed(0.35 * SIDE, xy(SIDE / 2.0, 0.0)));
+    let texts = [&given.tolerance].into_iter().chain(given.datums.iter().flatten());
+    symbol.chain([cell(0.0, SIDE)]).chain(boxed(texts, SIDE)).collect()
+}
+
+/// A mark of surface finish, with its point at the origin.
+pub fn finish(given: &Finish) -> Vec<Mark> {
+    let words = format!("Ra {}", figures(given.ra));
     let width = [&words].into_iter().chain(&given.method).map(|words| font::width(words, PEN.0)).fold(0.0, f64::max);
     let mut marks = vec![
         line(&[(-2.4, 4.2), (0.0, 0.0), (5.2, 9.0), (7.2 + width, 9.0)]),
@@ -83,7 +84,51 @@ pub fn finish(given: &Finish, scale: f64) -> Vec<Mark> {
         Machining::MachiningProhibited => Some(Mark::circle(xy(0.0, 2.8), 1.4)),
         Machining::Any => None,
     });
-    marks.iter().map(|mark| mark.placed(1.0, at)).chain(pointer(at, Vec2::from(given.leader_to) * scale)).collect()
+    marks
+}
+
+/// A sign that the typeface lacks, within one unit of the origin.
+fn sign_marks(sign: char) -> Vec<Mark> {
+    use Tolerance::*;
+    let kinds = [
+        Straightness,
+        Cylindricity,
+        ProfileOfLine,
+        ProfileOfSurface,
+        Perpendicularity,
+        Position,
+        Symmetry,
+        TotalRunout,
+        Flatness,
+    ];
+    match sign {
+        'Ⓐ'..='Ⓩ' => {
+            let letter = char::from(b'A' + (sign as u32 - 'Ⓐ' as u32) as u8).to_string();
+            vec![Mark::circle(Vec2::zero(), 1.0), Pen(1.0).text(&letter, Vec2::zero(), Align::Middle)]
+        }
+        '⌴' => vec![line(&[(-0.9, 0.6), (-0.9, -0.6), (0.9, -0.6), (0.9, 0.6)])],
+        '⌵' => vec![line(&[(-0.9, 0.4), (0.0, -0.6), (0.9, 0.4)])],
+        '⌲' => vec![line(&[(-0.9, 0.5), (0.9, 0.0), (-0.9, -0.5), (-0.9, 0.5)]), line(&[(-1.0, 0.0), (1.0, 0.0)])],
+        '⌳' => vec![line(&[(-0.9, 0.4), (0.9, -0.5), (-0.9, -0.5), (-0.9, 0.4)])],
+        _ => font::SIGNS
+            .chars()
+            .zip(kinds)
+            .filter(|known| known.0 == sign)
+            .flat_map(|known| characteristic(known.1))
+            .collect(),
+    }
+}
+
+/// What draws the signs of a text, for which the typeface leaves gaps.
+pub fn signs(text: &Text) -> Vec<Mark> {
+    let (along, mut at, mut marks) = (polar(text.angle), text.start(), Vec::new());
+    for (each, _, advance) in font::glyphs(&text.words) {
+        let middle = at + (along * (advance / 2.0) + left(along) * 0.5) * text.height;
+        let own = font::is_sign(each).then(|| sign_marks(each)).unwrap_or_default();
+        marks.extend(own.iter().map(|mark| mark.turned(text.angle).placed(0.7 * text.height, middle)));
+        at += along * (advance * text.height);
+    }
+    marks
 }
 
 /// A cone from the side, and from its narrow end. In third angle that view stands at the narrow end.

@@ -1,9 +1,11 @@
 //! Views of the model, before they are scaled: plain ones, sections and details.
 
 use super::hidden::Model;
+use super::looks::{Look, Sized};
+use super::scheme::size::SHOWN;
 use super::spec::{Detail, Section, Spec, Switch, Tangents, ViewSpec};
 use super::strokes::{Carrier, Stroke, clipped, merged};
-use super::{Layer, Marks};
+use super::{Layer, Marks, Threaded, threads};
 use crate::Error;
 use crate::camera::{Side, facing};
 use crate::figure::*;
@@ -17,7 +19,7 @@ const STRAIGHT: f64 = 1e-5;
 /// The least spacing of hatching, as a share of the view's diagonal.
 const CLOSEST_HATCH: f64 = 2e-4;
 
-const SIDES: [(&str, Side); 6] = [
+pub const SIDES: [(&str, Side); 6] = [
     ("front", Side::Front),
     ("back", Side::Back),
     ("left", Side::Left),
@@ -51,6 +53,9 @@ pub struct View {
     /// The scale of a detail.
     pub scale: Option<f64>,
     pub placement: Option<Vec2>,
+    pub look: Look,
+    /// What is to be written on it.
+    pub sized: Sized,
 }
 
 pub fn direction(field: &str, given: [f64; 3]) -> Result<Vec3, Error> {
@@ -59,13 +64,18 @@ pub fn direction(field: &str, given: [f64; 3]) -> Result<Vec3, Error> {
         .ok_or_else(|| Error::options(format!("\"spec.{field}\" must not be the zero vector")))
 }
 
-fn axes(shape: &Shape, frame: &Frame) -> Vec<[Vec2; 2]> {
+/// A section has only those that lie in its plane.
+fn axes(shape: &Shape, frame: &Frame, look: &Look) -> Vec<[Vec2; 2]> {
     let axis = |face: &kernel_adapter::Face| {
         let Surface::Cylinder { frame: own, .. } = face.surface() else { return None };
         let points: Vec<Vec2> =
             face.rect().0[1].iter().map(|&v| frame.local(own.origin + own.z * v).truncate()).collect();
         let tolerance = STRAIGHT * face.rect().width(1);
-        let seen = own.z.dot(frame.z).abs() < PARALLEL && face.rect().width(0) > 0.99 * PI;
+        let is_round = match look.cut {
+            Some(cut) => cut.local(own.origin).z.abs() < SHOWN && face.rect().width(0) > 0.49 * PI,
+            None => face.rect().width(0) > 0.99 * PI,
+        };
+        let seen = own.z.dot(frame.z).abs() < PARALLEL && is_round;
         Some(Stroke { carrier: Carrier::of(&points, tolerance).filter(|_| seen)?, points, visible: true, tolerance })
     };
     merged(shape.faces().iter().filter_map(axis).collect())
@@ -74,14 +84,52 @@ fn axes(shape: &Shape, frame: &Frame) -> Vec<[Vec2; 2]> {
         .collect()
 }
 
+fn is_isometric(name: &str) -> bool {
+    ["iso", "isometric"].contains(&name.to_lowercase().as_str())
+}
+
+impl ViewSpec {
+    pub fn named(name: &str) -> Self {
+        Self { name: name.into(), direction: None }
+    }
+
+    pub fn side(&self) -> Option<Side> {
+        SIDES.iter().find(|side| side.0.eq_ignore_ascii_case(&self.name)).map(|side| side.1)
+    }
+
+    pub fn frame(&self, field: &str) -> Result<Frame, Error> {
+        let (back, up) = match self.direction {
+            Some(way) => (direction(&format!("{field}.direction"), way)?, Vec3::unit_z()),
+            None if is_isometric(&self.name) => (unit(Vec3::new(1.0, -1.0, 1.0)), Vec3::unit_z()),
+            None => self.side().unwrap_or(Side::Front).ways(),
+        };
+        Ok(facing(Vec3::zero(), back, up))
+    }
+}
+
+impl Section {
+    /// The frame of its view, and its plane with z towards what is cut away.
+    pub fn frames(&self, field: &str) -> Result<(Frame, Frame), Error> {
+        let normal = direction(&format!("{field}.plane.normal"), self.plane.normal)?;
+        let back = -self.view_direction.map_or(Ok(-normal), |way| direction(&format!("{field}.viewDirection"), way))?;
+        let up = if back.z < -0.999 { -Vec3::unit_y() } else { Vec3::unit_z() };
+        Ok((
+            facing(Vec3::zero(), back, up),
+            Frame::new(self.plane.origin.into(), normal * sign(normal.dot(back) >= 0.0)),
+        ))
+    }
+}
+
 impl View {
-    fn new(name: &str, model: &Model, frame: Frame, spec: &Spec, with_hidden: bool) -> Self {
+    fn new(name: &str, model: &Model, (frame, cut): (Frame, Option<Frame>), spec: &Spec, with_hidden: bool) -> Self {
+        let look = Look { back: frame.z, cut };
         let tangents =
             spec.tangent_edges.unwrap_or(if spec.views.is_some() { Tangents::All } else { Tangents::Visible });
         let layered = |(visible, mark)| (if visible { Layer::Visible } else { Layer::Hidden }, mark);
-        let marks: Marks = merged(model.strokes(&frame, tangents, with_hidden)).into_iter().map(layered).collect();
+        let mut marks: Marks = merged(model.strokes(&frame, tangents, with_hidden)).into_iter().map(layered).collect();
+        marks.extend(model.threads.iter().flat_map(|thread| threads::marks(thread, model, &frame, &look, with_hidden)));
         let axes = if spec.centerlines.unwrap_or(Switch::Auto) == Switch::Auto {
-            axes(&model.shape, &frame)
+            axes(&model.shape, &frame, &look)
         } else {
             Vec::new()
         };
@@ -97,11 +145,18 @@ impl View {
             caption: None,
             scale: None,
             placement: None,
+            look,
+            sized: Sized::default(),
         }
     }
 
     pub fn is_isometric(&self) -> bool {
         self.side.is_none() && self.name.to_lowercase().starts_with("iso")
+    }
+
+    /// The box of the model in it, at a scale.
+    pub fn body(&self, scale: f64) -> Rect {
+        Rect(self.extent.0.map(|range| range.map(|end| end * scale)))
     }
 
     pub fn at(&self, point: Vec3) -> Vec2 {
@@ -110,31 +165,25 @@ impl View {
 
     /// With `with_hidden`, it has hidden lines even if it is isometric.
     pub fn plain(model: &Model, given: &ViewSpec, field: &str, spec: &Spec, with_hidden: bool) -> Result<Self, Error> {
-        let (name, isometric) =
-            (given.name.to_lowercase(), ["iso", "isometric"].contains(&given.name.to_lowercase().as_str()));
-        let side = SIDES.iter().find(|side| side.0 == name).map(|side| side.1);
-        let (back, up) = match (given.direction, side) {
-            (Some(way), _) => (direction(&format!("{field}.direction"), way)?, Vec3::unit_z()),
-            _ if isometric => (unit(Vec3::new(1.0, -1.0, 1.0)), Vec3::unit_z()),
-            (_, side) => side.unwrap_or(Side::Front).ways(),
-        };
-        let mut view = Self::new(&given.name, model, facing(Vec3::zero(), back, up), spec, !isometric || with_hidden);
-        view.side = side.filter(|side| side.ways().0.dot(back) > 1.0 - SLACK);
+        let (frame, isometric) = (given.frame(field)?, is_isometric(&given.name));
+        let mut view = Self::new(&given.name, model, (frame, None), spec, !isometric || with_hidden);
+        view.side = given.side().filter(|side| side.ways().0.dot(frame.z) > 1.0 - SLACK);
         view.caption = (view.side.is_none() && !isometric).then(|| given.name.clone());
         view.axes.retain(|_| !isometric);
         Ok(view)
     }
 
     /// Each shape is cut by itself. It is given with the position of its part in the list of parts.
-    pub fn section(shapes: &[(Shape, usize)], given: &Section, field: &str, spec: &Spec) -> Result<Self, Error> {
-        let (origin, normal) =
-            (Vec3::from(given.plane.origin), direction(&format!("{field}.plane.normal"), given.plane.normal)?);
-        let back = given
-            .view_direction
-            .map_or(Ok(-normal), |way| direction(&format!("{field}.viewDirection"), way))
-            .map(|way| -way)?;
-        let (bounding_box, away) =
-            (Bounds::around(shapes.iter().map(|each| each.0.bounding_box())), normal * sign(normal.dot(back) >= 0.0));
+    pub fn section(
+        shapes: &[(Shape, usize)],
+        threads: &[Threaded],
+        given: &Section,
+        field: &str,
+        spec: &Spec,
+    ) -> Result<Self, Error> {
+        let (frame, cut) = given.frames(field)?;
+        let (origin, away, bounding_box) =
+            (cut.origin, cut.z, Bounds::around(shapes.iter().map(|each| each.0.bounding_box())));
         let (plane, size) = (
             Frame::new(bounding_box.center() - away * (bounding_box.center() - origin).dot(away), away),
             1.1 * bounding_box.diagonal(),
@@ -151,14 +200,8 @@ impl View {
             }
         }
         let left = Shape::compound(&Vec::from_iter(kept.iter().map(|each| each.0.clone()))).map_err(|_| misses())?;
-        let model = Model::new(&left, spec.deflection.unwrap_or(0.1))?;
-        let mut view = Self::new(
-            &given.name,
-            &model,
-            facing(Vec3::zero(), back, if back.z < -0.999 { -Vec3::unit_y() } else { Vec3::unit_z() }),
-            spec,
-            false,
-        );
+        let model = Model::new(&left, threads, spec.deflection.unwrap_or(0.1))?;
+        let mut view = Self::new(&given.name, &model, (frame, Some(cut)), spec, false);
         let is_cut = |face: &&Face| {
             face.normal().is_some_and(|own| own.dot(away) > 1.0 - SLACK)
                 && plane.local(face.center()).z.abs() < SMALLEST
@@ -211,6 +254,8 @@ impl View {
             caption: Some(caption),
             scale,
             placement,
+            look: self.look,
+            sized: Sized::default(),
         }
     }
 

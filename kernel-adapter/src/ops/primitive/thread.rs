@@ -37,6 +37,11 @@ impl ThreadSpan {
         self.ends
     }
 
+    /// Whether it runs out at each end, and does not stop.
+    pub fn runs_out(&self) -> [bool; 2] {
+        self.open
+    }
+
     /// The radius of its crests, and that of its roots.
     pub fn radii(&self) -> [f64; 2] {
         [self.radius, if self.is_inside { self.thread.diameter / 2.0 } else { self.thread.minor_radius() }]

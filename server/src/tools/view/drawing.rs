@@ -4,24 +4,32 @@ use crate::assembly::occurrences::{Assembly, Occurrence};
 use crate::failure::{Failure, Result, fail};
 use crate::fields::unquoted;
 use crate::formats::extension;
+use crate::naming::names::Names;
+use crate::naming::notes;
 use crate::protocol::arguments::parse;
 use crate::protocol::reply::Pictured;
 use crate::protocol::tool::{Effect, Tool};
-use crate::scene::{Body, Format, Mark, Note, Scene};
+use crate::scene::{Body, Format, Note, Scene};
 use crate::selection::remap::Mapper;
+use kernel_adapter::topology::originals;
+use kernel_adapter::{Entity, Shape, Thread, Vec3};
 use render::drawing::spec::{CenterMark, Spec, Switch};
-use render::drawing::{Drawing, MOST_INSTANCES, Part};
+use render::drawing::{Drawing, MOST_INSTANCES, Part, Threaded};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
+use serde_with::skip_serializing_none;
+use std::collections::BTreeMap;
 
 /// The longer side of the picture that comes back, in pixels.
 const PICTURE: usize = 1500;
 /// The most characters in a text of a spec.
 const LONGEST_TEXT: usize = 200;
+/// The most faces that an answer names.
+const MOST_NAMED: usize = 50;
 
 pub fn tools() -> Vec<Tool> {
-    let description = "Writes a technical drawing with hidden lines, and shows the sheet. With no spec it has three views and an isometric, overall sizes, hole positions and callouts.";
+    let description = "Writes a technical drawing with hidden lines, and shows the sheet. With no spec it chooses the views and sections, dimensions the part fully, and lists any face that is left undefined.";
     vec![Tool::new("generate_drawing", Effect::Exports, generate_drawing, description)]
 }
 
@@ -34,7 +42,7 @@ struct Draw {
     body_ids: Option<Vec<String>>,
     /// .dxf, .svg or .pdf.
     output_path: String,
-    /// Any of: sheet {size, orientation, projection, scale}, views ["front", ...], title {title, material, ...}, autoDimensions, sections [{name, plane: {origin, normal}}], dimensions, detailViews, centerlines, centermarks, cosmeticThreads, surfaceFinish, gdt, tangentEdges, explode. get_api_reference with category "tools" has every field.
+    /// Any of: sheet {size, orientation, projection, scale}, views ["front", ...], title {title, material, ...}, autoDimensions, sections [{name, plane: {origin, normal}}], dimensions [{type, of or from and to: face names, tolerance or fit}], datums [{label, of}], gdt, surfaceFinish, notes, generalTolerance, detailViews, centerlines, centermarks, cosmeticThreads, tangentEdges, explode. get_api_reference with category "tools" has every field.
     spec: Option<Map<String, Value>>,
 }
 
@@ -102,6 +110,7 @@ fn spec(given: Map<String, Value>, full_size: bool) -> Result<Spec> {
     }))
 }
 
+#[skip_serializing_none]
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 struct Drawn {
@@ -117,30 +126,75 @@ struct Drawn {
     component_count: usize,
     body_count: usize,
     part_count: usize,
+    /// What is written on each view.
+    dimensions: BTreeMap<String, Vec<String>>,
+    undimensioned_face_count: Option<usize>,
+    undimensioned_faces: Option<Vec<String>>,
+}
+
+/// A shape as it is drawn: each thread that is cut into it is taken out, and drawn by convention as a recorded one is.
+fn part(name: &str, whole: &Shape, notes: Vec<(Note, Vec<usize>)>, warnings: &mut Vec<String>) -> Part {
+    let mut part =
+        Part { name: name.into(), shape: whole.clone(), threads: Vec::new(), bending: notes::bending(whole) };
+    for (note, faces) in notes.into_iter().rev() {
+        let Note::Thread { spec, length, modeled, .. } = note else { continue };
+        let Ok(mut thread) = spec.parse::<Thread>() else { continue };
+        thread.length = length;
+        let Ok(span) = thread.span(whole, &faces) else { continue };
+        if modeled {
+            let crests = faces.iter().map(|&face| whole.faces()[face].id());
+            let crests = Vec::from_iter(crests.filter_map(|id| part.shape.index().face_numbers.get(&id).copied()));
+            match part.shape.without_thread(&crests, &thread) {
+                Ok(plain) => part.shape = plain,
+                Err(error) => warnings.push(format!("The thread {spec} is drawn as it is cut: {}.", error.message)),
+            }
+        }
+        part.threads.push(Threaded { name: spec.replace('x', "×"), length, span });
+    }
+    part
 }
 
 /// Each occurrence, under the name of its part; or each body whole, if there are too many of those.
-fn parts(scene: &mut Scene, bodies: Vec<Body>) -> Result<Vec<Part>> {
+fn parts(scene: &mut Scene, bodies: Vec<Body>, warnings: &mut Vec<String>) -> Result<Vec<Part>> {
     let (assembly, mut mapper) = (Assembly::of(scene, bodies)?, Mapper::default());
     if assembly.bodies.is_empty() {
         fail!("No bodies to draw.");
     } else if (2..=MOST_INSTANCES).contains(&assembly.occurrences.len()) {
-        let part = |each: &Occurrence| Part {
-            shape: each.shape.clone(),
-            name: assembly.parts[each.part].name.clone(),
-            threads: Vec::new(),
+        let (distinct, positions) = originals(assembly.occurrences.iter().map(|each| &each.shape));
+        let known = Vec::from_iter(distinct.into_iter().map(|shape| part("", shape, notes::threads(shape), warnings)));
+        let placed = |(each, at): (&Occurrence, usize)| {
+            let (own, place, name) = (&known[at], each.shape.original().1, assembly.parts[each.part].name.clone());
+            let moved = |thread: &Threaded| Threaded { span: thread.span.moved(&place), ..thread.clone() };
+            let shape = if own.threads.is_empty() { each.shape.clone() } else { own.shape.transformed(&place)? };
+            Ok(Part { name, shape, threads: own.threads.iter().map(moved).collect(), bending: own.bending })
         };
-        return Ok(assembly.occurrences.iter().map(part).collect());
+        return assembly.occurrences.iter().zip(positions).map(placed).collect();
     }
-    let thread = |mark: Mark| match mark.note {
-        Note::Thread { spec, length, .. } => Some((*mark.faces.first()?, spec.replace('x', "×"), length)),
-        Note::Hole { .. } => None,
-    };
     let whole = |body: &Body| {
-        let threads = mapper.marks_on(scene, &body.key())?.into_iter().rev().filter_map(thread).collect();
-        Ok(Part { shape: scene.load(body)?.shape, name: body.name.clone().unwrap_or(body.key()), threads })
+        let notes = mapper.marks_on(scene, &body.key())?.into_iter().map(|mark| (mark.note, mark.faces)).collect();
+        Ok(part(&body.name.clone().unwrap_or(body.key()), &scene.load(body)?.shape, notes, warnings))
     };
     assembly.bodies.iter().take(MOST_INSTANCES + 1).map(whole).collect()
+}
+
+/// A point of each thing that a name or a selection id stands for, on the bodies that are drawn.
+fn points_of(scene: &mut Scene, name: &str, drawn: &[String]) -> Result<Vec<(Entity, Vec3)>> {
+    let only = if let [only] = drawn { Some(only.clone()) } else { None };
+    let point = |id: crate::selection::id::SelectionId, scene: &mut Scene| {
+        let shape = scene.loaded(&id.body)?.shape;
+        Ok(match id.place.filter(|_| drawn.contains(&id.body)) {
+            Some((Entity::Face, at)) => (Entity::Face, shape.faces()[at].middle().0),
+            Some((Entity::Edge, at)) => (Entity::Edge, shape.edges()[at].path().along(0.5).0),
+            Some((Entity::Vertex, at)) => (Entity::Vertex, shape.vertices()[at].point()),
+            None => fail!("it is no face, edge or vertex of a body in the drawing"),
+        })
+    };
+    Mapper::default().resolve(scene, name, only)?.into_iter().map(|id| point(id, scene)).collect()
+}
+
+fn face_names(shape: &Shape, faces: &[usize]) -> Vec<String> {
+    let names = Names::of(shape);
+    faces.iter().take(MOST_NAMED).map(|&face| names.name(Entity::Face, face)).collect()
 }
 
 fn generate_drawing(scene: &mut Scene, given: Draw) -> Result<Pictured<Drawn>> {
@@ -157,9 +211,11 @@ fn generate_drawing(scene: &mut Scene, given: Draw) -> Result<Pictured<Drawn>> {
         given.body_ids.filter(|ids| !ids.is_empty()).or(given.body_id.map(|id| vec![id])),
     );
     let bodies = ids.map_or(scene.bodies(None), |ids| ids.iter().map(|id| scene.body(id)).collect())?;
-    let (body_count, parts) = (bodies.len(), parts(scene, bodies)?);
-    let drawing =
-        Drawing::new(&parts, &spec).map_err(|error| Failure::new(format!("Cannot make the drawing: {error}.")))?;
+    let (keys, mut warnings) = (Vec::from_iter(bodies.iter().map(Body::key)), Vec::new());
+    let (body_count, parts) = (bodies.len(), parts(scene, bodies, &mut warnings)?);
+    let mut find = |name: &str| points_of(scene, name, &keys).map_err(|failure| failure.message);
+    let drawing = Drawing::new(&parts, &spec, &mut find);
+    let drawing = drawing.map_err(|error| Failure::new(format!("Cannot make the drawing: {error}.")))?;
     let bytes = write(&drawing);
     let path = scene.export(&given.output_path, format, &bytes)?;
     let png = drawing.picture(PICTURE).png();
@@ -168,15 +224,18 @@ fn generate_drawing(scene: &mut Scene, given: Draw) -> Result<Pictured<Drawn>> {
         output_path: path,
         file_size: bytes.len(),
         scale_label: drawing.scale,
-        warnings: drawing.warnings,
+        warnings: [warnings, drawing.warnings].concat(),
         view_count: views.len(),
         views,
         view_origins,
-        section_count: spec.sections.map_or(0, |all| all.len()),
+        section_count: drawing.section_count,
         detail_count: spec.detail_views.map_or(0, |all| all.len()),
         component_count: parts.len(),
         body_count,
         part_count: if parts.len() > 1 { parts.len() } else { 0 },
+        dimensions: drawing.words.into_iter().collect(),
+        undimensioned_face_count: drawing.unfixed.as_ref().map(Vec::len),
+        undimensioned_faces: drawing.unfixed.map(|faces| face_names(&parts[0].shape, &faces)),
     };
     Ok(Pictured(png, drawn))
 }
