@@ -106,6 +106,13 @@ fn check_rims(shape: &Shape, survey: &Survey, sides: &[Option<usize>], thickness
             }
         }
     }
+    let meets_other_side = |&face: &usize| {
+        let mut beside = survey.neighbours[face].iter().filter_map(|next| next.face);
+        sides[face] == Some(0) && beside.any(|other| sides[other] == Some(1))
+    };
+    if let Some(face) = (0..sides.len()).find(meets_other_side) {
+        return Err(uneven(shape, face));
+    }
     for rim in rims.groups().into_iter().filter(|rim| sides[rim[0]].is_none()) {
         let beside = rim.iter().flat_map(|&face| &survey.neighbours[face]).filter_map(|next| next.face);
         let beside = std::collections::BTreeSet::from_iter(beside);

@@ -10,6 +10,8 @@ use kernel_adapter::numeric::*;
 
 /// What a millimetre of leader or extension line costs, and one more that is over the part.
 const LENGTH: [f64; 2] = [0.12, 0.1];
+/// What it costs to draw a length over the part. A diameter belongs there.
+const OVER: f64 = 7.0;
 /// How far beyond the view a leader may end, in mm.
 const REACHES: [f64; 9] = [6.0, 11.0, 17.0, 24.0, 32.0, 42.0, 55.0, 75.0, 105.0];
 /// Between the lines of dimensions that are stacked.
@@ -29,6 +31,8 @@ struct Aim {
     /// The way from which it is best pointed at.
     out: Option<Vec2>,
     round: Option<Round>,
+    /// What it costs that it is not the feature's best site.
+    rank: f64,
 }
 
 struct Writer<'a> {
@@ -66,7 +70,8 @@ impl Writer<'_> {
     }
 
     /// A dimension between two points along a direction. What each point belongs to reaches over a range to the left of that.
-    fn span(&mut self, ends: [Vec2; 2], way: Vec2, ranges: [Range; 2], words: &str) {
+    /// `over` is what it costs to draw its line over the part.
+    fn span(&mut self, ends: [Vec2; 2], way: Vec2, ranges: [Range; 2], words: &str, over: f64) {
         let (aside, body) = (left(way), self.board.body);
         let [low, high] =
             range_of([(0.0, 0.0), (0.0, 1.0), (1.0, 0.0), (1.0, 1.0)].map(|(u, v)| body.at(u, v).dot(aside)));
@@ -90,7 +95,7 @@ impl Writer<'_> {
             let extensions = [0, 1].map(|end| [feet[end], tips[end]]);
             let lengths =
                 extensions.map(|ends| LENGTH[0] * ends[0].distance(ends[1]) + LENGTH[1] * length_within(&body, ends));
-            let over = if (low..high).contains(&line) && !words.contains(['⌀', 'M']) { 4.0 } else { 0.0 };
+            let over = if (low..high).contains(&line) { over } else { 0.0 };
             (
                 cost + over + 0.5 * rank as f64 + (lengths[0] + lengths[1]) / 2.0,
                 Written::linear(feet, tips, words, text_at),
@@ -117,7 +122,7 @@ impl Writer<'_> {
         };
         let ranges = [0, 1].map(range);
         if ranges.iter().all(|range| range[0] <= range[1]) {
-            self.span(ends, along, ranges, &size.lines[0]);
+            self.span(ends, along, ranges, &size.lines[0], OVER);
         }
     }
 
@@ -211,20 +216,32 @@ impl Writer<'_> {
                 (Form::Tag, Some(_)) => Some(feature.zone.size().x / 2.0),
                 _ => None,
             };
-            let aim = |site: &Site| {
+            let aim = |(rank, site): (u8, &Site)| {
                 let out = Some(self.flat(site.out)).filter(|out| out.magnitude() > 0.9).map(|out| out.normalize());
                 // A bore is pointed at from outside, as a hole is.
                 let is_bore = matches!(size.form, Form::Diameter)
                     && round.is_some_and(|own| (site.point - own.center).dot(site.out) < 0.0);
                 let on_circle = |own: Round| own.center + unit(across(site.point - own.center, own.axis)) * own.radius;
                 let point = round.filter(|_| matches!(size.form, Form::Diameter)).map_or(site.point, on_circle);
-                Aim { point: self.at(point), radius: 0.0, out: out.map(|out| out * sign(!is_bore)), round }
+                Aim {
+                    point: self.at(point),
+                    radius: 0.0,
+                    out: out.map(|out| out * sign(!is_bore)),
+                    round,
+                    rank: rank.min(1).into(),
+                }
             };
             match radius.zip(round) {
                 Some((radius, own)) => {
-                    vec![Aim { point: self.at(own.center), radius: radius * self.board.scale, out: None, round }]
+                    vec![Aim {
+                        point: self.at(own.center),
+                        radius: radius * self.board.scale,
+                        out: None,
+                        round,
+                        rank: 0.0,
+                    }]
                 }
-                None => feature.sites.iter().take(MOST_SITES).map(aim).collect(),
+                None => (0..).zip(feature.sites.iter().take(MOST_SITES)).map(aim).collect(),
             }
         };
         let mut aims = Vec::from_iter(size.features.iter().flat_map(of_feature));
@@ -232,7 +249,7 @@ impl Writer<'_> {
         let depth = |aim: &Aim| {
             (0..4).map(|at| (self.board.body.0[at / 2][at % 2] - aim.point[at / 2]).abs()).fold(f64::MAX, f64::min)
         };
-        aims.sort_by_key(|aim| (depth(aim) / 4.0) as i64);
+        aims.sort_by_key(|aim| (depth(aim) / 8.0 + aim.rank) as i64);
         aims.into_iter().take(2 * MOST_SITES).collect()
     }
 
@@ -247,12 +264,13 @@ impl Writer<'_> {
                 [30.0, 45.0, 65.0].into_iter().flat_map(|angle: f64| [angle, 180.0 - angle, -angle, angle - 180.0]);
             let slants = slants.map(|angle| polar(angle.to_radians())).filter(|_| !is_datum || aim.out.is_none());
             let is_arc = aim.round.is_some() && aim.out.is_some();
-            for way in aim.out.filter(|out| is_arc || is_datum || (out.x * out.y).abs() > 0.1).into_iter().chain(slants)
-            {
+            for way in aim.out.filter(|out| is_datum || (out.x * out.y).abs() > 0.2).into_iter().chain(slants) {
                 let (tip, lean) = (aim.point + way * aim.radius, aim.out.map_or(1.0, |out| out.dot(way)));
                 let over = length_within(&body, [tip, tip + way * body.flat().diagonal()]);
                 // It may reach an arc from behind, along its radius.
-                let askew = if lean < 0.0 { 5.0 } else { 0.0 } + (1.0 - lean.abs()) * if is_arc { 14.0 } else { 2.0 };
+                let askew = if lean < 0.0 { 5.0 } else { 0.0 }
+                    + (1.0 - lean.abs()) * if is_arc { 14.0 } else { 2.0 }
+                    + aim.rank;
                 let lengths =
                     [7.0, 13.0].into_iter().filter(|&length| length < over).chain(REACHES.map(|reach| over + reach));
                 places.extend(lengths.map(|length| {
@@ -306,7 +324,7 @@ impl Writer<'_> {
             Some(_) => range_of(feature.zone.corners().map(|corner| self.at(corner).dot(axis))),
             None => range_of(feature.sites.iter().map(|site| self.at(site.point).dot(axis))),
         };
-        self.span([center - way * radius, center + way * radius], way, [range; 2], &size.words().join(" "));
+        self.span([center - way * radius, center + way * radius], way, [range; 2], &size.words().join(" "), 0.0);
         Some(())
     }
 
@@ -334,7 +352,7 @@ pub fn write(view: &View, board: &mut Board) {
     for (axis, (ends, ranges, words)) in Vec::from_iter((0..2).filter_map(|axis| Some((axis, writer.ordinates(axis)?))))
     {
         // The ranges are to the left of the dimension's direction.
-        writer.span(ends, if axis == 0 { xy(1.0, 0.0) } else { xy(0.0, -1.0) }, ranges, &words);
+        writer.span(ends, if axis == 0 { xy(1.0, 0.0) } else { xy(0.0, -1.0) }, ranges, &words, OVER);
     }
     let mut sizes = Vec::from_iter(view.sized.sizes.iter().filter(|size| size.place().is_none()));
     // What has the fewest places to choose from goes first, and the shorter inside the longer.

@@ -5,8 +5,8 @@ use crate::figure::*;
 use kernel_adapter::numeric::search::BoxIndex;
 use kernel_adapter::numeric::*;
 
-/// What a place costs, beside a unit for about 8 mm of leader: text on text,
-const TEXT_ON_TEXT: f64 = 1000.0;
+/// What a place costs, beside a unit for about 8 mm of leader: text on text, or close to it,
+const TEXT_ON_TEXT: [f64; 2] = [1000.0, 4.0];
 /// text on a line, or on a centre line,
 const TEXT_ON_LINE: [f64; 2] = [150.0, 12.0];
 /// text within the view's box,
@@ -128,6 +128,14 @@ fn segments(mark: &Mark) -> Vec<[Vec2; 2]> {
     points.windows(2).map(|pair| [pair[0], pair[1]]).collect()
 }
 
+/// Whether it is text, or a box round some.
+fn is_label(mark: &Mark) -> bool {
+    match mark {
+        Mark::Line(points) => points.len() == 5 && points[0] == points[4],
+        other => matches!(other, Mark::Text(_)),
+    }
+}
+
 fn bounds(segment: [Vec2; 2]) -> Bounds {
     Bounds::of(segment.map(|end| end.extend(0.0)))
 }
@@ -171,7 +179,7 @@ impl Board {
     }
 
     fn occupy(&mut self, layer: Layer, mark: &Mark) {
-        self.texts.extend(matches!(mark, Mark::Text(_)).then(|| extent([mark])));
+        self.texts.extend(is_label(mark).then(|| extent([mark])));
         for ends in segments(mark) {
             self.index.push(bounds(ends));
             self.segments.push((ends, layer));
@@ -207,8 +215,12 @@ impl Board {
     fn text_cost(&self, rect: Rect) -> f64 {
         let struck = self.near(rect.flat().grown(0.3)).filter(|line| length_within(&grown(rect, 0.3), line.0) > 0.0);
         let struck = struck.map(|line| TEXT_ON_LINE[usize::from(line.1 == Layer::Center)]).fold(0.0, f64::max);
-        let covered = self.texts.iter().filter(|other| overlap(&rect, other, 0.4)).count();
-        struck + TEXT_ON_TEXT * covered as f64 + if overlap(&rect, &self.body, 0.0) { TEXT_INSIDE } else { 0.0 }
+        let [covered, crowded] =
+            [0.4, CLEAR].map(|gap| self.texts.iter().filter(|other| overlap(&rect, other, gap)).count());
+        struck
+            + TEXT_ON_TEXT[0] * covered as f64
+            + TEXT_ON_TEXT[1] * crowded.min(1) as f64
+            + if overlap(&rect, &self.body, 0.0) { TEXT_INSIDE } else { 0.0 }
     }
 
     fn line_cost(&self, ends: [Vec2; 2]) -> f64 {
@@ -225,7 +237,7 @@ impl Board {
     /// What some marks would be in the way of.
     pub fn cost(&self, written: &Written) -> f64 {
         let of_mark = |mark: &Mark| match mark {
-            Mark::Text(_) => self.text_cost(extent([mark])),
+            _ if is_label(mark) => self.text_cost(extent([mark])),
             _ => segments(mark).into_iter().map(|ends| self.line_cost(ends)).sum(),
         };
         let is_alongside = matches!(written.gauge, Some(Gauge::Linear { tips, .. })

@@ -236,7 +236,8 @@ fn escaped(words: &str) -> String {
         let code = match each {
             '⌀' => "%%c".into(),
             '°' => "%%d".into(),
-            '%' if words[at + 1..].starts_with(['%', '⌀', '°']) || text.ends_with('%') => "%%%".into(),
+            '±' => "%%p".into(),
+            '%' if words[at + 1..].starts_with(['%', '⌀', '°', '±']) || text.ends_with('%') => "%%%".into(),
             '^' => "^ ".into(),
             ' '..='~' if each != '\\' => each.into(),
             _ => each.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\U+{unit:04X}")).collect::<String>(),

@@ -15,7 +15,7 @@ pub const NAME: &str = "flat";
 
 /// A bend's words, and the coordinates of its line.
 fn bend_sizes(bend: &Bend, [from, to]: [Vec3; 2]) -> Vec<Size> {
-    let site = |share: f64| Site { point: from + (to - from) * share, out: Vec3::unit_z(), sight: Sight::Any };
+    let site = |share: f64| Site::new((from + (to - from) * share, Vec3::unit_z()), Sight::Any);
     let sites = [0.15, 0.85, 0.5].map(site).into();
     let feature = Feature { faces: Vec::new(), sites, zone: Bounds::of([from, to]), round: None, count: 1 };
     let way = if bend.angle > 0.0 { "UP" } else { "DOWN" };

@@ -55,11 +55,11 @@ impl Look {
             && model.cover(site.point, site.out, GAP, self.back).is_none_or(|cover| !is_kept(cover, -SHOWN))
     }
 
-    fn site_grade(&self, size: &Size, site: &Site, model: &Model) -> Grade {
+    fn site_grade(&self, site: &Site, model: &Model) -> Grade {
         match site.sight.allows(self.back) {
             false => Grade::Legible,
             true if !self.shows(site, model) => Grade::Hidden,
-            true if matches!(size.form, Form::Note) && site.sight == Sight::Any => Grade::Glimpsed,
+            true if site.is_spare => Grade::Glimpsed,
             true => Grade::Clear,
         }
     }
@@ -71,17 +71,21 @@ impl Look {
             Form::Angle { arms, .. } => Sight::Along(unit(arms[0].cross(arms[1]))),
             _ => Sight::Any,
         };
-        let features = size.features.iter().step_by(1 + size.features.len() / MOST_FEATURES);
-        let (mut best, mut sites) = (Grade::Legible, features.flat_map(|feature| &feature.sites).peekable());
-        if !sight.allows(self.back) {
-            return Grade::Foreshortened;
-        } else if sites.peek().is_none() {
-            return Grade::Clear;
+        let of_feature = |feature: &Feature| {
+            let (mut best, mut sites) = (Grade::Legible, feature.sites.iter());
+            while let Some(site) = sites.next().filter(|_| best < Grade::Clear) {
+                best = best.max(self.site_grade(site, model));
+            }
+            if feature.sites.is_empty() { Grade::Clear } else { best }
+        };
+        let grades = size.features.iter().step_by(1 + size.features.len() / MOST_FEATURES).map(of_feature);
+        match size.form {
+            _ if !sight.allows(self.back) => None,
+            // Both of its ends should be seen.
+            Form::Length { .. } => grades.min(),
+            _ => grades.max(),
         }
-        while let Some(site) = sites.next().filter(|_| best < Grade::Clear) {
-            best = best.max(self.site_grade(size, site, model));
-        }
-        best
+        .unwrap_or(Grade::Foreshortened)
     }
 
     /// How many of some sizes it shows.
@@ -125,7 +129,9 @@ fn cuts(sizes: &[&Size], scheme: &Scheme, bounds: &Bounds) -> Vec<Look> {
 
 /// A turned part starts with one view, and any other with three. More are added while they show something new.
 pub fn choose(scheme: &Scheme, model: &Model, spec: &Spec) -> Choice {
-    let mut unseen = Vec::from_iter(scheme.sizes.iter().filter(|size| size.view.is_none()));
+    // The centre of a ball can be given in any view.
+    let is_ball = |size: &Size| matches!(size.form, Form::Place { through: Some(axis), .. } if axis.is_zero());
+    let mut unseen = Vec::from_iter(scheme.sizes.iter().filter(|size| size.view.is_none() && !is_ball(size)));
     let is_named = |side: Side| spec.named_views().any(|name| SIDES[side as usize].0.eq_ignore_ascii_case(name));
     let spindle = scheme.spindle.filter(|_| !spec.has_axes());
     let halved = spindle.map(|own| Look { back: -Vec3::unit_y(), cut: Some(Frame::new(own.center, -Vec3::unit_y())) });
@@ -194,9 +200,16 @@ pub fn share_out(scheme: &mut Scheme, model: &Model, views: &mut [View]) -> Resu
     {
         (0..views.len()).for_each(|at| places[at][axis] += usize::from(grades[at] == Grade::Clear));
     }
+    let is_turned = scheme.spindle.is_some();
     for (mut size, grades) in std::mem::take(&mut scheme.sizes).into_iter().zip(grades) {
         let field = size.field.clone().unwrap_or_default();
-        let rank = |&at: &usize| (grades[at], size.place().map(|place| places[at][place.0]), !views[at].is_isometric());
+        let rank = |&at: &usize| {
+            (
+                grades[at],
+                size.place().map(|place| (is_turned && at == 0, places[at][place.0])),
+                !views[at].is_isometric(),
+            )
+        };
         let named =
             size.view.as_ref().map(|name| super::notes::named(views, &format!("{field}.view"), name)).transpose()?;
         let at = named.or((0..views.len()).rev().max_by_key(rank)).unwrap_or(0);
@@ -205,7 +218,7 @@ pub fn share_out(scheme: &mut Scheme, model: &Model, views: &mut [View]) -> Resu
             let grades = Vec::from_iter(
                 size.features
                     .iter()
-                    .map(|own| Vec::from_iter(own.sites.iter().map(|site| look.site_grade(&size, site, model)))),
+                    .map(|own| Vec::from_iter(own.sites.iter().map(|site| look.site_grade(site, model)))),
             );
             let best = grades.iter().flatten().copied().max();
             for (feature, grades) in size.features.iter_mut().zip(grades) {
@@ -221,20 +234,10 @@ pub fn share_out(scheme: &mut Scheme, model: &Model, views: &mut [View]) -> Resu
         }
     }
     for view in views.iter_mut().filter(|view| view.scale.is_none()) {
+        let rounds = view.sized.sizes.iter().filter(|size| size.place().is_none()).flat_map(|size| &size.features);
         let is_called_out = |circle: &&Round| {
-            let on_circle = |size: &Size| {
-                size.features
-                    .iter()
-                    .filter_map(|own| own.round)
-                    .all(|own| is_same(circle.distance(own.center), circle.radius))
-            };
-            is_parallel(circle.axis, view.frame.z)
-                && view.sized.sizes.iter().any(|size| {
-                    size.features.len() > 1
-                        && size.place().is_none()
-                        && size.features[0].round.is_some()
-                        && on_circle(size)
-                })
+            let is_on = |own: Round| own.is_like(circle) || is_same(circle.distance(own.center), circle.radius);
+            is_parallel(circle.axis, view.frame.z) && rounds.clone().filter_map(|own| own.round).any(is_on)
         };
         view.sized.pitch_circles = scheme.pitch_circles.iter().filter(is_called_out).copied().collect();
         view.sized.datums.clone_from(&scheme.datums);

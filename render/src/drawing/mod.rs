@@ -3,6 +3,7 @@
 mod annotate;
 mod balloons;
 mod board;
+mod cutting;
 mod dxf;
 mod fits;
 mod flat;
@@ -48,7 +49,7 @@ const SCALES: [f64; 15] = [50.0, 20.0, 10.0, 5.0, 2.0, 1.0, 0.5, 0.2, 0.1, 0.05,
 /// 1:100000.
 const LEAST_SCALE: f64 = 1e-5;
 /// A sheet grows before the part is drawn smaller than this many mm for each root of its number of dimensions.
-const ROOM_PER_SIZE: f64 = 15.0;
+const ROOM_PER_SIZE: f64 = 18.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Layer {
@@ -186,6 +187,8 @@ fn boards(plan: &Plan, pointed: &[Pointed], scale: f64) -> Result<Vec<Board>, Er
         Board::new(view.scaled(scale, has_centres), view.body(scale), scale)
     };
     let mut boards = Vec::from_iter(plan.views.iter().map(board));
+    let cuts = cutting::CuttingLine::all(&plan.spec, &plan.views)?;
+    cuts.iter().for_each(|cut| cut.draw_line(&mut boards[cut.view]));
     notes::write(&plan.spec, pointed, &plan.views, &mut boards)?;
     for (at, (view, board)) in plan.views.iter().zip(&mut boards).enumerate() {
         let targets =
@@ -193,7 +196,7 @@ fn boards(plan: &Plan, pointed: &[Pointed], scale: f64) -> Result<Vec<Board>, Er
         board.draw(balloons::balloons(&Vec::from_iter(targets), view, scale));
         annotate::write(view, board);
     }
-    notes::cutting_lines(&plan.spec, &plan.views, &mut boards)?;
+    cuts.iter().for_each(|cut| cut.draw_arrows(&mut boards[cut.view]));
     for (view, board) in plan.views.iter().zip(&mut boards) {
         let below = xy(board.body.at(0.5, 0.0).x, board.whole().0[1][0] - 6.0);
         board.draw(view.caption.iter().map(|caption| (Layer::Text, Pen(3.5).text(caption, below, Align::Middle))));

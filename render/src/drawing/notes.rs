@@ -2,13 +2,13 @@
 
 use super::board::{Board, Gauge, Written};
 use super::scheme::sized_words;
-use super::spec::{Anchor, Dimension, Direction, Measure, Point, Section, Spec, Thread};
+use super::spec::{Anchor, Dimension, Direction, Measure, Point, Spec, Thread};
 use super::view::{View, cross};
 use super::{Layer, Marks, PEN, on_layer, symbols};
 use crate::Error;
 use crate::dimension::Pen;
 use crate::figure::*;
-use kernel_adapter::numeric::tolerance::{NEAR, PARALLEL};
+use kernel_adapter::numeric::tolerance::NEAR;
 use kernel_adapter::numeric::*;
 
 /// A point lies on a line if it is this near, in mm: as near as two decimals can say.
@@ -208,47 +208,6 @@ fn thread(given: &Thread, field: &str, scale: f64) -> Result<Marks, Error> {
     };
     let callout = PEN.leader(tip, tip + (aside * 9.0) + way(start, end) * 5.0, &[words]);
     Ok(on_layer(Layer::Outline, lines).chain(on_layer(Layer::Dimension, callout)).collect())
-}
-
-/// Where a section's plane crosses a view that sees it edge on, with arrows the way that the section looks.
-fn cutting_line(given: &Section, section: &View, view: &View, board: &mut Board) {
-    let origin = view.at(given.plane.origin.into()) * board.scale;
-    let looking = way(Vec2::zero(), -view.frame.local_vector(section.frame.z).truncate());
-    let along = left(way(Vec2::zero(), view.frame.local_vector(given.plane.normal.into()).truncate()));
-    let corners = [(0.0, 0.0), (0.0, 1.0), (1.0, 0.0), (1.0, 1.0)].map(|(u, v)| board.body.at(u, v));
-    let ends =
-        super::scheme::range_of(corners.map(|corner| (corner - origin).dot(along))).map(|reach| origin + along * reach);
-    board.draw([(Layer::Center, Mark::Line(vec![ends[0] - along * 2.0, ends[1] + along * 2.0]))]);
-    for (end, out) in ends.into_iter().zip([-along, along]) {
-        let arrow = |(step, letter_at): (u8, Vec2)| {
-            let tip = end + out * (3.0 + 3.0 * f64::from(step));
-            let letter =
-                Pen(4.0).text(given.name.split('-').next().unwrap_or_default(), tip + letter_at, Align::Middle);
-            let shaft = Mark::Line(vec![tip - looking * 7.0, tip, tip - out * 3.0]);
-            (f64::from(step), Written { marks: vec![shaft, PEN.head(tip, looking), letter], gauge: None })
-        };
-        let letters = [looking * -10.5, looking * -4.0 + out * 4.0];
-        board.choose(Layer::Outline, (0..30).flat_map(|step| letters.map(|at| (step, at))), |place| arrow(*place));
-    }
-}
-
-/// Draws the cutting line of each section on a view.
-pub fn cutting_lines(spec: &Spec, views: &[View], boards: &mut [Board]) -> Result<(), Error> {
-    for (i, given) in spec.sections.iter().flatten().enumerate() {
-        let Some(section) = views.iter().find(|view| !view.cuts.is_empty() && view.name == given.name) else {
-            continue;
-        };
-        let is_edge_on = |&at: &usize| views[at].frame.z.dot(unit(given.plane.normal.into())).abs() < PARALLEL;
-        let field = format!("sections[{i}].labelOnView");
-        let chosen = given.label_on_view.as_ref().map(|name| named(views, &field, name)).transpose()?;
-        // The largest shows best what is cut.
-        let area = |&at: &usize| ((views[at].extent.width(0) * views[at].extent.width(1)) as f32).to_bits();
-        let sides = (0..views.len()).rev().filter(|&at| views[at].side.is_some());
-        if let Some(at) = chosen.filter(is_edge_on).or(sides.filter(is_edge_on).max_by_key(area)) {
-            cutting_line(given, section, &views[at], &mut boards[at]);
-        }
-    }
-    Ok(())
 }
 
 /// Draws what the spec puts at points of the views.

@@ -84,7 +84,7 @@ fn general_notes(spec: &Spec, sheet: Option<(f64, f64)>) -> Vec<String> {
 
 impl Plan {
     pub fn new(parts: &[Part], spec: &Spec, find: &mut Finder) -> Result<Self, Error> {
-        let (mut spec, mut shapes) = (spec.clone(), Vec::from_iter(parts.iter().map(|part| part.shape.clone())));
+        let mut shapes = Vec::from_iter(parts.iter().map(|part| part.shape.clone()));
         let mut threads = Vec::from_iter(parts.iter().flat_map(|part| part.threads.iter().cloned()));
         let is_sized = spec.auto_dimensions.unwrap_or(spec.views.is_none());
         let is_single = matches!(&shapes[..], [only] if !only.faces().is_empty());
@@ -96,33 +96,32 @@ impl Plan {
         }
         let shape = Shape::compound(&shapes)?;
         let (model, pattern) =
-            (Model::new(&shape, &threads, spec.deflection.unwrap_or(0.1))?, pattern(parts, &shape, &spec)?);
+            (Model::new(&shape, &threads, spec.deflection.unwrap_or(0.1))?, pattern(parts, &shape, spec)?);
         let mut scheme = match (is_sized, is_single) {
             (true, true) => Scheme::new(&model, pose.spindle, pattern.as_ref()),
             (true, false) => Scheme::overall(&shape.bounds()),
             (false, _) => Scheme::default(),
         };
-        scheme.attach(&spec, &model, pose.frame, find)?;
+        scheme.attach(spec, &model, pose.frame, find)?;
         let choice = match spec.views.clone() {
             Some(views) => looks::Choice { views, sections: Vec::new(), front: None },
-            None => looks::choose(&scheme, &model, &spec),
+            None => looks::choose(&scheme, &model, spec),
         };
         check_views(&choice.views)?;
         let (items, notes) = (
             balloons::items(parts),
-            general_notes(&spec, pattern.as_ref().map(|flat| (flat.thickness, parts[0].bending.k_factor))),
+            general_notes(spec, pattern.as_ref().map(|flat| (flat.thickness, parts[0].bending.k_factor))),
         );
         let (views, targets, warnings) = Default::default();
         let mut plan = Self { spec: spec.clone(), views, items, targets, notes, warnings, unfixed: None };
         let wanted = Vec::from_iter(choice.views.iter().filter(|view| !is_flat(view)).cloned());
         plan.add_views(&model, &shapes, &threads, &wanted, choice)?;
-        spec.sections.clone_from(&plan.spec.sections);
         looks::share_out(&mut scheme, &model, &mut plan.views)?;
         if parts.len() > 1 {
             plan.add_balloons(parts, &shapes, &model, &wanted)?;
         }
         if let Some(pattern) = &pattern {
-            let (view, left_out) = flat::view(pattern, &spec, is_sized)?;
+            let (view, left_out) = flat::view(pattern, spec, is_sized)?;
             plan.views.push(view);
             scheme.left_out += left_out;
         }

@@ -43,7 +43,9 @@ impl Shape {
         let beside =
             |face: usize| self.edges_of_face(face).into_iter().flat_map(|edge| self.index().faces_at[edge].clone());
         let is_flank = |face: &usize| !self.faces()[*face].surface().is_analytic();
-        let flanks = BTreeSet::from_iter(crests.iter().flat_map(|&crest| beside(crest)).filter(is_flank));
+        let mut flanks = BTreeSet::from_iter(crests.iter().flat_map(|&crest| beside(crest)).filter(is_flank));
+        // With the root between them.
+        flanks.extend(Vec::from_iter(flanks.iter().flat_map(|&flank| beside(flank)).filter(is_flank)));
         let corners = flanks.iter().flat_map(|&face| self.faces()[face].coedges());
         let groove = Rect::of(corners.flat_map(|used| used.edge.path().nodes()).map(|node| profile(node.1)));
         let cut_into = || Error::argument("something else cuts into the thread").at(span.ends[0]);

@@ -51,6 +51,7 @@ impl Reader<'_> {
         match (self.survey.surface(face), self.round(face)) {
             (Surface::Freeform(_), _) if self.tangents(face).count() > 1 => rolling_radius(&self.shape.faces()[face]),
             (Surface::Sphere { .. }, _) | (_, None) => None,
+            (Surface::Cylinder { .. }, Some(round)) if self.sweep(&[face], &round) > PI => None,
             (_, Some(round)) if !self.is_between_tangents(face, &round) => None,
             // A drafted corner was drawn at one of its ends.
             (Surface::Cone { .. }, Some(round)) => range_of(self.survey.rim(face).map(|point| round.distance(point)))
@@ -64,6 +65,7 @@ impl Reader<'_> {
     /// A run of blends, to be seen in its profile if that can be.
     fn blend_feature(&self, faces: &[usize], profile: impl Fn(usize) -> Vec<Site>) -> Feature {
         let mut feature = self.model.feature(faces, Sight::Any);
+        feature.sites.iter_mut().for_each(|site| site.is_spare = true);
         feature.sites.splice(..0, faces.iter().take(8).flat_map(|&face| profile(face)));
         feature
     }
@@ -107,7 +109,12 @@ impl Reader<'_> {
         if is_plain(face) || !matches!(self.survey.surface(face), Surface::Plane(_) | Surface::Cone { .. }) {
             return None;
         }
-        let sharp = self.links(face).filter(|link| link.1.convexity != Convexity::Smooth);
+        let is_even =
+            |edge: usize| match self.shape.edges()[edge].path().recognize(SHOWN).as_ref().map(|path| path.curve()) {
+                Some(Curve::Circle { .. }) => self.round(face).is_some(),
+                curve => curve.is_some_and(Curve::is_line),
+            };
+        let sharp = self.links(face).filter(|link| link.1.convexity != Convexity::Smooth && is_even(link.1.edge));
         let legs = |(first, link): (usize, &_)| {
             let (from, way) = self.midway(link);
             let (own, up) = (self.outward(face, from), self.outward(first, from));

@@ -99,9 +99,9 @@ impl Reader<'_> {
         }
     }
 
-    /// Places the features that have centres, and gives their pitch circles.
-    pub fn read_centres(&mut self) -> Vec<Round> {
-        let (mut all, mut circles) = (super::gathered(std::mem::take(&mut self.centred)), Vec::new());
+    /// Places the features that have centres.
+    pub fn read_centres(&mut self) {
+        let mut all = super::gathered(std::mem::take(&mut self.centred));
         let is_loose = |size: &Size| matches!(size.form, Form::Hole { .. }) && circle_of(size).is_none();
         let is_crowded = [0, 1, 2].map(|axis| {
             let holes = || all.iter().filter(|size| is_loose(size) && common_axis(size) == Some(axis));
@@ -129,13 +129,12 @@ impl Reader<'_> {
             match circle_of(&size) {
                 Some(circle) => {
                     self.place_on_circle(&mut size, circle);
-                    circles.push(circle);
+                    self.pitch_circles.push(circle);
                 }
                 None => self.place_each(&size),
             }
             size.lines.extend(size.features.iter().any(|feature| feature.count > 1).then(|| "EQ SP".into()));
             self.sizes.push(size);
         }
-        circles
     }
 }

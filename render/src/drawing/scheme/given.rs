@@ -158,7 +158,7 @@ impl Attacher<'_, '_> {
                 let edge = shape.nearest_edge(point)?;
                 let (path, faces) = (shape.edges()[edge].path(), &shape.index().faces_at[edge]);
                 let out = unit(faces.iter().filter_map(|&face| shape.faces()[face].normal_at(point).ok()).sum());
-                target.feature.sites.push(Site { point, out, sight: Sight::Any });
+                target.feature.sites.push(Site::new((point, out), Sight::Any));
                 match *path.curve() {
                     Curve::Line { direction, .. } => {
                         (target.axis, target.ends) = (Some(unit(direction)), Some(path.ends()))

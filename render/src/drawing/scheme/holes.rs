@@ -80,13 +80,16 @@ impl Reader<'_> {
             let sight = if is_seen_along { Sight::Along(hole.axis) } else { Sight::Any };
             let widths = hole.entry.counterbores.iter().chain(&hole.entry.countersink).map(|each| each[0]);
             let mouth = widths.fold(hole.diameter, f64::max) / 2.0;
-            let feature = Feature {
-                sites: ends.iter().map(|&(point, out)| Site { point, out, sight }).collect(),
+            let mut feature = Feature {
+                sites: ends.iter().map(|&end| Site::new(end, sight)).collect(),
                 zone: Bounds::ball(hole.position, mouth),
                 round: Some(wall),
                 count: self.counts[hole.walls[0]],
                 faces,
             };
+            if self.spindle.is_some_and(|spindle| is_square(spindle.axis, hole.axis)) {
+                feature.sites.push(feature.sites[0].spare(Sight::Across(hole.axis)));
+            }
             self.settle(&feature.faces, Role::Sized);
             self.centred.push(Size::new(Form::Hole { mouth, is_reversible }, lines, feature));
         }

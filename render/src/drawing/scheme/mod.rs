@@ -106,13 +106,18 @@ impl Scheme {
             reader.read_levels();
             reader.read_slopes();
         }
-        let pitch_circles = reader.read_centres();
+        reader.read_centres();
         reader.merge_places();
         let datums = [0, 1, 2].map(|axis| reader.datum(axis));
         let mut sizes = gathered(std::mem::take(&mut reader.sizes));
         sizes.sort_by_cached_key(|size| -shown(size.faces().map(|face| model.shape.faces()[face].area()).sum()));
-        let mut scheme =
-            Self { datums, pitch_circles, spindle, unfixed: reader.open().into_iter().collect(), ..Self::default() };
+        let mut scheme = Self {
+            datums,
+            pitch_circles: reader.pitch_circles.clone(),
+            spindle,
+            unfixed: reader.open().into_iter().collect(),
+            ..Self::default()
+        };
         let mut room = [MOST_PLACES, MOST_PLACES, MOST_PLACES, MOST_OTHERS, usize::MAX];
         for size in sizes {
             let left = &mut room[size.place().map_or(3 + usize::from(matches!(size.form, Form::Tag)), |place| place.0)];
@@ -142,10 +147,12 @@ impl Scheme {
     fn add_overall(&mut self, bounds: &Bounds, axis: usize) {
         let is_placed =
             |end: f64| self.sizes.iter().filter_map(Size::place).any(|own| own.0 == axis && is_same(own.1, end));
-        let diameters =
-            self.sizes.iter().filter(|size| matches!(size.form, Form::Diameter)).flat_map(|size| &size.features);
-        let spans =
-            |round: Round| is_square(round.axis, along_axis(axis)) && 2.0 * round.radius > bounds.size()[axis] - SHOWN;
+        let diameters = self.sizes.iter().filter(|size| size.place().is_none()).flat_map(|size| &size.features);
+        let spans = |round: Round| {
+            is_square(round.axis, along_axis(axis))
+                && (is_same(2.0 * round.radius, bounds.size()[axis])
+                    || self.spindle.is_some() && 2.0 * round.radius > bounds.size()[axis])
+        };
         let is_round = diameters.filter_map(|feature| feature.round).any(spans);
         let is_twin = axis == 1 && self.spindle.is_some_and(|own| is_square(own.axis, Vec3::unit_y()));
         if !(is_placed(bounds.min[axis]) && is_placed(bounds.max[axis]) || is_round || is_twin)

@@ -34,7 +34,7 @@ impl Reader<'_> {
     fn kin(&self, size: &Size) -> [i64; 2] {
         let (feature, axis) = (&size.features[0], size.place().map_or(0, |place| place.0));
         match feature.round {
-            Some(round) => [shown(round.radius), 0],
+            Some(round) => [shown(round.radius), self.survey.is_hollow(feature.faces[0]).into()],
             None => [shown(self.shape.faces()[feature.faces[0]].area() / 10.0), shown(feature.sites[0].out[axis])],
         }
     }

@@ -38,6 +38,7 @@ pub struct Reader<'a> {
     pub sizes: Vec<Size>,
     /// Those whose features still need their centres placed.
     pub centred: Vec<Size>,
+    pub pitch_circles: Vec<Round>,
 }
 
 /// The axis of a surface of revolution, with the radius of a cylinder, a ball or a torus's tube.
@@ -73,7 +74,7 @@ impl Model {
         let tried = faces.iter().step_by(1 + faces.len() / 4).flat_map(|&face| self.spots(face));
         Feature {
             faces: faces.into(),
-            sites: tried.map(|(point, out)| Site { point, out, sight }).collect(),
+            sites: tried.map(|spot| Site::new(spot, sight)).collect(),
             zone: Bounds::around(faces.iter().map(|&face| self.shape.faces()[face].bounds())),
             round: None,
             count: 1,
@@ -93,7 +94,7 @@ impl Model {
                 let point = round.center + turned(point - round.center);
                 let is_there =
                     faces.iter().any(|&face| self.shape.faces()[face].nearest(point).distance(point) < SHOWN);
-                sites.extend(is_there.then_some(Site { point, out: turned(out), sight }));
+                sites.extend(is_there.then_some(Site::new((point, turned(out)), sight)));
             }
         }
         sites
@@ -121,6 +122,7 @@ impl<'a> Reader<'a> {
             counts,
             sizes,
             centred,
+            pitch_circles: Vec::new(),
         }
     }
 

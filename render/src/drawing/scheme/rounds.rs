@@ -8,7 +8,7 @@ use kernel_adapter::numeric::*;
 use std::collections::BTreeMap;
 
 /// What goes further round than this has a diameter, and the rest a radius.
-const HALF_ROUND: f64 = 1.1 * PI;
+pub const HALF_ROUND: f64 = 1.1 * PI;
 
 impl Reader<'_> {
     /// The open faces of revolution, with those together that lie abreast on one surface.
@@ -43,11 +43,10 @@ impl Reader<'_> {
     /// A circle of some faces, to be seen from its end or from the side.
     pub fn circle_feature(&self, faces: &[usize], circle: Round, from_end: bool) -> Feature {
         let mut feature = Feature { round: Some(circle), ..self.feature(faces, Sight::Along(circle.axis)) };
-        if !from_end {
-            let outline = self.model.outline_sites(faces, &circle);
-            feature.sites.iter_mut().for_each(|site| site.sight = Sight::Across(circle.axis));
-            feature.sites.splice(..0, outline);
-        }
+        let (of_end, mut of_side) = (std::mem::take(&mut feature.sites), self.model.outline_sites(faces, &circle));
+        of_side.extend(of_end.iter().map(|site| Site { sight: Sight::Across(circle.axis), ..*site }));
+        let [best, spare] = if from_end { [of_end, of_side] } else { [of_side, of_end] };
+        feature.sites = best.into_iter().chain(spare.iter().map(|site| site.spare(site.sight))).collect();
         feature
     }
 
@@ -61,6 +60,7 @@ impl Reader<'_> {
         let is_aligned = axis_of(round.axis).is_some();
         let from_side = is_whole && (thread.is_some() || self.is_on_spindle(&round) || !is_aligned);
         let mut feature = self.circle_feature(faces, round, !from_side);
+        feature.sites.retain(|site| is_whole || !site.is_spare);
         feature.sites.iter_mut().filter(|_| !is_aligned && !is_whole).for_each(|site| site.sight = Sight::Any);
         match is_whole {
             true => {
@@ -81,13 +81,17 @@ impl Reader<'_> {
                     Size::new(Form::Note, vec![format!("SR{}", figures(round.radius))], feature)
                 }
                 Surface::Torus { major, .. } if axis_of(round.axis).is_some() => {
-                    let spine = self.circle_feature(&faces, Round { radius: major, ..round }, false);
-                    self.place(axis_of(round.axis).unwrap_or(0), round.center, None, &spine);
-                    let mut tube = Feature { round: None, ..spine.clone() };
-                    tube.sites
-                        .iter_mut()
-                        .filter(|site| site.sight == Sight::Across(round.axis))
-                        .for_each(|site| site.sight = Sight::Any);
+                    let circle = Round { radius: major, ..round };
+                    let (spine, mut tube) = (
+                        self.circle_feature(&faces, circle, !self.is_on_spindle(&round)),
+                        self.circle_feature(&faces, circle, false),
+                    );
+                    self.place(axis_of(round.axis).unwrap_or(0), round.center, None, &tube);
+                    self.pitch_circles.push(circle);
+                    tube.round = None;
+                    tube.sites.retain(|site| !site.is_spare);
+                    let aslant = tube.sites.iter_mut().filter(|site| site.sight == Sight::Across(round.axis));
+                    aslant.for_each(|site| *site = site.spare(Sight::Any));
                     self.note(format!("R{}", figures(round.radius)), tube);
                     Size::new(Form::Diameter, vec![format!("⌀{} TO CENTRES", figures(2.0 * major))], spine)
                 }

@@ -2,21 +2,31 @@
 
 use super::reader::{Reader, Role};
 use super::size::*;
+use crate::figure::figures;
 use kernel_adapter::FlatPattern;
 use kernel_adapter::geometry::Surface;
 use kernel_adapter::numeric::*;
 
 impl Reader<'_> {
-    /// The end of a flange that has one bend.
-    fn place_tip(&mut self, face: usize) {
-        let mut bends = Vec::from_iter(self.tangents(face).filter_map(|other| self.cylinder(other)));
-        bends.dedup_by(|a, b| a.is_coaxial(b));
-        let ([bend], (middle, out)) = (&bends[..], self.survey.middle(face)) else { return };
-        let onward = unit(across(across(middle - bend.center, bend.axis), out));
-        let axis = (0..3).max_by(|&a, &b| onward[a].abs().total_cmp(&onward[b].abs())).unwrap_or(0);
-        if let Some(tip) = self.survey.rim(face).max_by(|a, b| a.dot(onward).total_cmp(&b.dot(onward))) {
-            self.place(axis, tip, None, &self.feature(&[face], Sight::Any));
+    /// The end of a flange that has one bend: its coordinate, or if it slants its length on the outside.
+    fn place_tip(&mut self, face: usize, thickness: f64) {
+        let bends = Vec::from_iter(self.tangents(face).filter_map(|other| Some((other, self.cylinder(other)?))));
+        let Some(&(bent, bend)) = bends.first().filter(|first| bends.iter().all(|own| own.1.is_coaxial(&first.1)))
+        else {
+            return;
+        };
+        let ((middle, out), feature) = (self.survey.middle(face), self.feature(&[face], Sight::Along(bend.axis)));
+        let way = unit(across(across(middle - bend.center, bend.axis), out));
+        let Some(tip) = self.survey.rim(face).max_by(|a, b| a.dot(way).total_cmp(&b.dot(way))) else { return };
+        if let Some(axis) = axis_of(way) {
+            return self.place(axis, tip, None, &feature);
         }
+        let under = if self.survey.is_hollow(bent) { thickness } else { 0.0 };
+        let setback = (bend.radius + under) * (self.sweep(&[bent], &bend).min(FRAC_PI_2) / 2.0).tan();
+        let (tip, length) = (tip - out * under, (tip - bend.center).dot(way) + setback);
+        let mut size = Size::new(Form::Length { ends: [tip - way * length, tip], way }, vec![figures(length)], feature);
+        size.features.push(size.features[0].clone());
+        self.sizes.push(size);
     }
 
     /// Leaves open only the outer side of each flat part, and the rims that the flat pattern cannot fix either.
@@ -37,6 +47,6 @@ impl Reader<'_> {
                 self.roles[face] = Role::Sized;
             }
         }
-        outer.into_iter().for_each(|face| self.place_tip(face));
+        outer.into_iter().for_each(|face| self.place_tip(face, flat.thickness));
     }
 }

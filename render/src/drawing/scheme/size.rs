@@ -63,6 +63,19 @@ pub struct Site {
     /// Out of the material.
     pub out: Vec3,
     pub sight: Sight,
+    /// Whether it will do only if no other is seen.
+    pub is_spare: bool,
+}
+
+impl Site {
+    pub fn new((point, out): (Vec3, Vec3), sight: Sight) -> Self {
+        Self { point, out, sight, is_spare: false }
+    }
+
+    /// The same place, as a spare for other views.
+    pub fn spare(&self, sight: Sight) -> Self {
+        Self { sight, is_spare: true, ..*self }
+    }
 }
 
 /// A circle about an axis. That of a ball has none.

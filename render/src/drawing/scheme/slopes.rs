@@ -2,6 +2,7 @@
 //! and needs two of these: its angle, an arc that it touches, and its corners. It gets those with the shortest numbers.
 
 use super::reader::{Reader, Role, range_of};
+use super::rounds::HALF_ROUND;
 use super::size::*;
 use crate::figure::*;
 use kernel_adapter::geometry::Surface;
@@ -55,8 +56,10 @@ impl Reader<'_> {
             Vec::from_iter(self.open().into_iter().filter_map(|face| Some((face, self.level(face)?))))
         {
             self.roles[face] = Role::Sized;
-            let is_fixed =
-                self.tangents(face).any(|other| self.roles[other] == Role::Centred && self.cylinder(other).is_some());
+            let is_fixed = self.tangents(face).any(|other| {
+                self.roles[other] == Role::Centred
+                    && self.cylinder(other).is_some_and(|own| self.sweep(&[other], &own) < HALF_ROUND)
+            });
             if !is_fixed || is_same(value, self.bounds.min[axis]) {
                 let feature = self.feature(&[face], Sight::Any);
                 self.sizes.push(Size::new(Form::Place { axis, value, through: None }, Vec::new(), feature));
@@ -65,9 +68,11 @@ impl Reader<'_> {
     }
 
     fn corners(&self, faces: &[usize], profile: &Profile, (start, along): (Vec2, Vec2)) -> Vec<Corner> {
-        let ends = range_of(
-            faces.iter().flat_map(|&face| self.survey.rim(face)).map(|point| (profile.flat(point) - start).dot(along)),
-        );
+        // The tip of a cone is on no edge that has a length.
+        let vertices =
+            faces.iter().flat_map(|&face| self.shape.faces()[face].coedges()).map(|used| used.ends()[0].point());
+        let border = faces.iter().flat_map(|&face| self.survey.rim(face)).chain(vertices);
+        let ends = range_of(border.map(|point| (profile.flat(point) - start).dot(along)));
         let near = Vec::from_iter(faces.iter().flat_map(|&face| self.beside(face)));
         let beyond = near.iter().filter(|&&face| self.roles[face] == Role::Blend).flat_map(|&face| self.beside(face));
         let mut corners =
@@ -107,7 +112,10 @@ impl Reader<'_> {
                 if is_placed {
                     0.1
                 } else {
-                    effort(value - self.bounds.min[axis]).min(effort(value - self.bounds.center()[axis]))
+                    [self.bounds.min, self.bounds.center(), self.bounds.max]
+                        .map(|from| effort(value - from[axis]))
+                        .into_iter()
+                        .fold(f64::MAX, f64::min)
                 }
             }
         };
@@ -124,6 +132,7 @@ impl Reader<'_> {
             let circle = Round { center: cone.center + cone.axis * cone.height(point), radius: corner.at.y, ..cone };
             let from_end = corner.is_real && !self.is_on_spindle(&cone);
             let mut feature = self.circle_feature(&feature.faces, circle, from_end);
+            feature.sites.retain(|site| corner.is_real || !site.is_spare);
             feature.zone = Bounds::of([point, circle.center * 2.0 - point]);
             self.centred.push(Size::new(Form::Diameter, vec![format!("⌀{}", figures(2.0 * circle.radius))], feature));
         }
@@ -160,6 +169,7 @@ impl Reader<'_> {
                 let (mut feature, side) =
                     (self.circle_feature(&faces, round, false), other_axes(axis)[usize::from(axis < 2)]);
                 feature.round = None;
+                feature.sites.retain(|site| !site.is_spare);
                 self.read_slope(&faces, &Profile { axes: [axis, side], cone: Some(round) }, feature);
             }
         }

@@ -9,6 +9,8 @@ use kernel_adapter::query::features::Survey;
 
 /// A part is turned if a lathe can make this share of its surface, and its outermost face.
 const TURNED_SHARE: f64 = 0.6;
+/// It is likely to be drawn in section if its bores have this share of the area of its outside.
+const BORED_SHARE: f64 = 0.08;
 /// A part is drawn square to its own faces, and not to X, Y and Z, if that makes this many times as much of it square.
 const SQUARER: f64 = 2.0;
 /// This many of the largest faces are tried for an axis.
@@ -44,15 +46,8 @@ fn spindle(survey: &Survey, facts: &Facts) -> Option<Round> {
                 .map(|fact| reach(fact.0))
                 .fold(0.0, f64::max)
         };
-        let is_ringed = |fact: &(usize, _, _, Option<Round>)| {
-            let sum = survey.rim(fact.0).map(|point| unit(across(point - axis.center, axis.axis))).sum::<Vec3>();
-            fact.3.is_some_and(is_about)
-                && !survey.is_hollow(fact.0)
-                && (sum.is_zero() || reach(fact.0) > outermost(false) / 4.0)
-        };
         facts.iter().filter(is_own).map(|fact| fact.1).sum::<f64>() > TURNED_SHARE * whole
             && outermost(true) > outermost(false) - SHOWN
-            && facts.iter().any(is_ringed)
             && facts.iter().filter(|fact| fact.2.is_some() && !is_own(fact)).all(|fact| fact.1 < whole / 20.0)
     };
     facts.iter().filter_map(|fact| fact.3).filter(|round| !round.axis.is_zero()).take(TRIED).find(is_turned)
@@ -60,11 +55,10 @@ fn spindle(survey: &Survey, facts: &Facts) -> Option<Round> {
 
 /// With the spindle along X. A keyway or a cross hole faces the viewer, or else lies in the section.
 fn on_lathe(survey: &Survey, facts: &Facts, spindle: Round) -> Frame {
-    let is_bore = |fact: &(usize, _, _, Option<Round>)| {
-        fact.3.is_some_and(|own| spindle.is_coaxial(&own)) && survey.is_hollow(fact.0)
+    let area = |is_hollow: bool| {
+        let coaxial = facts.iter().filter(|fact| fact.3.is_some_and(|own| spindle.is_coaxial(&own)));
+        coaxial.filter(|fact| survey.is_hollow(fact.0) == is_hollow).map(|fact| fact.1).sum::<f64>()
     };
-    let bored: f64 =
-        facts.iter().filter(|fact| is_bore(fact) && survey.surface(fact.0).frame().is_some()).map(|fact| fact.1).sum();
     let outward = |fact: &(usize, f64, Option<Vec3>, Option<Round>)| {
         let (way, aside) = (
             fact.2.or(fact.3.map(|round| round.axis))?,
@@ -81,7 +75,7 @@ fn on_lathe(survey: &Survey, facts: &Facts, spindle: Round) -> Frame {
     let plain =
         [Vec3::unit_z(), Vec3::unit_x()].into_iter().find(|&way| is_square(way, spindle.axis)).unwrap_or(usual.x);
     let up = match facts.iter().find_map(outward) {
-        Some(way) if bored < facts[0].1 / 4.0 => way.cross(spindle.axis) * -1.0,
+        Some(way) if area(true) < BORED_SHARE * area(false) => way.cross(spindle.axis),
         Some(way) => way,
         None => facts.iter().find_map(off_axis).unwrap_or(plain),
     };

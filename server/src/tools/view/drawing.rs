@@ -140,12 +140,15 @@ fn part(name: &str, whole: &Shape, notes: Vec<(Note, Vec<usize>)>, warnings: &mu
         let Note::Thread { spec, length, modeled, .. } = note else { continue };
         let Ok(mut thread) = spec.parse::<Thread>() else { continue };
         thread.length = length;
-        let Ok(span) = thread.span(whole, &faces) else { continue };
+        let Ok(mut span) = thread.span(whole, &faces) else { continue };
         if modeled {
             let crests = faces.iter().map(|&face| whole.faces()[face].id());
             let crests = Vec::from_iter(crests.filter_map(|id| part.shape.index().face_numbers.get(&id).copied()));
             match part.shape.without_thread(&crests, &thread) {
-                Ok(plain) => part.shape = plain,
+                Ok(plain) => {
+                    let rod = plain.nearest_face(whole.faces()[faces[0]].middle().0);
+                    (span, part.shape) = (rod.and_then(|rod| thread.span(&plain, &[rod])).unwrap_or(span), plain);
+                }
                 Err(error) => warnings.push(format!("The thread {spec} is drawn as it is cut: {}.", error.message)),
             }
         }
