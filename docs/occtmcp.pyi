@@ -38,7 +38,7 @@ class Shape:
         """Several shapes as one, not fused."""
     @staticmethod
     def read(path: Any) -> Shape:
-        """All that is in a STEP, IGES, .brep, STL, OBJ, 3MF or glTF file."""
+        """All that is in a STEP, IGES, .brep, STL, OBJ, PLY, 3MF or glTF file."""
     @staticmethod
     def extrude(profile: Any, direction: Any = None, length: float | None = None, holes: Any = (), taper: float = 0, twist: float = 0, both: bool = False, until: Any = None, twist_center: Point | None = None) -> Shape:
         """Of a closed wire, a profile or a plane face; along its normal by default. A positive taper narrows. twist is the whole angle, about the centroid. both goes the length each way. until is a face, a plane or a shape."""
@@ -57,6 +57,9 @@ class Shape:
     @staticmethod
     def fill(edges: Any) -> Face:
         """A face on a closed loop of edges or wires in space, within 1e-4 of it."""
+    @staticmethod
+    def sheet(profile: Any, thickness: float, bend_radius: float | None = None, k_factor: float = 0.44, width: float | None = None) -> Shape:
+        """A flat sheet on a closed profile; or one that is width wide, with an open wire as its middle layer. It keeps its inside bend radius (the thickness, by default) and K factor for later calls."""
     @staticmethod
     def text(text: str, height: float, depth: float, at: Any = (0, 0, 0), align: Any = "left", font: str | None = None) -> Shape:
         """The same extruded along Z, to add or subtract."""
@@ -100,6 +103,16 @@ class Shape:
         """Fills from an open plane wire to the body, along direction or else square to the wire."""
     def healed(self, tolerance: float = 0.001) -> Shape:
         """Gaps closed, slivers dropped and split faces merged."""
+    def flanged(self, edges: Any, length: float, angle: float = math.pi/2, radius: Any = None, position: Any = "inside", insets: Any = (0, 0), relief: float | None = None, gap: Any = None, name: str | None = None) -> Shape:
+        """Bends a leg up from each edge, towards the face that the edge is on. length is measured outside. inside keeps the outer size, outside puts the inner face at the edge, and adjacent starts the bend there. Flanges of one call are mitred, gap apart. insets leave the edge's ends free, with a slot relief wide."""
+    def hemmed(self, edges: Any, length: float, radius: Any = None, insets: Any = (0, 0), relief: float | None = None, gap: Any = None, name: str | None = None) -> Shape:
+        """Folds an edge right back over the face that it is on."""
+    def bent(self, line: Any, angle: float, radius: Any = None, fixed: Any = None, k_factor: float | None = None, name: str | None = None) -> Shape:
+        """line, on a flat face, is the middle of the bend; holes may cross it. The side with the point fixed stays, or else the heavier. A positive angle turns the other towards +Z (if upright: +Y, or else +X)."""
+    def unfolded(self, k_factor: float | None = None, name: str | None = None) -> Shape:
+        """The flat pattern of any solid of even thickness with cylindrical bends, where its largest flat part is. One that would overlap itself is refused."""
+    def bends(self, k_factor: float | None = None) -> list[Bend]:
+        """The bend table of that pattern, in an order in which bent folds it back."""
     def on(self, plane: Plane | Face) -> Self:
         """What was drawn in XY, moved on to a plane or a plane face."""
     def translated(self, by: Any) -> Self:
@@ -462,6 +475,14 @@ class Hole:
     face: Face
     def faces(self) -> list[Face]:
         """Those that meet in it; a hole's walls."""
+
+class Bend:
+    line: list[Vec]
+    angle: float
+    radius: float
+    fixed: Vec
+    allowance: float
+    deduction: float
 
 class ScriptContext:
     class Colors:

@@ -1,4 +1,4 @@
-//! CAD files, from and to bytes: OpenCASCADE `.brep` text, STEP, IGES, STL, OBJ, 3MF and glTF; and outlines from DXF and SVG.
+//! CAD files, from and to bytes: OpenCASCADE `.brep` text, STEP, IGES, STL, OBJ, PLY, 3MF and glTF; and outlines from DXF and SVG.
 //!
 //! Nothing here touches a disk. Whatever a file's units are, its shapes are in millimetres.
 //!
@@ -57,7 +57,7 @@ pub use brep::{read_brep, write_brep};
 pub use bytes::Beside;
 pub use contents::{About, Color, Component, Contents, Level, Properties};
 pub use iges::{read_iges, write_iges};
-pub use mesh::{MeshFormat, read_3mf, read_gltf, read_obj, read_stl, write_mesh};
+pub use mesh::{MeshFormat, read_3mf, read_gltf, read_obj, read_ply, read_stl, write_mesh};
 pub use outline::{Outline, read_dxf, read_svg};
 #[doc(hidden)]
 pub use step::{Instance, Product, Tree, amend_step, read_step_tree};

@@ -122,6 +122,8 @@ mod sheet;
 pub mod topology;
 mod validate;
 
+#[doc(inline)]
+pub use interop::{and, or};
 pub use measure::Inertia;
 #[doc(hidden)]
 pub use measure::enclosed_volume;

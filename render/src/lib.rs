@@ -16,6 +16,8 @@
 mod aids;
 mod camera;
 mod canvas;
+#[doc(hidden)]
+pub mod chart;
 mod dimension;
 #[doc(hidden)]
 pub mod drawing;

@@ -16,6 +16,7 @@ pub enum InputFormat {
     Obj,
     Brep,
     Stl,
+    Ply,
     #[serde(rename = "3mf")]
     ThreeMf,
     #[serde(alias = "glb")]
@@ -68,11 +69,12 @@ impl InputFormat {
             "brep" | "brp" => Self::Brep,
             "obj" => Self::Obj,
             "stl" => Self::Stl,
+            "ply" => Self::Ply,
             "3mf" => Self::ThreeMf,
             "gltf" | "glb" => Self::Gltf,
             "xbf" => fail!("{path} is in OpenCASCADE's binary .xbf format, which is not read. Save it as STEP."),
             other => fail!(
-                "{path} has the unknown extension \".{other}\". The known ones are .step, .stp, .stpZ, .iges, .igs, .brep, .brp, .stl, .obj, .3mf, .gltf and .glb."
+                "{path} has the unknown extension \".{other}\". The known ones are .step, .stp, .stpZ, .iges, .igs, .brep, .brp, .stl, .obj, .ply, .3mf, .gltf and .glb."
             ),
         })
     }
@@ -113,6 +115,7 @@ impl Settings {
             InputFormat::Step => brep_io::read_step_beside(&bytes, &beside),
             InputFormat::Iges => brep_io::read_iges(&bytes),
             InputFormat::Obj => brep_io::read_obj(&bytes),
+            InputFormat::Ply => brep_io::read_ply(&bytes),
             InputFormat::Stl => brep_io::read_stl(&bytes),
             InputFormat::ThreeMf => brep_io::read_3mf(&bytes),
             InputFormat::Gltf => brep_io::read_gltf(&bytes, &beside),

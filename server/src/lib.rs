@@ -50,6 +50,8 @@ pub mod viewer;
 pub use failure::Failure;
 pub use protocol::reply::Reply;
 pub use settings::{Limits, Settings};
+#[doc(hidden)]
+pub use tools::describe_viewer_tools;
 pub use tools::{describe_tools, instructions};
 
 use scene::{Scene, Store};

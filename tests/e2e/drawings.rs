@@ -89,9 +89,36 @@ fn with_no_spec_it_has_sizes_positions_and_callouts() {
         &reply,
         json!({"views": ["front", "top", "right", "isometric"], "scaleLabel": "1:1", "componentCount": 1, "partCount": 0, "warnings": []}),
     );
-    for words in ["60", "40", "10", "8", "32", "52", r"4\U+00D7 %%c6.6 THRU"] {
-        assert!(texts(&entities).contains(&words), "{words} in {:?}", texts(&entities));
-    }
+    let sizes = entities.iter().filter(|each| each[&0] == "DIMENSION");
+    assert!(sizes.clone().all(|each| each[&8] == "DIMENSION"));
+    let mut measured = Vec::from_iter(sizes.filter_map(|each| {
+        let apart = |from: u16, to: u16| {
+            [0, 10]
+                .map(|axis| each[&(to + axis)].parse::<f64>().unwrap() - each[&(from + axis)].parse::<f64>().unwrap())
+        };
+        match each[&70].parse::<u8>().unwrap() {
+            kind if kind & 7 == 6 => Some(apart(10, 13)[usize::from(kind & 64 == 0)].abs()),
+            kind if kind & 7 == 0 => {
+                Some(apart(13, 14)[usize::from(each[&50].parse::<f64>().unwrap().abs() == 90.0)].abs())
+            }
+            _ => None,
+        }
+    }));
+    measured.retain(|&size| size > 0.0);
+    measured.sort_by(f64::total_cmp);
+    has(&json!(measured), json!([8, 8, 10, 32, 40, 52, 60]));
+    assert!(texts(&entities).contains(&r"4\U+00D7 <> THRU"), "{:?}", texts(&entities));
+}
+
+#[test]
+fn a_section_has_centre_lines_only_of_the_holes_that_it_cuts() {
+    let centre_lines = |y: f64| {
+        let section = json!({"name": "A", "plane": {"origin": [0, y, 0], "normal": [0, -1, 0]}});
+        let spec = json!({"sheet": {"scale": "1:1"}, "views": ["top"], "centermarks": "none", "sections": [section]});
+        let entities = draw(&mut Client::with_part(PLATE), spec).1;
+        entities.iter().filter(|each| each.get(&8).is_some_and(|layer| layer == "CENTER")).count()
+    };
+    assert_eq!(centre_lines(8.0), centre_lines(20.0) + 2);
 }
 
 #[test]

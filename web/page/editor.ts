@@ -1,16 +1,17 @@
 // The script's editor.
 
-import { indentWithTab } from "@codemirror/commands";
 import { python } from "@codemirror/lang-python";
 import { type Diagnostic, lintGutter, setDiagnostics } from "@codemirror/lint";
+import { EditorState, type Extension } from "@codemirror/state";
 import { keymap } from "@codemirror/view";
 import { EditorView, basicSetup } from "codemirror";
 import type { Answer } from "./messages";
 
 export class Editor {
   private readonly view: EditorView;
+  private readonly extensions: Extension[];
 
-  constructor(parent: HTMLElement, run: () => void) {
+  constructor(parent: HTMLElement, run: () => void, edited: (text: string) => void) {
     const runs = keymap.of([
       {
         key: "Mod-Enter",
@@ -20,18 +21,20 @@ export class Editor {
         },
       },
     ]);
-    this.view = new EditorView({
-      parent,
-      extensions: [runs, basicSetup, keymap.of([indentWithTab]), python(), lintGutter(), EditorView.lineWrapping],
-    });
+    const listener = EditorView.updateListener.of(({ docChanged }) => docChanged && edited(this.text));
+    const label = EditorView.contentAttributes.of({ "aria-label": "The script" });
+    // Tab is left to move the focus. Ctrl+] and Ctrl+[ indent.
+    this.extensions = [runs, basicSetup, python(), lintGutter(), EditorView.lineWrapping, listener, label];
+    this.view = new EditorView({ parent, extensions: this.extensions });
   }
 
   get text(): string {
     return this.view.state.doc.toString();
   }
 
-  set text(insert: string) {
-    this.view.dispatch({ changes: { from: 0, to: this.view.state.doc.length, insert } });
+  /** Another script, with no edits to undo. */
+  set text(doc: string) {
+    this.view.setState(EditorState.create({ doc, extensions: this.extensions }));
   }
 
   /** Marks the line that a run failed on, if it did. */

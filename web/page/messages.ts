@@ -1,5 +1,7 @@
 // What the page and its workers say to each other.
 
+import type { Parameter } from "./sliders";
+
 /** A scene's files, by their paths. */
 export type Scene = Map<string, Uint8Array>;
 
@@ -15,17 +17,17 @@ export interface Job {
   input?: { path: string; bytes: Uint8Array };
   /** The path of a file that they write. */
   output?: string;
+  /** The scene that they start from, if not the last one: none, or that of the opened file. */
+  starts?: "empty" | "opened";
+  /** Whether their scene is that of the opened file from now on. */
+  opens?: boolean;
 }
 
-export type Choice = number | string | boolean;
-
-export interface Parameter {
-  name: string;
-  value: Choice;
-  default: Choice;
-  min?: number;
-  max?: number;
-  choices?: Choice[];
+interface Facts {
+  solids: number;
+  faces: number;
+  volume: number;
+  triangles?: number;
 }
 
 /** The result of a job's last call, or of the one that failed. */
@@ -39,7 +41,11 @@ export interface Answer {
     output?: string;
     summary?: string;
     parameters?: Parameter[];
-    facts?: { solids: number; faces: number; volume: number };
+    facts?: Facts;
+    bodies?: { facts?: Facts }[];
+    addedBodyIds?: string[];
+    deviation?: { max: number };
+    requirements?: { met: boolean; message: string }[];
     warnings?: string[];
   };
   file?: Uint8Array;
@@ -49,7 +55,7 @@ export interface Answer {
   fatal?: boolean;
 }
 
-export type ToModeller = (Start & { scene: Scene }) | Job;
+export type ToModeller = (Start & { scene: Scene; opened: Scene }) | Job;
 
 /** The viewport's `Input`. */
 export type Input =
@@ -58,8 +64,10 @@ export type Input =
   | { move: { at: [number, number] } }
   | { release: { adds: boolean } }
   | { wheel: { at: [number, number]; notches: number } }
-  | { key: { key: string } };
+  | { key: { key: string } }
+  | { nudge: { by: [number, number]; pans: boolean } }
+  | { forget: object };
 
-export type ToView = (Start & { canvas: OffscreenCanvas }) | { scene: Scene } | { input: Input };
+export type ToView = (Start & { canvas: OffscreenCanvas }) | { scene: Scene; isNew: boolean } | { input: Input };
 
 export type FromView = { backend: string; caption: string } | { failure: string };

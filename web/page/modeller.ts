@@ -6,6 +6,9 @@ export class Modeller {
   private worker: Worker;
   /** As the last job that worked left it. */
   private scene: Scene = new Map();
+  /** As the last file that was opened left it. */
+  private opened: Scene = new Map();
+  private opens = false;
   private answer: ((answer: Answer) => void) | undefined;
 
   constructor(
@@ -26,12 +29,13 @@ export class Modeller {
   private start(): Worker {
     const worker = new Worker(this.source);
     worker.onmessage = ({ data }: MessageEvent<Answer>) => this.finish(data);
-    worker.postMessage({ module: this.module, scene: this.scene } satisfies ToModeller);
+    worker.postMessage({ module: this.module, scene: this.scene, opened: this.opened } satisfies ToModeller);
     return worker;
   }
 
   private finish(answer: Answer): void {
     this.scene = answer.scene ?? this.scene;
+    if (this.opens) this.opened = answer.scene ?? this.opened;
     if (answer.fatal) {
       this.worker.terminate();
       this.worker = this.start();
@@ -48,6 +52,7 @@ export class Modeller {
   /** Runs a job, in the place of any that is running. */
   run(job: Job): Promise<Answer> {
     this.stop();
+    this.opens = job.opens ?? false;
     this.worker.postMessage(job satisfies ToModeller);
     return new Promise((resolve) => (this.answer = resolve));
   }

@@ -5,8 +5,10 @@ import type { Answer, Job, Scene, ToModeller } from "./messages";
 
 let tools: Tools;
 let scene: Scene;
+let opened: Scene;
 
-function work({ calls, input, output }: Job): Answer {
+function work({ calls, input, output, starts, opens }: Job): Answer {
+  if (starts) loadScene(starts === "opened" ? opened : new Map());
   if (input) putFile(input.path, input.bytes);
   let answer: Answer = { ok: true, text: "", data: {} };
   for (const [tool, arguments_] of calls) {
@@ -14,15 +16,20 @@ function work({ calls, input, output }: Job): Answer {
   }
   if (input) takeFile(input.path);
   if (output) return { ...answer, file: takeFile(output) };
-  if (answer.ok) return { ...answer, scene: (scene = saveScene()) };
-  loadScene(scene);
-  return answer;
+  if (!answer.ok) {
+    loadScene(scene);
+    return answer;
+  }
+  scene = saveScene();
+  if (opens) opened = scene;
+  return { ...answer, scene };
 }
 
 onmessage = ({ data }: MessageEvent<ToModeller>): void => {
   if ("module" in data) {
     initSync({ module: data.module });
     loadScene((scene = data.scene));
+    opened = data.opened;
     tools = Tools.start();
     return;
   }

@@ -1,12 +1,12 @@
 // Meshes and paints the scene, so that a large one does not freeze the page.
 
 import { View, initSync, loadScene } from "../pkg/occtmcp.js";
-import type { FromView, Scene, ToView } from "./messages";
+import type { FromView, Input, Scene, ToView } from "./messages";
 
 let opened: Promise<View>;
 /** Only the latest scene is worth reading. */
 let unread: Scene | undefined;
-let paintIsDue = false;
+let [paintIsDue, isNew] = [false, false];
 
 function fail(error: unknown): void {
   postMessage({ failure: String(error) } satisfies FromView);
@@ -17,7 +17,8 @@ async function paint(): Promise<void> {
   paintIsDue = false;
   if (unread) {
     loadScene(unread);
-    unread = undefined;
+    if (isNew) view.input(JSON.stringify({ forget: {} } satisfies Input));
+    [unread, isNew] = [undefined, false];
     view.reload();
   }
   postMessage({ backend: view.backend(), caption: view.paint() } satisfies FromView);
@@ -29,7 +30,7 @@ async function hear(message: ToView): Promise<void> {
     opened = View.open(message.canvas);
   }
   const view = await opened;
-  if ("scene" in message) unread = message.scene;
+  if ("scene" in message) [unread, isNew] = [message.scene, isNew || message.isNew];
   const changed = !("input" in message) || view.input(JSON.stringify(message.input));
   if (changed && !paintIsDue) {
     paintIsDue = true;

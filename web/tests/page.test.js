@@ -7,20 +7,16 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { ROOT, openPage } from "./browser.js";
+import { PROGRAM, ROOT, openPage } from "./browser.js";
 
 const { page, requests, close } = await openPage();
 const folder = mkdtempSync(join(tmpdir(), "page-"));
 after(() => close().finally(() => rmSync(folder, { recursive: true })));
 
 const native = (...flags) =>
-  execFileSync(
-    process.env.OCCTMCP ?? join(ROOT, "target/release/occtmcp"),
-    ["--scene", join(folder, "scene"), ...flags],
-    {
-      encoding: "utf8",
-    },
-  );
+  execFileSync(PROGRAM, ["--scene", join(folder, "scene"), ...flags], {
+    encoding: "utf8",
+  });
 const volumeIn = (text) => Number(/volume ([\d.]+)/.exec(text)[1]);
 const nativeVolume = (...flags) => volumeIn(native("run", join(ROOT, "server/examples/bearing-block.py"), ...flags));
 const reports = (text) => page.locator("#report", { hasText: text }).waitFor();

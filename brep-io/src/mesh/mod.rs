@@ -4,12 +4,14 @@ mod gltf;
 mod obj;
 mod painted;
 mod placed;
+mod ply;
 mod stl;
 mod threemf;
 mod uses;
 
 pub use self::gltf::read_gltf;
 pub use obj::read_obj;
+pub use ply::read_ply;
 pub use stl::read_stl;
 pub use threemf::read_3mf;
 

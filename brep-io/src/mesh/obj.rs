@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
 /// Cutting a polygon into triangles takes up to the square of its corners.
-const MOST_CORNERS: usize = 20_000;
+pub const MOST_CORNERS: usize = 20_000;
 
 pub fn write(meshes: &[(&About, Facets)]) -> Vec<u8> {
     let (mut text, mut first) = (String::from("# Millimetres, Z up\n"), 1);
@@ -24,7 +24,7 @@ pub fn write(meshes: &[(&About, Facets)]) -> Vec<u8> {
 }
 
 /// Adds the triangles of a polygon, which need not be convex.
-fn cut(corners: &[Vec3], triangles: &mut Vec<[Vec3; 3]>) {
+pub fn cut(corners: &[Vec3], triangles: &mut Vec<[Vec3; 3]>) {
     let fan = || corners[1..].windows(2).map(|pair| [corners[0], pair[0], pair[1]]);
     let facing = |[a, b, c]: [Vec3; 3]| (b - a).cross(c - a);
     let normal = unit(fan().map(facing).sum());

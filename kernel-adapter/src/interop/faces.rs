@@ -123,7 +123,7 @@ impl Patchwork {
         }
         let size = Bounds::around(self.edges.iter().map(|edge| Bounds::of([0.0, 0.3, 0.6].map(|s| edge.0.along(s).0))))
             .diagonal();
-        graph.allowance = WIDEST_FOREIGN_GAP * size;
+        graph.allowance = self.allowance.max(WIDEST_FOREIGN_GAP * size);
         let laid = map_all(&protos, 2, |proto| {
             let mut proto = proto.as_ref().map_err(Error::clone)?.0.clone();
             lay(&graph, &mut proto).map(|turned| (proto, turned))

@@ -11,16 +11,21 @@ mod surfaces;
 mod truck;
 
 pub use crate::assemble::HalfEdge;
+pub use crate::intersect::{closed_forms};
+pub use crate::ops::local::settle;
+pub use crate::ops::sketch::interpolate::through as spline_through;
 pub use edges::stretch;
 pub use faces::Sewn;
 pub use outgoing::portable;
 pub use surfaces::{Carrier, Profile};
+pub use truck::{and, or};
 
 use crate::assemble::{connected, right_side_out};
 use crate::geometry::Path;
-use crate::numeric::error::Result;
+use crate::numeric::arguments::position;
+use crate::numeric::error::{Error, Result};
 use crate::numeric::*;
-use crate::topology::{Face, Part, Shell};
+use crate::topology::{Face, Facets, Part, Shape, Shell};
 use crate::validate::{shells, solids};
 
 /// A face as a file gives it.
@@ -39,6 +44,8 @@ pub struct Patchwork {
     /// Each with the points at its start and its end.
     pub edges: Vec<(Path, [usize; 2])>,
     pub patches: Vec<Patch>,
+    /// A gap of up to this is closed, if that is more than is allowed in a file.
+    pub allowance: f64,
 }
 
 /// The solids that faces enclose, turned right side out, unless they do not close up.
@@ -53,4 +60,23 @@ pub fn sheets(faces: &[Face]) -> Vec<Part> {
         shell.iter().next().filter(|_| shell.len() == 1).cloned().map_or(Part::Shell(shell.clone()), Part::Face)
     };
     connected(faces).into_iter().map(part).collect()
+}
+
+impl Shape {
+    /// A mesh with no exact faces, as an STL file gives. Each triangle is the indices of three points, anticlockwise from
+    /// outside. Equal points become one.
+    pub fn from_triangles(points: &[Vec3], triangles: &[[u32; 3]]) -> Result<Self> {
+        points.iter().try_for_each(|&point| position("a point", point).map(drop))?;
+        if let Some(index) = triangles.as_flattened().iter().find(|&&index| index as usize >= points.len()) {
+            return Err(Error::argument(format!(
+                "a triangle has the index {index}, and there are {} points",
+                points.len()
+            )));
+        }
+        let facets = Facets::welded(triangles.iter().map(|triangle| triangle.map(|index| points[index as usize])));
+        match facets.triangles.is_empty() {
+            true => Err(Error::argument("there is no triangle with three different corners")),
+            false => Ok(Self::foreign(vec![Part::Mesh(facets.into())])),
+        }
+    }
 }

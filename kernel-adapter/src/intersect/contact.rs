@@ -3,7 +3,7 @@
 //! The path's height above the other is split at its extremes into monotone pieces. An extreme within tolerance of
 //! zero is a tangency, located by the slope's zero, which rounding disturbs far less than it does a double root.
 
-use crate::geometry::{Curve, Path, SignedDistance, Surface};
+use crate::geometry::{Curve, Path, Probe, SignedDistance, Surface};
 use crate::numeric::roots::root;
 use crate::numeric::tolerance::{NOT_ZERO, SLACK};
 use crate::numeric::*;
@@ -169,6 +169,14 @@ pub fn surface_contacts(path: &Path, surface: &Surface, region: Bounds, toleranc
         return vec![Contact { t, point: path.curve().point(t), slope: direction.dot(a.normal) }];
     }
     contacts(path, region, tolerance, &|point| surface.signed_distance(point), &|point| surface.feature_size(point))
+}
+
+/// The same for a short path, and only that sheet of a freeform surface which is about the parameters `near`.
+pub fn sheet_contacts(path: &Path, surface: &Surface, near: Vec2, region: Bounds, tolerance: f64) -> Vec<Contact> {
+    let probe = std::cell::RefCell::new(Probe { surface, last: Some(near) });
+    contacts(path, region, tolerance, &|point| probe.borrow_mut().signed_distance(point), &|point| {
+        surface.feature_size(point)
+    })
 }
 
 /// Where `path` comes within `tolerance` of `other`. Both lie on `surface`.

@@ -10,7 +10,7 @@ mod pair;
 mod section;
 mod seeds;
 
-pub use contact::{Coincidence, Contact, coincidence, curve_contacts, surface_contacts};
+pub use contact::{Coincidence, Contact, coincidence, curve_contacts, sheet_contacts, surface_contacts};
 pub use march::Foreknown;
 pub use pair::SectionVertex;
 pub use section::{Section, closed_forms, closed_sections, sections, spanning};

@@ -8,6 +8,8 @@ use crate::numeric::*;
 
 /// On a floor the tool is pushed aside this many times at most.
 const MOST_PUSHES: usize = 20;
+/// And on a wall of a mesh, where a facet's normal is not quite that of the surface.
+const FACET_PUSHES: usize = 6;
 
 pub struct Spindle<'a> {
     tiling: &'a Tiling<'a>,
@@ -79,7 +81,16 @@ impl<'a> Spindle<'a> {
             return false;
         }
         let flat = at + unit(across(out, Vec3::unit_z())) * radius;
-        self.gouges(flat, radius, false).next().is_none()
-            || self.gouges(at + out * radius, radius, true).next().is_none()
+        let pushes = if face.is_some() { 1 } else { FACET_PUSHES };
+        let fits = |center: Vec3, is_round: bool| {
+            let free = (0..pushes).try_fold(center, |center, _| {
+                match self.gouges(center, radius, is_round).collect::<Vec<_>>() {
+                    none if none.is_empty() => Err(center),
+                    all => Ok(center + all.iter().sum::<Vec3>() * (0.7 / all.len() as f64)),
+                }
+            });
+            free.is_err_and(|free| free.distance(at) <= radius * (2.0 - (FACET_TURN / 2.0).cos()))
+        };
+        fits(flat, false) || fits(at + out * radius, true)
     }
 }

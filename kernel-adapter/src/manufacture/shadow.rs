@@ -5,6 +5,9 @@ use crate::numeric::search::BoxIndex;
 use crate::numeric::triangle::Triangle;
 use crate::numeric::*;
 
+/// The shadow on a tile is tried with this many rays.
+const MOST_RAYS: usize = 2;
+
 pub struct Light<'a> {
     tiling: &'a Tiling<'a>,
     /// With z towards the light.
@@ -36,38 +39,51 @@ impl<'a> Light<'a> {
             piece = inside?;
             rest.extend(outside);
         }
-        let spot = self.tiling.exact(piece.tile, piece.middle());
-        let is_hidden = piece.area() > self.tiling.hair.powi(2)
-            && spot.1.dot(self.frame.z) >= -self.tiling.upright
-            && !self.tiling.is_seen(spot, self.frame.z);
-        is_hidden.then_some((piece, rest))
+        (piece.area() > self.tiling.hair.powi(2)).then_some((piece, rest))
     }
 
-    /// The parts of a piece that are lit, and those that are not.
-    pub fn shade(&self, piece: Piece) -> [Vec<Piece>; 2] {
-        let [away, facing] = piece.split(|spot| spot.1.dot(self.frame.z) + self.tiling.upright);
-        let (mut lit, mut dark, mut pending) =
-            (Vec::new(), Vec::from_iter(away), Vec::from_iter(facing.map(|piece| (piece, 0))));
-        while let Some((piece, first)) = pending.pop() {
-            let mut above = Bounds::of(piece.corners.iter().map(|spot| self.lifted(spot)));
-            above.max.z += self.tiling.size;
-            let mut near = self.index.overlapping(&above);
-            near.retain(|&cover| cover >= first);
-            near.sort_unstable();
-            match near.into_iter().find_map(|cover| Some((cover, self.under(piece.clone(), self.covers[cover])?))) {
-                Some((cover, (hidden, rest))) => {
-                    dark.push(hidden);
-                    pending.extend(rest.into_iter().map(|piece| (piece, cover + 1)));
+    /// The parts of a piece that no tile covers, and the others.
+    fn uncovered(&self, piece: Piece) -> [Vec<Piece>; 2] {
+        let mut above = Bounds::of(piece.corners.iter().map(|spot| self.lifted(spot)));
+        above.max.z += self.tiling.size;
+        let (mut lit, mut dark, mut near) = (vec![piece], Vec::new(), self.index.overlapping(&above));
+        near.sort_unstable();
+        for cover in near.into_iter().map(|cover| self.covers[cover]) {
+            for piece in std::mem::take(&mut lit) {
+                match self.under(piece.clone(), cover) {
+                    Some((hidden, rest)) => {
+                        dark.push(hidden);
+                        lit.extend(rest);
+                    }
+                    None => lit.push(piece),
                 }
-                None => lit.push(piece),
             }
         }
-        // Where tiles and faces disagree, slivers are left between shadows.
-        let is_hidden = |piece: &mut Piece| {
-            !dark.is_empty() && !self.tiling.is_seen(self.tiling.exact(piece.tile, piece.middle()), self.frame.z)
+        [lit, dark]
+    }
+
+    /// Whether the exact faces hide any of the largest of some parts of a tile; or with `is_hidden` false, leave any to be seen.
+    fn confirms(&self, parts: &mut [Piece], is_hidden: bool) -> bool {
+        parts.sort_by_cached_key(|part| std::cmp::Reverse((part.area() as f32).to_bits()));
+        let mut spots = parts.iter().take(MOST_RAYS).map(|part| self.tiling.exact(part.tile, part.middle()));
+        spots.any(|spot| {
+            spot.1.dot(self.frame.z) >= -self.tiling.upright && self.tiling.is_seen(spot, self.frame.z) != is_hidden
+        })
+    }
+
+    /// The parts of a piece that are lit, and those that are not. Where tiles and faces disagree there are false slivers of either.
+    pub fn shade(&self, piece: Piece) -> [Vec<Piece>; 2] {
+        let [away, Some(facing)] = piece.clone().split(|spot| spot.1.dot(self.frame.z) + self.tiling.upright) else {
+            return [Vec::new(), vec![piece]];
         };
-        let slivers = Vec::from_iter(lit.extract_if(.., is_hidden));
-        [lit, [dark, slivers].concat()]
+        let [mut lit, mut dark] = self.uncovered(facing.clone());
+        if !self.confirms(&mut dark, true) {
+            [lit, dark] = [vec![facing], Vec::new()];
+        } else if !self.confirms(&mut lit, false) {
+            [lit, dark] = [Vec::new(), vec![facing]];
+        }
+        dark.extend(away);
+        [lit, dark]
     }
 }
 

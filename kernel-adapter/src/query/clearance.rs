@@ -62,10 +62,24 @@ impl Gauge {
         self.shape.parts().iter().flat_map(of_part).collect()
     }
 
+    /// How far a point is from its surface.
+    pub fn distance_from(&self, point: Vec3) -> f64 {
+        let (mut least, mut tried) = (f64::INFINITY, Vec::new());
+        for (cell, squared) in self.tree.nearest_neighbor_iter_with_distance_2(&point.into()) {
+            if squared.sqrt() >= least {
+                break;
+            } else if !tried.contains(&cell.owner) {
+                tried.push(cell.owner);
+                least = least.min(cell.nearest(&self.shape, point).distance(point));
+            }
+        }
+        least
+    }
+
     /// Whether a point is inside it by more than `depth`.
     fn buries(&self, point: Vec3, depth: f64) -> bool {
         self.shape.bounding_box().contains(point)
-            && self.departure(point, None).distance > depth
+            && self.distance_from(point) > depth
             && self.encloses(point)
     }
 

@@ -5,18 +5,17 @@
 
 mod cell;
 mod clearance;
-mod deviation;
 mod distance;
 pub mod features;
 mod ligament;
 mod questions;
 mod queue;
 mod ray;
+mod scatter;
 mod thickness;
 
 pub(crate) use cell::Cell;
 pub use clearance::Relation;
-pub use deviation::Departure;
 pub use distance::Distance;
 pub use ray::Hit;
 pub use thickness::Wall;

@@ -4,7 +4,7 @@ use super::cell::{Cell, Owner};
 use super::queue::{Node, Queue, bounds};
 use super::{Gauge, Spot};
 use crate::geometry::{Path, Probe, Surface};
-use crate::intersect::surface_contacts;
+use crate::intersect::{sheet_contacts, surface_contacts};
 use crate::numeric::tolerance::{NEAR, SLACK, fuzz};
 use crate::numeric::*;
 use crate::topology::{Bounded, Place};
@@ -48,21 +48,23 @@ impl Gauge {
         plain.as_ref().unwrap_or(face.surface())
     }
 
-    fn on_face(&self, index: usize, ray: Path) -> impl Iterator<Item = Hit> {
+    fn on_face(&self, index: usize, cell: &Cell, ray: Path) -> impl Iterator<Item = Hit> {
         let (face, tolerance) = (&self.shape.faces()[index], fuzz(ray.ends()[0]));
-        surface_contacts(&ray, self.plain_surface(index), face.bounding_box(), tolerance).into_iter().filter_map(
-            move |contact| {
-                let mut probe = Probe::new(face.surface());
-                let signed = probe.signed_distance(contact.point);
-                let normal = signed.normal * sign(!face.is_reversed());
-                let through =
-                    contact.t > 0.0 && contact.slope.abs() > GRAZE && signed.distance <= 2.0 * (ALIKE + tolerance);
-                (through && face.locate(contact.point, 0.0, probe.last) != Place::Outside).then_some(Hit {
-                    spot: Spot { point: contact.point, normal, face: Some(index) },
-                    distance: contact.t,
-                })
-            },
-        )
+        let plain = self.plain_surface(index);
+        let near = (!plain.is_analytic()).then(|| plain.parameters(cell.corners.iter().sum::<Vec3>() / 3.0, None));
+        let contacts = match near {
+            Some(near) => sheet_contacts(&ray, plain, near, face.bounding_box(), tolerance),
+            None => surface_contacts(&ray, plain, face.bounding_box(), tolerance),
+        };
+        contacts.into_iter().filter_map(move |contact| {
+            let mut probe = Probe { surface: face.surface(), last: near };
+            let signed = probe.signed_distance(contact.point);
+            let normal = signed.normal * sign(!face.is_reversed());
+            let through =
+                contact.t > 0.0 && contact.slope.abs() > GRAZE && signed.distance <= 2.0 * (ALIKE + tolerance);
+            (through && face.locate(contact.point, 0.0, probe.last) != Place::Outside)
+                .then_some(Hit { spot: Spot { point: contact.point, normal, face: Some(index) }, distance: contact.t })
+        })
     }
 
     /// The first place that is `wanted`, of those at which a ray passes through a face. `direction` is a unit vector.
@@ -105,7 +107,7 @@ impl Gauge {
                     if let Some([from, to]) = near.filter(is_new) {
                         let range = [(from - margin).max(0.0), to + margin];
                         tried.push((*face, range));
-                        self.on_face(*face, ray.part(range)).for_each(&mut offer);
+                        self.on_face(*face, cell, ray.part(range)).for_each(&mut offer);
                     }
                 }
                 Node::Leaf(_) => {}

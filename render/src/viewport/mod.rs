@@ -57,6 +57,13 @@ pub enum Input {
     Key {
         key: char,
     },
+    /// As a drag by some pixels does. It ends any drag of a button: it comes from keys, or from two fingers.
+    Nudge {
+        by: [f64; 2],
+        pans: bool,
+    },
+    /// The next model is another one: it is fitted, whole and uncut.
+    Forget {},
 }
 
 /// A body, or one of its entities.
@@ -310,7 +317,27 @@ impl Viewport {
                     self.steered = true;
                 }
             },
+            Input::Nudge { by, pans } => {
+                self.drag = Some((Drag::Moving { pans }, Vec2::zero()));
+                self.drag_to(by.into());
+                self.drag = None;
+            }
+            Input::Forget {} => *self = Self { size: self.size, scale: self.scale, ..Self::default() },
             Input::Key { key: '\u{1b}' } => self.chosen.clear(),
+            Input::Key { key: key @ ('+' | '=' | '-') } => {
+                self.orbit.zoom(1.2f64.powf(sign(key != '-')), Vec2::zero());
+                self.steered = true;
+            }
+            Input::Key { key: key @ ('\r' | ' ') } => self.click(self.extent() / 2.0, key == ' '),
+            Input::Key { key: key @ ('[' | ']') } => {
+                let slid = |cut: Section| {
+                    let [from, to] = self.section_range(cut.axis);
+                    Section { at: (cut.at + sign(key == ']') * (to - from) / 40.0).clamp(from, to), ..cut }
+                };
+                self.section = self.section.map(slid);
+            }
+            Input::Key { key: 'h' | 'H' } if self.chosen.is_empty() => self.hidden.clear(),
+            Input::Key { key: 'h' | 'H' } => self.hidden.extend(self.chosen.drain(..).map(|choice| choice.body)),
             Input::Key { key } => match BUTTONS.iter().find(|button| button.1 == key.to_ascii_lowercase()) {
                 Some(button) => self.act(button.2),
                 None => return false,

@@ -21,7 +21,7 @@ pub struct Reply {
 /// A result that is also told in words. Without this, the text of a reply is its result as JSON.
 pub struct Told<R>(pub String, pub R);
 
-/// A result with a picture, as a PNG file.
+/// A result with a picture, as a PNG file. With no bytes, none was asked for.
 pub struct Pictured<R>(pub Vec<u8>, pub R);
 
 /// A reply that can still be added to.
@@ -60,7 +60,7 @@ impl<R: Serialize + JsonSchema> Answer for Pictured<R> {
     const HAS_PICTURE: bool = true;
 
     fn unsent(self) -> Unsent {
-        Unsent { png: Some(self.0), ..self.1.unsent() }
+        Unsent { png: Some(self.0).filter(|png| !png.is_empty()), ..self.1.unsent() }
     }
 }
 

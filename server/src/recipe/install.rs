@@ -119,10 +119,14 @@ pub fn adopt(scene: &mut Scene, source: String, values: Choices, outcome: &mut O
     let deed = if state.recipe.is_some() && !replace {
         Deed::Addition { source, language: Language::Python, values }
     } else {
-        let recipe = Recipe { source, language: Language::Python, values, deeds: Vec::new(), outcome: BTreeMap::new() };
+        let recipe = Recipe { source, language: Language::Python, values, parameters: Vec::new(), deeds: Vec::new(), outcome: BTreeMap::new() };
         state.recipe = (!outcome.parameters.is_empty()).then_some(recipe);
         Deed::Script
     };
+    if let (Some(recipe), declared) = (&mut state.recipe, &outcome.parameters) {
+        recipe.parameters.retain(|old| declared.iter().all(|new| old["name"] != new.name));
+        recipe.parameters.extend(declared.iter().map(crate::fields::to_json));
+    }
     state.features = if replace { 0 } else { state.features };
     if !replace || outcome.reads_bodies {
         record::catch_up(scene)?;

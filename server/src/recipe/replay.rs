@@ -165,6 +165,7 @@ pub fn replay(scene: &mut Scene, values: Choices, call: Caller) -> Result<Replay
     outcome.require_parameters(&values)?;
     let found = Comparison { old, new: scene.listing()? };
     recipe.outcome = found.new.iter().map(|(id, version)| (id.clone(), version.digest.clone())).collect();
+    recipe.parameters = outcome.parameters.iter().map(crate::fields::to_json).collect();
     scene.state()?.recipe = Some(recipe);
     Ok(Replay { outcome, repeated_edits, comparison: found, old_shapes: shapes })
 }

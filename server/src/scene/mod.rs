@@ -21,7 +21,7 @@ pub use labels::Version;
 pub use makeup::Makeup;
 pub use manifest::{Body, Manifest, Particulars};
 pub use origin::{Origin, Renaming, hash, numbered};
-pub use sidecars::{ANNOTATIONS, body_of};
+pub use sidecars::{ANNOTATIONS, ZONES, body_of};
 pub use signature::{Anchor, Series, Signature};
 pub use state::{
     Choice, Choices, Deed, Language, Listing, Mark, Note, Recipe, Seat, Selection, State, Step, Successors,

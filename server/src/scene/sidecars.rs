@@ -7,7 +7,7 @@ use std::collections::HashSet;
 
 const PROVENANCE: &str = "provenance.json";
 pub const ANNOTATIONS: &str = "annotations.json";
-const ZONES: &str = "zones.json";
+pub const ZONES: &str = "zones.json";
 pub const NAMES: [&str; 3] = [PROVENANCE, ANNOTATIONS, ZONES];
 
 type Object = Map<String, Value>;

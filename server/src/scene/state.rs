@@ -158,6 +158,9 @@ pub struct Recipe {
     pub language: Language,
     /// Those that were set from outside.
     pub values: Choices,
+    /// What its scripts declare, with the values that they have now, for a viewer's sliders.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub parameters: Vec<serde_json::Value>,
     pub deeds: Vec<Deed>,
     /// The digest of each body after the last of them.
     pub outcome: BTreeMap<String, String>,

@@ -18,6 +18,8 @@ pub struct Parameter {
     pub min: Option<f64>,
     pub max: Option<f64>,
     pub choices: Option<Vec<Choice>>,
+    /// True if its default is a whole number, and not a float.
+    pub integer: Option<bool>,
 }
 
 fn choice(name: &str, value: &Value) -> Result<Choice> {
@@ -78,8 +80,9 @@ pub fn param(given: &mut Given) -> Result<Value> {
     let choices =
         given.list::<Value>("choices")?.iter().map(|value| choice("each choice", value)).collect::<Result<Vec<_>>>()?;
     let (min, max, choices) = (given.maybe("min")?, given.maybe("max")?, crate::fields::unless_empty(choices));
+    let integer = matches!(written, Value::Int(_)).then_some(true);
     let (entry, known) =
-        (Parameter { name, value: value.clone(), default, min, max, choices }, &mut given.run.outcome.parameters);
+        (Parameter { name, value: value.clone(), default, min, max, choices, integer }, &mut given.run.outcome.parameters);
     entry.check()?;
     if known.iter().any(|known| known.name == entry.name && known.default != entry.default) {
         fail!("\"{}\" is declared twice, with different defaults", entry.name);

@@ -113,7 +113,7 @@ pub const CALLS: &[Call] = &[
     Call::new(
         "Shape",
         "read(path) -> Shape",
-        "All that is in a STEP, IGES, .brep, STL, OBJ, 3MF or glTF file.",
+        "All that is in a STEP, IGES, .brep, STL, OBJ, PLY, 3MF or glTF file.",
         "",
         |g| {
             let path: String = g.get("path")?;

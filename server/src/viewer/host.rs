@@ -19,6 +19,8 @@ use std::time::{Duration, Instant};
 const LOCK: &str = "host.lock";
 pub(crate) const HOST: &str = "host.json";
 pub(crate) const SELECTION: &str = "selection.json";
+/// The same, of the viewer in a chat.
+const CHAT: &str = ".occtmcp/chat-selection.json";
 const REQUESTS: &str = "highlight_requests";
 const ANSWERS: &str = "highlight_requests/handled";
 /// How often each side looks at the other's files.
@@ -36,12 +38,15 @@ struct About {
 }
 
 /// A body or an entity that is selected in a viewer.
-#[derive(Serialize, Deserialize)]
+#[skip_serializing_none]
+#[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Chosen {
     pub body_id: String,
     pub kind: Selectable,
     pub index: usize,
+    /// Of the body as it was shown, in a viewer that may lag behind the scene.
+    pub digest: Option<String>,
 }
 
 /// The contents of `selection.json`.
@@ -96,6 +101,19 @@ pub(crate) fn is_live(scene: &Path) -> bool {
 
 fn write_json(path: &Path, value: &impl Serialize) -> Result<()> {
     disk::replace(path, pretty(value).as_bytes()).map_err(|error| files::io_failure("write", path, error))
+}
+
+/// Keeps what a person has selected in a chat.
+pub(crate) fn note_chat(scene: &Scene, selections: Vec<Chosen>) -> Result<()> {
+    let revision = scene.read_json::<Published<Value>>(CHAT).ok().flatten().map_or(0, |last| last.revision + 1);
+    write_json(&scene.settings.scene.join(CHAT), &Published { revision, updated_at: now(), selections })
+}
+
+/// That, less what is on bodies that have changed since, if anything is left.
+pub(crate) fn chosen_in_chat(scene: &mut Scene) -> Option<Published<serde_json::Map<String, Value>>> {
+    let Published { revision, updated_at, mut selections } = scene.read_json::<Published<Chosen>>(CHAT).ok()??;
+    selections.retain(|chosen| scene.body(&chosen.body_id).and_then(|body| scene.digest(&body)).ok() == chosen.digest);
+    (!selections.is_empty()).then(|| Published { revision, updated_at, selections: selections.iter().map(to_object).collect() })
 }
 
 /// The server's side: leaves a request, and waits for the viewer's response. Gives the request's id too.
@@ -214,6 +232,7 @@ impl Host {
             body_id: body.clone(),
             kind: Selectable::of(*place),
             index: place.map_or(0, |place| place.1),
+            digest: None,
         };
         let (revision, selections) =
             (self.published.as_ref().map_or(0, |last| last.1 + 1), Vec::from_iter(chosen.iter().map(entry)));

@@ -2,6 +2,8 @@
 
 #[cfg(not(target_family = "wasm"))]
 pub mod host;
+#[cfg(not(target_family = "wasm"))]
+pub(crate) mod packed;
 
 pub use render::viewport::{Choice, Input, Model, Screen, SurfaceTarget, Viewport};
 
@@ -61,7 +63,7 @@ impl Reader {
 }
 
 /// A body or an entity in one line: its name and its size.
-fn describe(choice: &Choice, shape: &Shape) -> String {
+pub(crate) fn describe(choice: &Choice, shape: &Shape) -> String {
     let figure = |number: f64| rounded(to_decimals(number, 6), 6).to_string();
     let Some((entity, index)) = choice.place else {
         let sides = [0, 1, 2].map(|axis| figure(shape.bounds().size()[axis])).join(" × ");

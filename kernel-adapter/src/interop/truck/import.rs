@@ -1,13 +1,14 @@
 //! Shapes from the solids that truck-modeling builds.
 
-use crate::assemble::{Graph, HalfEdge, ProtoFace};
+use crate::assemble::{Graph, HalfEdge, ProtoFace, assemble};
 use crate::geometry::fit::fit_within;
 use crate::geometry::{Curve, Form, Freeform, Knots, Path, Spline, SplineSurface, Surface};
 use crate::numeric::error::{Error, Result};
 use crate::numeric::tolerance::{FIT, FREEFORM_FIT};
 use crate::numeric::*;
-use crate::ops::solid::enclosed_by;
-use crate::topology::Shape;
+use crate::measure::enclosed_volume;
+use crate::topology::{Face, Shape};
+use crate::validate::{Basis, admit};
 use rustc_hash::FxHashMap;
 use truck_modeling as truck;
 use truck_modeling::{BoundedCurve, EuclideanSpace, Matrix, ParametricCurve};
@@ -62,6 +63,18 @@ impl Shape {
     /// A solid that truck-modeling built, once it has passed the validity check. Splines that are lines, circles,
     /// planes, cylinders, cones, spheres or tori become those.
     pub fn from_truck(solid: &truck::Solid) -> Result<Self> {
+        admit(&faces(solid)?, Basis::Nothing)
+    }
+
+    /// The same of one that may be inside out, and whether it is.
+    pub(super) fn either_way(solid: &truck::Solid) -> Result<(Self, bool)> {
+        let faces = faces(solid)?;
+        let is_inverted = enclosed_volume(&faces.iter().cloned().collect()) < 0.0;
+        Ok((admit(&Vec::from_iter(faces.iter().map(|face| face.flipped(is_inverted))), Basis::Nothing)?, is_inverted))
+    }
+}
+
+fn faces(solid: &truck::Solid) -> Result<Vec<Face>> {
         let unknown =
             || Error::argument("the solid has a malformed spline, or a surface that is sheared or unevenly scaled");
         let (mut graph, mut protos) = (Graph::default(), Vec::new());
@@ -90,6 +103,5 @@ impl Shape {
                 half_edges.into_iter().map(|half| half.flipped(reversed)).collect(),
             ));
         }
-        enclosed_by(graph, protos, crate::validate::Basis::Nothing)
-    }
+        Ok(assemble(&mut graph, &mut protos)?.faces)
 }

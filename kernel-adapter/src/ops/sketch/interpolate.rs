@@ -13,6 +13,7 @@ fn end_slope(points: &[(f64, Vec3)]) -> Vec3 {
     (1..points.len()).map(term).sum()
 }
 
+/// It has the directions that are `given` at their points. A `closed` one runs on from the last point to the first.
 pub fn through(points: &[Vec3], given: &[Option<Vec3>], closed: bool) -> Option<Path> {
     let chords: Vec<f64> = (0..points.len()).map(|i| points[i].distance(points[(i + 1) % points.len()])).collect();
     let spline = with_slopes(points, &slopes(points, &chords, given, closed), &chords, closed)?;

@@ -1,5 +1,6 @@
 //! The `occtmcp` program: a thin shell over the library, which runs in a child process that can be replaced.
 
+mod app;
 mod commands;
 mod mcp;
 mod options;

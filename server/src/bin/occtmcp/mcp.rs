@@ -1,5 +1,6 @@
 //! MCP on stdio. Calls take their turn; pings and lists do not wait for them.
 
+use crate::app;
 use crate::options::{Options, Tools};
 use crate::supervisor::Supervisor;
 use crate::transport::relay;
@@ -17,6 +18,8 @@ use tokio::sync::Mutex;
 struct Handler {
     supervisor: Mutex<Supervisor>,
     tools: Vec<Tool>,
+    /// The same for a client that shows apps.
+    app_tools: Vec<Tool>,
     core_only: bool,
     instructions: String,
 }
@@ -34,9 +37,20 @@ async fn report_progress(context: &RequestContext<RoleServer>, tool: &str) -> Va
     std::future::pending().await
 }
 
+fn internal(error: serde_json::Error) -> ErrorData {
+    ErrorData::internal_error(error.to_string(), None)
+}
+
+impl Handler {
+    fn tools_for(&self, context: &RequestContext<RoleServer>) -> &[Tool] {
+        if app::is_supported(context.client_capabilities()) { &self.app_tools } else { &self.tools }
+    }
+}
+
 impl ServerHandler for Handler {
     fn get_info(&self) -> ServerConfig {
-        let mut capabilities = ServerCapabilities::builder().enable_tools().build();
+        let mut capabilities = ServerCapabilities::builder().enable_tools().enable_resources().build();
+        capabilities.extensions.get_or_insert_default().insert(app::EXTENSION.into(), Default::default());
         capabilities.tools.iter_mut().for_each(|tools| tools.list_changed = Some(false));
         ServerConfig::new(capabilities)
             .with_server_info(Implementation::new("occtmcp", env!("CARGO_PKG_VERSION")))
@@ -46,9 +60,21 @@ impl ServerHandler for Handler {
     async fn list_tools(
         &self,
         _: Option<PaginatedRequestParams>,
-        _: RequestContext<RoleServer>,
+        context: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        Ok(ListToolsResult::with_all_items(self.tools.clone()))
+        Ok(ListToolsResult::with_all_items(self.tools_for(&context).to_vec()))
+    }
+
+    async fn list_resources(&self, _: Option<PaginatedRequestParams>, context: RequestContext<RoleServer>) -> Result<ListResourcesResult, ErrorData> {
+        let entries = Vec::from_iter(app::is_supported(context.client_capabilities()).then(app::entry));
+        Ok(ListResourcesResult::with_all_items(serde_json::from_value(entries.into()).map_err(internal)?))
+    }
+
+    async fn read_resource(&self, request: ReadResourceRequestParams, _: RequestContext<RoleServer>) -> Result<ReadResourceResponse, ErrorData> {
+        match request.uri == app::URI {
+            true => Ok(ReadResourceResult::new(vec![serde_json::from_value(app::contents()).map_err(internal)?]).into()),
+            false => Err(ErrorData::resource_not_found(format!("The only resource is {}.", app::URI), None)),
+        }
     }
 
     async fn call_tool(
@@ -57,7 +83,7 @@ impl ServerHandler for Handler {
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         let (name, arguments) = (&*request.name, request.arguments.unwrap_or_default());
-        let result = if self.core_only && self.tools.iter().all(|tool| tool.name != name) {
+        let result = if self.core_only && self.tools_for(&context).iter().all(|tool| tool.name != name) {
             tool_result(Err(Failure::new(format!("Unknown tool: {name}. This server was started with --tools core."))))
         } else if name == "ping" && arguments.is_empty() {
             json!({"content": [{"type": "text", "text": "pong"}], "structuredContent": {"message": "pong"}, "isError": false})
@@ -76,7 +102,7 @@ impl ServerHandler for Handler {
         };
         serde_json::from_value::<CallToolResult>(result)
             .map(Into::into)
-            .map_err(|error| ErrorData::internal_error(error.to_string(), None))
+            .map_err(internal)
     }
 }
 
@@ -109,6 +135,6 @@ pub async fn serve(options: &Options) -> anyhow::Result<()> {
     let (supervisor, (ours, theirs)) = (Mutex::new(Supervisor::new(options).await), tokio::io::duplex(1 << 16));
     let (tools, relay) =
         (serde_json::from_value(occtmcp::describe_tools(core_only).into())?, tokio::spawn(relay(ours)));
-    Handler { supervisor, tools, core_only, instructions }.serve(tokio::io::split(theirs)).await?.waiting().await?;
+    Handler { supervisor, tools, app_tools: app::tools(core_only)?, core_only, instructions }.serve(tokio::io::split(theirs)).await?.waiting().await?;
     Ok(relay.await??)
 }

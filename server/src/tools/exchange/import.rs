@@ -15,8 +15,7 @@ use std::path::Path;
 
 pub fn tools() -> Vec<Tool> {
     let adds = Effect::Adds(Access::Create);
-    let import =
-        "Adds a STEP, IGES, .brep, STL, OBJ, 3MF or glTF file to the scene, in mm: as one body, or one for each part.";
+    let import = "Adds a STEP, IGES, .brep, STL, OBJ, PLY, 3MF or glTF file to the scene, in mm: as one body, or one for each part.";
     vec![
         Tool::new("read_brep", adds, read_brep, "Adds an OpenCASCADE .brep text file to the scene as one body.")
             .aliases(&[("path", "inputPath")]),

@@ -1,6 +1,5 @@
 //! Tools that measure bodies and change nothing.
 
-mod deviation;
 mod distance;
 mod metrics;
 mod recognize;
@@ -10,7 +9,7 @@ mod topology;
 use crate::protocol::tool::Tool;
 
 pub fn tools() -> Vec<Tool> {
-    [metrics::tools, topology::tools, distance::tools, thickness::tools, deviation::tools, recognize::tools]
+    [metrics::tools, topology::tools, distance::tools, thickness::tools, recognize::tools]
         .into_iter()
         .flat_map(|file| file())
         .collect()

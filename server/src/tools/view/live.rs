@@ -9,11 +9,11 @@ use crate::selection::target::Target;
 use crate::viewer::host::{self, Chosen, Highlight, Published, Response};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 use serde_with::skip_serializing_none;
 
 pub fn tools() -> Vec<Tool> {
-    let get = "Gives what a person has clicked in the live viewer (occtmcp view), as selection ids.";
+    let get = "Gives what a person has clicked in the viewer in the chat, or in that of occtmcp view, as selection ids.";
     let highlight = "Selects a body or an entity in the live viewer, for a person to see.";
     vec![
         Tool::new("get_selection", Effect::Adds(Access::Write), get_selection, get),
@@ -56,15 +56,20 @@ fn register(scene: &mut Scene, entry: Value) -> Result<(String, Anchor)> {
 }
 
 fn get_selection(scene: &mut Scene, _: Nothing) -> Result<InViewer> {
-    if !host::is_live(&scene.settings.scene) {
-        let note = Some("No viewer has this scene open. A person starts one with: occtmcp view");
-        return Ok(InViewer { state: "noHost", note, ..InViewer::default() });
-    }
-    // Other programs' viewers write this file too, so each entry is checked by itself.
-    let Some(Published { revision, updated_at, selections }) = scene.read_json(host::SELECTION)? else {
-        fail!("A viewer is running, but it has written no {}.", host::SELECTION);
+    let in_chat = host::chosen_in_chat(scene).map(|chosen| (chosen, Some(json!({"hostName": "chat"}))));
+    let in_window = match host::is_live(&scene.settings.scene) {
+        // Other programs' viewers write this file too, so each entry is checked by itself.
+        true => match scene.read_json(host::SELECTION)? {
+            Some(chosen) => Some((chosen, scene.read_json(host::HOST).ok().flatten())),
+            None => fail!("A viewer is running, but it has written no {}.", host::SELECTION),
+        },
+        false => None,
     };
-    let host = scene.read_json(host::HOST).ok().flatten();
+    let latest = in_chat.into_iter().chain(in_window).max_by_key(|(chosen, _)| (!chosen.selections.is_empty(), chosen.updated_at.clone()));
+    let Some((Published { revision, updated_at, selections }, host)) = latest else {
+        let note = Some("No viewer has this scene open, and nothing is selected in the chat. A person starts one with: occtmcp view");
+        return Ok(InViewer { state: "noHost", note, ..InViewer::default() });
+    };
     let clicked = |mut entry: Map<String, Value>| {
         entry.retain(|key, value| ["bodyId", "kind", "index", "uid"].contains(&key.as_str()) && !value.is_null());
         match register(scene, entry.clone().into()) {

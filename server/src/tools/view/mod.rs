@@ -1,9 +1,11 @@
 //! Tools for pictures, drawings and the live viewer.
 
+#[cfg(not(target_family = "wasm"))]
+mod chat;
 mod drawing;
 #[cfg(not(target_family = "wasm"))]
 mod live;
-mod options;
+pub mod options;
 mod picture;
 
 use crate::protocol::tool::Tool;
@@ -16,4 +18,11 @@ pub fn tools() -> Vec<Tool> {
         live::tools,
     ];
     files.into_iter().flat_map(|file| file()).collect()
+}
+
+pub fn viewer_tools() -> Vec<Tool> {
+    cfg_select! {
+        target_family = "wasm" => Vec::new(),
+        _ => chat::tools(),
+    }
 }
