@@ -90,7 +90,7 @@ impl ReadError {
 pub enum WriteError {
     /// The component of this name is a mesh, and the format holds only exact faces.
     #[error(
-        "\"{0}\" is a mesh, and this format holds exact faces. Choose a mesh format, or heal it into plane faces first"
+        "\"{0}\" is a mesh, and this format holds exact faces. Choose a mesh format, or first fit a solid to it or heal it"
     )]
     Mesh(String),
     /// The format holds only triangles, and the shapes have no faces.

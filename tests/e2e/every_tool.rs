@@ -61,26 +61,48 @@ impl Tour {
         self.client.build("part = Shape.box(30, 20, 10).drilled((5, 0, 5), (0, 0, -1), 3)").unwrap();
         self.client.add_mesh("part", "scan");
         let (body, path) = (json!({"bodyId": "scan"}), self.client.path("picture.png"));
-        let pair = |more: Value| Value::from_iter([("fromBodyId".into(), json!("scan")), ("referenceBodyId".into(), json!("part"))].into_iter().chain(more.as_object().unwrap().clone()));
+        let pair = |more: Value| {
+            Value::from_iter(
+                [("fromBodyId".into(), json!("scan")), ("referenceBodyId".into(), json!("part"))]
+                    .into_iter()
+                    .chain(more.as_object().unwrap().clone()),
+            )
+        };
         self.expect("mesh_diagnose", body.clone(), json!({"isWatertight": true, "genus": 1}));
         self.expect("segment_mesh_zones", body.clone(), json!({"zoneCount": 7}));
         self.expect("list_zones", body.clone(), json!({"count": 7}));
-        self.expect("zone_continuity_sweep", json!({"bodyId": "scan", "axis": [0, 0, 1]}), json!({"runs": [{"kind": "constant", "stationCount": 32}]}));
+        self.expect(
+            "zone_continuity_sweep",
+            json!({"bodyId": "scan", "axis": [0, 0, 1]}),
+            json!({"runs": [{"kind": "constant", "stationCount": 32}]}),
+        );
         self.expect("detect_mesh_features", body.clone(), json!({"ringCount": 14}));
         self.expect("clear_zones", json!({}), json!({"cleared": 7}));
         self.expect("mesh_thickness", body.clone(), json!({"thicknessMm": {"max": 30}}));
         self.expect("mesh_curvature", body.clone(), json!({"k1": {"max": 0}}));
         self.expect("detect_symmetry", body.clone(), json!({"rotationAxes": [{"order": 2}]}));
         self.expect("fit_primitives", body.clone(), json!({"uncoveredFraction": 0}));
-        self.expect("fit_solid", body, json!({"faceCounts": {"plane": 6, "cylinder": 1}, "facts": {"volume": 6000.0 - 90.0 * PI}}));
-        self.expect("fit_edge_chain", json!({"points": [[0, 0, 0], [1, 0, 0], [2, 0, 0], [2, 5, 0]]}), json!({"segmentCount": 2}));
+        self.expect(
+            "fit_solid",
+            body,
+            json!({"faceCounts": {"plane": 6, "cylinder": 1}, "facts": {"volume": 6000.0 - 90.0 * PI}}),
+        );
+        self.expect(
+            "fit_edge_chain",
+            json!({"points": [[0, 0, 0], [1, 0, 0], [2, 0, 0], [2, 5, 0]]}),
+            json!({"segmentCount": 2}),
+        );
         self.expect("align_bodies", json!({"bodyId": "scan", "referenceBodyId": "part"}), json!({"converged": true}));
         self.expect("measure_vertex_fit", json!({"fromBodyId": "part", "toBodyId": "scan-solid"}), json!({"max": 0}));
         self.expect("deviation_histogram", pair(json!({"tolerance": 0.02})), json!({"withinTolerance": 1}));
         self.expect("cross_section_compare", pair(json!({"axis": [0, 0, 1]})), json!({"maxAbsSignedSection": 0}));
         self.expect("symmetric_difference_volume", pair(json!({})), json!({"reliable": true}));
         self.expect("signed_deviation_heatmap", pair(json!({"outputPath": path})), json!({"bands": 11}));
-        self.expect("overlay_render", json!({"solidBodyId": "part", "meshBodyId": "scan", "outputPath": path}), json!({"transparency": 0.5}));
+        self.expect(
+            "overlay_render",
+            json!({"solidBodyId": "part", "meshBodyId": "scan", "outputPath": path}),
+            json!({"transparency": 0.5}),
+        );
     }
 
     fn assemble(&mut self) {

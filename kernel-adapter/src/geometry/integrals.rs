@@ -1,7 +1,7 @@
 //! Integrals over what an outline goes round.
 //!
 //! Green's theorem turns an integral over a region of the parameter plane into one along its outline, of the integral
-//! along v from a base line. Both are Gauss rules on pieces where the geometry is smooth.
+//! across it from a base line. Both are Gauss rules on pieces where the geometry is smooth.
 
 use super::{Curve, Form, Outline, Pcurve, Surface};
 use crate::numeric::quadrature::gauss;
@@ -21,10 +21,11 @@ pub fn points_along_v(surface: &Surface) -> usize {
     }
 }
 
-/// Where to cut a pcurve for an integral along it, and how many Gauss points each piece needs.
-fn pieces(surface: &Surface, pcurve: &Pcurve) -> (Vec<f64>, usize) {
+/// Where to cut a pcurve for an integral along it, and how many Gauss points each piece needs. The inner integral is
+/// along the parameter `across`.
+fn pieces(surface: &Surface, pcurve: &Pcurve, across: usize) -> (Vec<f64>, usize) {
     match pcurve.curve() {
-        Curve::Line { direction, .. } if direction.x == 0.0 => return (Vec::new(), 0),
+        Curve::Line { direction, .. } if direction[1 - across] == 0.0 => return (Vec::new(), 0),
         Curve::Line { .. } if surface.is_plane() => return (pcurve.range().to_vec(), 3),
         _ => {}
     }
@@ -37,6 +38,19 @@ fn pieces(surface: &Surface, pcurve: &Pcurve) -> (Vec<f64>, usize) {
 /// such that the sum is the integral over what `outline` goes round. Each piece along v gets `count` points.
 pub fn integrate(surface: &Surface, outline: &Outline, count: usize, mut visit: impl FnMut(Vec3, Vec3, f64)) {
     let lines = surface.breaks(1, outline.rect.0[1]);
+    // A thread's flank has hundreds of pieces along v and one along u. The short way across keeps the work linear.
+    let rows = (lines.len() > 32 && outline.wrap.is_zero()).then(|| surface.breaks(0, outline.rect.0[0]));
+    if let Some(rows) = rows.filter(|rows| 4 * rows.len() < lines.len()) {
+        let along_u = |uv: Vec2, step: Vec2| {
+            for pair in rows.windows(2).take_while(|pair| pair[0] < uv.x && step.y != 0.0) {
+                for (u, weight) in gauss(pair[0], pair[1].min(uv.x), 12) {
+                    let [point, du, dv] = surface.at(Vec2::new(u, uv.y));
+                    visit(point, du.cross(dv) * (weight * step.y), step.y.signum());
+                }
+            }
+        };
+        return outline.integrate(|pcurve| pieces(surface, pcurve, 0), along_u);
+    }
     let along_v = |uv: Vec2, step: Vec2| {
         let mut column = if let Surface::Freeform(freeform) = surface { freeform.column(uv.x) } else { None };
         for pair in lines.windows(2).take_while(|pair| pair[0] < uv.y && step.x != 0.0) {
@@ -47,7 +61,7 @@ pub fn integrate(surface: &Surface, outline: &Outline, count: usize, mut visit: 
             }
         }
     };
-    outline.integrate(|pcurve| pieces(surface, pcurve), along_v);
+    outline.integrate(|pcurve| pieces(surface, pcurve, 1), along_v);
 }
 
 /// What is cached for each loop. The normal is the surface's own, and moments are about the world's origin.
@@ -115,7 +129,7 @@ impl Sums {
                 (frame.origin * area + placed(own.moment), frame.origin.dot(normal) - own.flux * step.x);
             sums = sums.plus(Self { area, moment, normal, flux });
         };
-        outline.integrate(|pcurve| pieces(surface, pcurve), add);
+        outline.integrate(|pcurve| pieces(surface, pcurve, 1), add);
         sums
     }
 }

@@ -11,7 +11,7 @@ mod surfaces;
 mod truck;
 
 pub use crate::assemble::HalfEdge;
-pub use crate::intersect::{closed_forms};
+pub use crate::intersect::closed_forms;
 pub use crate::ops::local::settle;
 pub use crate::ops::sketch::interpolate::through as spline_through;
 pub use edges::stretch;

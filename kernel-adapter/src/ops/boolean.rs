@@ -116,7 +116,7 @@ impl Shape {
         };
         if let Some(i) = inputs.iter().position(|shape| shape.triangle_count() > 0) {
             return Err(Error::argument(format!(
-                "shape {} is a mesh: heal it first, which makes plane faces of its triangles",
+                "shape {} is a mesh: fit a solid to it first, or heal it, which makes plane faces of its triangles",
                 i + 1
             )));
         } else if let Some((i, _)) = inputs.iter().enumerate().find(|input| !serves(input)) {

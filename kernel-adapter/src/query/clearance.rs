@@ -78,9 +78,7 @@ impl Gauge {
 
     /// Whether a point is inside it by more than `depth`.
     fn buries(&self, point: Vec3, depth: f64) -> bool {
-        self.shape.bounding_box().contains(point)
-            && self.distance_from(point) > depth
-            && self.encloses(point)
+        self.shape.bounding_box().contains(point) && self.distance_from(point) > depth && self.encloses(point)
     }
 
     /// Whether some of a cell is inside the other shape. Its sides, sunk a little into its own material, are cut where

@@ -124,7 +124,7 @@ pub fn signs(text: &Text) -> Vec<Mark> {
     let (along, mut at, mut marks) = (polar(text.angle), text.start(), Vec::new());
     for (each, _, advance) in font::glyphs(&text.words) {
         let middle = at + (along * (advance / 2.0) + left(along) * 0.5) * text.height;
-        let own = font::is_sign(each).then(|| sign_marks(each)).unwrap_or_default();
+        let own = if font::is_sign(each) { sign_marks(each) } else { Vec::new() };
         marks.extend(own.iter().map(|mark| mark.turned(text.angle).placed(0.7 * text.height, middle)));
         at += along * (advance * text.height);
     }

@@ -20,7 +20,7 @@ pub fn marks(thread: &Threaded, model: &Model, frame: &Frame, look: &Look, with_
     let sees = |point: Vec3| model.sees(point, frame.z, GAP, frame.z);
     let mut marks = Marks::new();
     let mut add = |is_seen: bool, layer: Layer, mark: Mark| {
-        marks.extend((is_seen || with_hidden).then(|| (if is_seen { layer } else { Layer::Hidden }, mark)))
+        marks.extend((is_seen || with_hidden).then_some((if is_seen { layer } else { Layer::Hidden }, mark)))
     };
     if is_parallel(axis, frame.z) {
         let [far, near] = if axis.dot(frame.z) > 0.0 { ends } else { [ends[1], ends[0]] };

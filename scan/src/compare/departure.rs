@@ -6,8 +6,9 @@ use kernel_adapter::numeric::*;
 
 /// A face that is no more than this many times as far as the nearest leaves the side in doubt, if it disagrees.
 const RIVAL: f64 = 1.15;
-/// Past the nearest face, one that points the right way is sought for this share of the diagonal.
-const SOUGHT: f64 = 0.05;
+/// A face that points the right way is sought up to this many times as far as the nearest, and this share of the diagonal. One
+/// that is farther is not the sample's own: a sliver of a scan may point anywhere.
+const SOUGHT: [f64; 2] = [10.0, 1e-3];
 /// Faces point the same way if the cosine between them is above this.
 const FACING: f64 = 0.1;
 /// The worst place is sought from this many of the worst samples.
@@ -44,7 +45,7 @@ impl Skin {
             false => Some(nearest),
             true if is_facing(&nearest) => Some(nearest).filter(is_certain),
             true => self
-                .foot_where(from.point, nearest.distance + SOUGHT * self.size(), |_| true, is_facing)
+                .foot_where(from.point, SOUGHT[0] * nearest.distance + SOUGHT[1] * self.size(), |_| true, is_facing)
                 .filter(is_certain),
         };
         Departure { from, distance: nearest.distance, signed: decisive.map(|foot| foot.signed()) }

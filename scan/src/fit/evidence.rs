@@ -38,11 +38,11 @@ pub struct Caution {
     pub known: f64,
 }
 
-/// The angles between the distinct values of a parameter, less the widest gap round the circle.
-fn steps_between(angles: impl Iterator<Item = f64>) -> Vec<f64> {
+/// The angles between the values of a parameter that are at least some angle apart, less the widest gap round the circle.
+fn steps_between(angles: impl Iterator<Item = f64>, least: f64) -> Vec<f64> {
     let angles = Sorted::from_iter(angles);
     let gaps = angles.0.windows(2).map(|pair| pair[1] - pair[0]).chain([angles.min() + TAU - angles.max()]);
-    let mut steps = Sorted::from_iter(gaps.filter(|&gap| gap > 2e-3)).0;
+    let mut steps = Sorted::from_iter(gaps.filter(|&gap| gap > least)).0;
     steps.pop();
     steps
 }
@@ -56,17 +56,28 @@ impl Grower<'_> {
                 across(point - primitive.frame.origin, primitive.frame.z).magnitude()
                     > 100.0 * region.reach.min(self.grain.rounding * 10.0)
             });
-            let steps = steps_between(off_axis.map(|&point| primitive.parameters(point)[k]));
+            let steps = steps_between(
+                off_axis.map(|&point| primitive.parameters(point)[k]),
+                if self.grain.is_dense {
+                    0.0
+                } else {
+                    f64::max(2e-3, 5.0 * region.reach / [primitive.radius, primitive.second][k].abs()).min(0.1)
+                },
+            );
             let [least, most] = range_of(steps.iter().copied());
             steps.len() > 3
                 || (steps.len() > 1
-                    && most < EVEN[usize::from(self.runs_on(region))] * least && (steps.len() == 3 || self.gap(region) <= 1.2 * caution.known))
+                    && most < EVEN[usize::from(self.runs_on(region))] * least
+                    && (steps.len() == 3 || self.gap(region) <= 1.2 * caution.known))
         };
         let is_exact = region.reach <= 100.0 * self.grain.rounding;
         let spare = points.len().saturating_sub(primitive.kind.freedoms());
-        let is_rough = !self.grain.is_dense && region.reach > f64::max(50.0 * self.grain.noise, self.grain.coarseness * ROUGH[usize::from(spare > 60)]);
+        // A symmetric surface has small patches that lie exactly on a sphere or a torus.
+        let is_slight = primitive.kind > Kind::Cone && spare <= 2 * primitive.kind.freedoms();
+        let is_rough = !self.grain.is_dense
+            && region.reach > f64::max(50.0 * self.grain.noise, self.grain.coarseness * ROUGH[usize::from(spare > 60)]);
         region.rms <= DRIFTING * region.reach
-            && !(is_rough && self.runs_on(region))
+            && !((is_rough || is_slight) && self.runs_on(region))
             && (!self.grain.is_dense || self.has_body(region))
             && (primitive.kind == Kind::Plane || spare >= if is_exact { 1 } else { 2 * primitive.kind.freedoms() })
             && match primitive.kind {
@@ -81,14 +92,19 @@ impl Grower<'_> {
 
     fn has_body(&self, region: &Region) -> bool {
         let own = &region.triangles;
-        own.len() >= FEWEST && (!self.grain.is_noisy() || self.skin.inner_vertices(own).len() as f64 >= INSIDE * self.skin.vertices_of(own).len() as f64)
+        own.len() >= FEWEST
+            && (!self.grain.is_noisy()
+                || self.skin.inner_vertices(own).len() as f64 >= INSIDE * self.skin.vertices_of(own).len() as f64)
     }
 
     /// Whether the surface carries on smoothly, and still free, past much of its border.
     fn runs_on(&self, region: &Region) -> bool {
         let own = FxHashSet::from_iter(region.triangles.iter().copied());
-        let beyond = region.triangles.iter().flat_map(|&triangle| self.skin.neighbours(triangle).filter(|other| !own.contains(other)).map(move |other| (triangle, other)));
-        let (open, closed): (Vec<_>, Vec<_>) = beyond.partition(|&(triangle, other)| self.is_free(other) && self.is_smooth(triangle, other));
+        let beyond = region.triangles.iter().flat_map(|&triangle| {
+            self.skin.neighbours(triangle).filter(|other| !own.contains(other)).map(move |other| (triangle, other))
+        });
+        let (open, closed): (Vec<_>, Vec<_>) =
+            beyond.partition(|&(triangle, other)| self.is_free(other) && self.is_smooth(triangle, other));
         20 * open.len() > closed.len()
     }
 
@@ -104,8 +120,7 @@ impl Grower<'_> {
     /// Whether it may be a strip or a ring of a face that is still free.
     pub fn may_be_facet(&self, region: &Region, caution: Caution) -> bool {
         let (skin, kind) = (self.skin, region.primitive.kind);
-        if kind != Kind::Plane && skin.has_inner_vertex(&region.triangles) && (self.grain.is_dense || kind > Kind::Cone)
-        {
+        if kind != Kind::Plane && skin.has_inner_vertex(&region.triangles) {
             return false;
         }
         let own = FxHashSet::from_iter(region.triangles.iter().copied());
@@ -116,9 +131,13 @@ impl Grower<'_> {
         );
         if kind == Kind::Plane && !self.grain.is_dense {
             let mut ways = Vec::<Vec3>::new();
-            for ((triangle, k, _), _) in border.iter().filter(|((triangle, _, other), _)| self.is_smooth(*triangle, *other)) {
+            for ((triangle, k, _), _) in
+                border.iter().filter(|((triangle, _, other), _)| self.is_smooth(*triangle, *other))
+            {
                 let [from, to] = skin.side(*triangle, *k).map(|end| skin.point(end));
-                ways.extend(Some(unit(to - from)).filter(|way| ways.iter().all(|old| old.cross(*way).magnitude() > 1e-2)));
+                ways.extend(
+                    Some(unit(to - from)).filter(|way| ways.iter().all(|old| old.cross(*way).magnitude() > 1e-2)),
+                );
                 if ways.len() > MOST_WAYS {
                     return false;
                 }
@@ -132,7 +151,9 @@ impl Grower<'_> {
                 && region.primitive.height((from + to) / 2.0).abs() <= region.reach
                 && unit(to - from).dot(region.primitive.frame.z).abs() > 0.02;
             let width = width.max(bend.widths[0]);
-            let is_like = bend.widths[1] * NARROWER >= width && bend.sagitta() <= if caution.is_wary { self.tolerance } else { caution.sagitta };
+            let is_like = bend.widths[1] * NARROWER >= width
+                && bend.sagitta()
+                    <= if caution.is_wary && kind == Kind::Plane { self.tolerance } else { caution.sagitta };
             self.is_free(*other)
                 && self.is_smooth(*triangle, *other)
                 && !is_ruling

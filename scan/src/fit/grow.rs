@@ -208,13 +208,13 @@ impl<'a> Grower<'a> {
 
     /// The same triangles on the simplest kind that fits them about as well.
     pub fn simplest(&self, region: Region) -> Region {
-        let (points, facets) = (thinned(&self.skin.sure_points(&region.triangles, self.grain), 500), self.facets(&region.triangles));
+        let (points, facets) =
+            (thinned(&self.skin.sure_points(&region.triangles, self.grain), 500), self.facets(&region.triangles));
         let (miss, gap) = (region.primitive.rms(&points), self.gap(&region));
         let is_as_good = |other: &Region| {
             other.rms <= 1.25 * miss + self.grain.rounding && self.gap(other) <= 1.2 * gap + region.reach
         };
-        let is_simpler =
-            |kind: &Kind| *kind < region.primitive.kind;
+        let is_simpler = |kind: &Kind| *kind < region.primitive.kind;
         let others = Kind::ALL
             .into_iter()
             .filter(is_simpler)

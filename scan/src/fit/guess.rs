@@ -100,23 +100,43 @@ fn guesses(kind: Kind, facets: &[Facet], points: &[Vec3]) -> Vec<Option<Primitiv
     let of_ring = || about(kind, encircled(points, middle, flattest())?.0, points);
     match kind {
         Kind::Plane => vec![Some(plain((Frame::new(middle, flattest()), 0.0)))],
-        Kind::Cylinder => [least_spread(Vec3::zero()), flattest()].map(|way| encircled(points, middle, way).map(plain)).into(),
+        Kind::Cylinder => {
+            [least_spread(Vec3::zero()), flattest()].map(|way| encircled(points, middle, way).map(plain)).into()
+        }
         Kind::Sphere => {
             let arms = points.iter().map(|point| point - middle);
-            let found = Squares::of(arms.map(|at| ([2.0 * at.x, 2.0 * at.y, 2.0 * at.z, 1.0], at.magnitude2(), 1.0))).solve(1e-14);
-            vec![found.map(|[x, y, z, rest]| plain((Frame::new(middle + Vec3::new(x, y, z), Vec3::unit_z()), (rest + x * x + y * y + z * z).sqrt())))]
+            let found = Squares::of(arms.map(|at| ([2.0 * at.x, 2.0 * at.y, 2.0 * at.z, 1.0], at.magnitude2(), 1.0)))
+                .solve(1e-14);
+            vec![found.map(|[x, y, z, rest]| {
+                plain((Frame::new(middle + Vec3::new(x, y, z), Vec3::unit_z()), (rest + x * x + y * y + z * z).sqrt()))
+            })]
         }
         Kind::Cone => {
-            let mean = facets.iter().map(|facet| facet.normal * facet.weight).sum::<Vec3>() / facets.iter().map(|facet| facet.weight).sum();
-            vec![turned(least_spread(mean)), meeting_directions(facets, middle).and_then(|ways| turned(ways[0])), of_ring()]
+            let mean = facets.iter().map(|facet| facet.normal * facet.weight).sum::<Vec3>()
+                / facets.iter().map(|facet| facet.weight).sum();
+            vec![
+                turned(least_spread(mean)),
+                meeting_directions(facets, middle).and_then(|ways| turned(ways[0])),
+                of_ring(),
+            ]
         }
-        Kind::Torus => meeting_directions(facets, middle).iter().flat_map(|ways| ways[..2].iter().map(|&way| turned(way))).chain([of_ring()]).collect(),
+        Kind::Torus => meeting_directions(facets, middle)
+            .iter()
+            .flat_map(|ways| ways[..2].iter().map(|&way| turned(way)))
+            .chain([of_ring()])
+            .collect(),
     }
 }
 
 /// The best fits of a kind that are near its better guesses, for a body of some size.
 pub fn fitted(kind: Kind, facets: &[Facet], points: &[Vec3], size: f64) -> impl Iterator<Item = Primitive> {
-    let mut ranked = Vec::from_iter(guesses(kind, facets, points).into_iter().flatten().map(|guess| (guess, guess.rms(points))).filter(|each| each.1.is_finite()));
+    let mut ranked = Vec::from_iter(
+        guesses(kind, facets, points)
+            .into_iter()
+            .flatten()
+            .map(|guess| (guess, guess.rms(points)))
+            .filter(|each| each.1.is_finite()),
+    );
     sort_by_number(&mut ranked, |each| each.1);
     let worst = ranked.first().map_or(0.0, |best| WORSE * best.1);
     let refined = move |(guess, _): (Primitive, f64)| if kind == Kind::Plane { guess } else { guess.refined(points) };

@@ -43,7 +43,9 @@ impl Grower<'_> {
         for size in PATCHES.into_iter().filter(|&size| size > 20 || !self.grain.is_dense) {
             let patch = self.patch(seed, size);
             let (points, mut has_fit) = (self.skin.points_of(&patch), false);
-            if patch.len() == std::mem::replace(&mut last, patch.len()) || (self.grain.is_noisy() && !self.skin.has_inner_vertex(&patch)) {
+            if patch.len() == std::mem::replace(&mut last, patch.len())
+                || (self.grain.is_noisy() && !self.skin.has_inner_vertex(&patch))
+            {
                 break;
             } else if super::guess::fitted(Kind::Plane, &[], &points, 0.0).any(|plane| plane.worst(&points) <= reach) {
                 continue;
@@ -161,7 +163,10 @@ impl Divider<'_> {
                     cover.push(region);
                 }
             }
-            if cover.len() <= FEW && covered.len() == part.len() {
+            cover.truncate(FEW);
+            // What is left is slivers.
+            let area: f64 = cover.iter().map(|region| self.grower.skin.area_of(&region.triangles)).sum();
+            if area >= 0.998 * self.grower.skin.area_of(&part) {
                 cover.into_iter().for_each(|region| self.take(region));
             }
         }

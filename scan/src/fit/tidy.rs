@@ -61,13 +61,26 @@ impl Divider<'_> {
     fn absorb_straddlers(&mut self, tolerance: Option<f64>) {
         let (skin, grain) = (self.grower.skin, self.grower.grain);
         let is_across = |own: &Self, part: &[u32], most_strays: usize| {
-            let beside = BTreeSet::from_iter(part.iter().flat_map(|&triangle| own.owners_beside(triangle)).filter(|&owner| owner != own.owner(part[0])));
+            let beside = BTreeSet::from_iter(
+                part.iter()
+                    .flat_map(|&triangle| own.owners_beside(triangle))
+                    .filter(|&owner| owner != own.owner(part[0])),
+            );
             let rounding = if grain.is_noisy() { (skin.area_of(part) / part.len() as f64).sqrt() } else { 0.0 };
-            let is_on = |point: Vec3, region: &Region| region.primitive.height(point).abs() <= most([3.0 * region.reach.min(5.0 * grain.noise.max(region.rms)), rounding, tolerance.unwrap_or(0.0)]);
+            let is_on = |point: Vec3, region: &Region| {
+                region.primitive.height(point).abs()
+                    <= most([
+                        3.0 * region.reach.min(5.0 * grain.noise.max(region.rms)),
+                        rounding,
+                        tolerance.unwrap_or(0.0),
+                    ])
+            };
             let is_stray = |point: &Vec3| !beside.iter().any(|&region| is_on(*point, &own.regions[region as usize]));
             skin.points_of(part).into_iter().filter(is_stray).nth(most_strays).is_none()
         };
-        let mut order = Vec::from_iter((0..self.regions.len()).filter(|&at| grain.is_noisy() && self.regions[at].rms > 1.15 * grain.noise));
+        let mut order = Vec::from_iter(
+            (0..self.regions.len()).filter(|&at| grain.is_noisy() && self.regions[at].rms > 1.15 * grain.noise),
+        );
         order.sort_by_key(|&at| self.regions[at].triangles.len());
         for at in order {
             if is_across(self, &self.regions[at].triangles, 0) {
@@ -177,7 +190,7 @@ impl Divider<'_> {
             && is_close(&points, small)
             && self.grower.gap(&Region { primitive, ..small.clone() })
                 <= 2.0 * (self.grower.gap(small).max(self.grower.gap(large)) + reach))
-            .then(|| Region { primitive, triangles, reach, ..*large })
+            .then_some(Region { primitive, triangles, reach, ..*large })
     }
 
     fn join_neighbours(&mut self) {
@@ -187,10 +200,8 @@ impl Divider<'_> {
             let (mut tried, mut next) = (BTreeSet::from([large as u32]), 0);
             while let Some(&triangle) = self.regions[large].triangles.get(next) {
                 next += 1;
-                
-                for small in Vec::from_iter(
-                    self.owners_beside(triangle).filter(|&owner| tried.insert(owner)),
-                ) {
+
+                for small in Vec::from_iter(self.owners_beside(triangle).filter(|&owner| tried.insert(owner))) {
                     if let Some(both) = self.is_part_of(&self.regions[small as usize], &self.regions[large]) {
                         self.regions[small as usize]
                             .triangles
@@ -209,25 +220,52 @@ impl Divider<'_> {
         if self.grower.grain.is_dense {
             return;
         }
-        let (grower, is_scrap) = (&self.grower, |region: &Region| region.triangles.len() <= 2 * region.primitive.kind.freedoms() - 4);
-        let known = Vec::from_iter(self.regions.iter().filter(|region| region.primitive.kind != Kind::Plane && !is_scrap(region)).map(|region| (region, grower.gap(region))));
+        let (grower, is_scrap) =
+            (&self.grower, |region: &Region| region.triangles.len() <= 2 * region.primitive.kind.freedoms() - 4);
+        let known = Vec::from_iter(
+            self.regions
+                .iter()
+                .filter(|region| region.primitive.kind != Kind::Plane && !is_scrap(region))
+                .map(|region| (region, grower.gap(region))),
+        );
         // A sliver's normal may point anywhere, but that of a true plane is seldom the only one of its way.
-        let ways = Vec::from_iter(self.regions.iter().filter(|region| region.triangles.len() > 1).map(|region| region.primitive.frame.z));
-        let is_askew = |triangle: u32| ways.iter().all(|way| way.cross(grower.skin.normal(triangle)).magnitude() > 1e-4);
+        let ways = Vec::from_iter(
+            self.regions.iter().filter(|region| region.triangles.len() > 1).map(|region| region.primitive.frame.z),
+        );
+        let is_askew =
+            |triangle: u32| ways.iter().all(|way| way.cross(grower.skin.normal(triangle)).magnitude() > 1e-4);
         let recognised = |triangles: &[u32]| {
             let (primitive, points) = (|region: &Region| region.primitive, grower.skin.points_of(triangles));
             // A fit is less sure away from its own points.
             let holds = |(region, gap): &&(&Region, f64)| {
                 let (own, reach) = (primitive(region), 4.0 * region.reach);
-                let is_along = |&each: &u32| grower.lies_on(each, &own, own.sense(grower.skin, triangles), reach) || is_askew(each);
-                points.iter().all(|&point| own.height(point).abs() <= reach) && triangles.iter().all(|each| is_along(each) && grower.skin.gap(*each, &own) <= 1.5 * gap)
+                let is_along = |&each: &u32| {
+                    grower.lies_on(each, &own, own.sense(grower.skin, triangles), reach) || is_askew(each)
+                };
+                points.iter().all(|&point| own.height(point).abs() <= reach)
+                    && triangles.iter().all(|each| is_along(each) && grower.skin.gap(*each, &own) <= 1.5 * gap)
             };
-            let is_beside = |region: &Region| triangles.iter().any(|&each| self.owners_beside(each).any(|owner| std::ptr::eq(region, &self.regions[owner as usize])));
-            known.iter().filter(holds).min_by_key(|(region, _)| !is_beside(region)).map(|(region, _)| Region { triangles: triangles.to_vec(), reach: 4.0 * region.reach, ..**region })
+            let is_beside = |region: &Region| {
+                triangles.iter().any(|&each| {
+                    self.owners_beside(each).any(|owner| std::ptr::eq(region, &self.regions[owner as usize]))
+                })
+            };
+            known.iter().filter(holds).min_by_key(|(region, _)| !is_beside(region)).map(|(region, _)| Region {
+                triangles: triangles.to_vec(),
+                reach: 4.0 * region.reach,
+                ..**region
+            })
         };
-        let better = Vec::from_iter(self.regions.iter().map(|region| is_scrap(region).then(|| recognised(&region.triangles)).flatten()));
-        let new = Vec::from_iter(grower.smooth_parts().iter().filter(|part| part.len() < 100).filter_map(|part| recognised(part)));
-        self.regions.iter_mut().zip(better).for_each(|(region, better)| better.into_iter().for_each(|better| *region = better));
+        let better = Vec::from_iter(
+            self.regions.iter().map(|region| is_scrap(region).then(|| recognised(&region.triangles)).flatten()),
+        );
+        let new = Vec::from_iter(
+            grower.smooth_parts().iter().filter(|part| part.len() < 100).filter_map(|part| recognised(part)),
+        );
+        self.regions
+            .iter_mut()
+            .zip(better)
+            .for_each(|(region, better)| better.into_iter().for_each(|better| *region = better));
         new.into_iter().for_each(|region| self.take(region));
         self.absorb_slivers();
     }
@@ -236,14 +274,25 @@ impl Divider<'_> {
     pub fn release_facets(&mut self, sagitta: f64) {
         let (grower, skin) = (&self.grower, self.grower.skin);
         let is_small = |region: u32| region == NONE || self.regions[region as usize].triangles.len() <= 4;
-        let width = |triangle: u32| self.regions.get(self.owner(triangle) as usize).map_or(skin.height(triangle), |region| most(region.triangles.iter().map(|&each| skin.height(each))));
+        let width = |triangle: u32| {
+            self.regions
+                .get(self.owner(triangle) as usize)
+                .map_or(skin.height(triangle), |region| most(region.triangles.iter().map(|&each| skin.height(each))))
+        };
         let are_facets = |a: u32, b: u32| {
             let (fold, [narrow, wide]) = (angle_between(skin.normal(a), skin.normal(b)), range_of([a, b].map(width)));
-            (self.owner(a) == self.owner(b) && self.owner(a) != NONE) || (grower.is_smooth(a, b) && wide <= NARROWER * narrow && narrow * fold / 8.0 <= sagitta)
+            (self.owner(a) == self.owner(b) && self.owner(a) != NONE)
+                || (grower.is_smooth(a, b) && wide <= NARROWER * narrow && narrow * fold / 8.0 <= sagitta)
         };
-        let runs = skin.groups(&Vec::from_iter(skin.all().filter(|&triangle| is_small(self.owner(triangle)))), are_facets);
-        let is_long = |run: &Vec<u32>| BTreeSet::from_iter(run.iter().map(|&each| (self.owner(each), grower.is_free(each).then_some(each)))).len() > FEW;
-        Vec::from_iter(runs.into_iter().filter(is_long).flatten()).into_iter().for_each(|triangle| self.grower.owners[triangle as usize] = NONE);
+        let runs =
+            skin.groups(&Vec::from_iter(skin.all().filter(|&triangle| is_small(self.owner(triangle)))), are_facets);
+        let is_long = |run: &Vec<u32>| {
+            BTreeSet::from_iter(run.iter().map(|&each| (self.owner(each), grower.is_free(each).then_some(each)))).len()
+                > FEW
+        };
+        Vec::from_iter(runs.into_iter().filter(is_long).flatten())
+            .into_iter()
+            .for_each(|triangle| self.grower.owners[triangle as usize] = NONE);
         self.gather();
     }
 
@@ -263,6 +312,9 @@ impl Divider<'_> {
 impl Region {
     /// Some of its vertices, without those that belong to the faces beside it.
     pub fn inliers(&self, skin: &crate::skin::Skin, grain: super::Grain) -> Vec<Vec3> {
-        skin.sure_points(&self.triangles, grain).into_iter().filter(|&point| self.primitive.height(point).abs() <= self.reach).collect()
+        skin.sure_points(&self.triangles, grain)
+            .into_iter()
+            .filter(|&point| self.primitive.height(point).abs() <= self.reach)
+            .collect()
     }
 }

@@ -36,9 +36,9 @@ impl Skin {
             }
         }
         let (mut numbers, mut count) = (vec![0; 3 * self.triangles.len()], 0);
-        for corner in 0..numbers.len() {
+        for (corner, number) in numbers.iter_mut().enumerate() {
             if fans.find(corner) == corner {
-                (numbers[corner], count) = (count, count + 1);
+                (*number, count) = (count, count + 1);
             }
         }
         (0..numbers.len()).map(|corner| numbers[fans.find(corner)]).collect()

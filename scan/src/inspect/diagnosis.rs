@@ -54,7 +54,8 @@ impl Skin {
     fn representatives(&self, reach: f64) -> Vec<u32> {
         // In cells this wide, most points are not near a wall, and look in one only.
         let (width, mut cells) = (16.0 * reach, FxHashMap::<[i64; 3], Vec<u32>>::default());
-        let cell = |point: Vec3| Into::<[f64; 3]>::into((point - self.bounds.min) / width).map(|x| (x + 0.37).floor() as i64);
+        let cell =
+            |point: Vec3| Into::<[f64; 3]>::into((point - self.bounds.min) / width).map(|x| (x + 0.37).floor() as i64);
         let first = |(own, &point): (usize, &Vec3)| {
             let (low, high) = (cell(point.map(|x| x - reach)), cell(point.map(|x| x + reach)));
             let near = (low[0]..=high[0])

@@ -71,8 +71,16 @@ impl Builder<'_> {
         // Where surfaces touch, their heights hardly say where the vertex is. That their normals are dependent does.
         let touches = self.touches(&faces, plain);
         let with_touches = |point: Vec3| {
-            let slope = |touch: &Touch| Vec3::from([Vec3::unit_x(), Vec3::unit_y(), Vec3::unit_z()].map(|way| (touch(point + way * PROBE) - touch(point - way * PROBE)) / (2.0 * PROBE)));
-            let rows = touches.iter().map(|touch| (touch(point), slope(touch))).filter(|row| row.1.magnitude() * self.skin.size() > 1e-2);
+            let slope = |touch: &Touch| {
+                Vec3::from(
+                    [Vec3::unit_x(), Vec3::unit_y(), Vec3::unit_z()]
+                        .map(|way| (touch(point + way * PROBE) - touch(point - way * PROBE)) / (2.0 * PROBE)),
+                )
+            };
+            let rows = touches
+                .iter()
+                .map(|touch| (touch(point), slope(touch)))
+                .filter(|row| row.1.magnitude() * self.skin.size() > 1e-2);
             [heights(point), rows.map(|(value, slope)| (value / slope.magnitude(), unit(slope))).collect()].concat()
         };
         let touching = (!touches.is_empty()).then(|| settle(plain, with_touches));
@@ -81,12 +89,16 @@ impl Builder<'_> {
 
     /// Numbers that are zero where two of some primitives are tangent, or three have a tangent in common, if that is so near a point.
     fn touches(&self, faces: &BTreeSet<usize>, point: Vec3) -> Vec<Touch> {
-        let (all, mut found) = (Vec::from_iter(faces.iter().filter_map(|&face| self.sheets[face].primitive)), Vec::<Touch>::new());
+        let (all, mut found) =
+            (Vec::from_iter(faces.iter().filter_map(|&face| self.sheets[face].primitive)), Vec::<Touch>::new());
         for (at, &a) in all.iter().enumerate() {
             for (next, &b) in all.iter().enumerate().skip(at + 1) {
                 let (frame, along) = (Frame::new(point, a.normal(point)), a.normal(point).cross(b.normal(point)));
                 if along.magnitude() < TOUCHING {
-                    found.extend([frame.x, frame.y].map(|way| Box::new(move |at: Vec3| a.normal(at).cross(b.normal(at)).dot(way)) as Touch));
+                    found.extend(
+                        [frame.x, frame.y]
+                            .map(|way| Box::new(move |at: Vec3| a.normal(at).cross(b.normal(at)).dot(way)) as Touch),
+                    );
                     continue;
                 }
                 for &c in all[next + 1..].iter().filter(|c| along.dot(c.normal(point)).abs() < TOUCHING) {
@@ -151,7 +163,10 @@ impl Builder<'_> {
             let (mut same, before) = (Sets::new(starts.len()), edges.len());
             edges.retain(|edge| {
                 let is_spent = !edge.0.is_ring && self.is_spent(edge, &points);
-                is_spent.then(|| same.join(edge.0.ends[0], edge.0.ends[1])).is_none()
+                if is_spent {
+                    same.join(edge.0.ends[0], edge.0.ends[1]);
+                }
+                !is_spent
             });
             if edges.len() == before {
                 return (points, edges);

@@ -47,7 +47,11 @@ pub fn parameter(curve: &Curve, point: Vec3) -> f64 {
         Curve::Hyperbola { frame, minor, .. } => (frame.local(point).y / minor).asinh(),
         _ => 0.0,
     };
-    let closer = |&t: &f64| Some(curve.at(t)).map(|(on, slope)| t + (point - on).dot(slope) / slope.magnitude2()).filter(|&next| curve.point(next).distance(point) < curve.point(t).distance(point));
+    let closer = |&t: &f64| {
+        Some(curve.at(t))
+            .map(|(on, slope)| t + (point - on).dot(slope) / slope.magnitude2())
+            .filter(|&next| curve.point(next).distance(point) < curve.point(t).distance(point))
+    };
     std::iter::successors(Some(start), closer).take(12).last().unwrap_or(start)
 }
 
@@ -84,10 +88,23 @@ impl Builder<'_> {
         for _ in 0..if anchor == TRACED { 1 } else { 4 } {
             let held = point;
             point = settle(held, |at| {
-                let of_spline = |probe: &mut Probe| Some(probe.signed_distance(at)).map(|signed| (signed.height, signed.normal)).unwrap_or((0.0, Vec3::zero()));
-                let [a, b] = [0, 1].map(|k| if sheets[k].primitive.is_some() { sheets[k].over(at) } else { of_spline(&mut probes[k]) });
+                let of_spline = |probe: &mut Probe| {
+                    Some(probe.signed_distance(at))
+                        .map(|signed| (signed.height, signed.normal))
+                        .unwrap_or((0.0, Vec3::zero()))
+                };
+                let [a, b] = [0, 1].map(|k| {
+                    if sheets[k].primitive.is_some() { sheets[k].over(at) } else { of_spline(&mut probes[k]) }
+                });
                 let [x, y, z] = anchored(at - held, anchor, a.0.abs().max(b.0.abs()) / stray);
-                [(a.0 * weights[0], a.1 * weights[0]), (b.0 * weights[1], b.1 * weights[1]), ((at - start).dot(along), along), x, y, z]
+                [
+                    (a.0 * weights[0], a.1 * weights[0]),
+                    (b.0 * weights[1], b.1 * weights[1]),
+                    ((at - start).dot(along), along),
+                    x,
+                    y,
+                    z,
+                ]
             })
             .0;
         }
@@ -114,12 +131,17 @@ impl Builder<'_> {
         };
         let meets = |&point: &Vec3| {
             let on = self.drawn(border, point, Vec3::zero(), CROSSING);
-            on.distance(point) <= 2.0 * self.stray(border) && sheets.iter().all(|sheet| sheet.over(on).0.abs() < tolerance::SMALLEST)
+            on.distance(point) <= 2.0 * self.stray(border)
+                && sheets.iter().all(|sheet| sheet.over(on).0.abs() < tolerance::SMALLEST)
         };
         let steep = || if few.iter().all(meets) { few.iter().filter(is_steep).count() } else { 0 };
         match nearest.filter(|curve| miss(curve) <= 2.0 * self.stray(border)) {
             Some(curve) => Course::On(curve),
-            None if steep() >= [few.len(), if self.grain.is_dense { few.len() / 2 } else { 1 }][usize::from(are_primitives)] => Course::Crossing,
+            None if steep()
+                >= [few.len(), if self.grain.is_dense { few.len() / 2 } else { 1 }][usize::from(are_primitives)] =>
+            {
+                Course::Crossing
+            }
             None => Course::Traced,
         }
     }
@@ -148,17 +170,26 @@ impl Builder<'_> {
             let along = parameters(curve, &[&ends[..1], &border.points, &ends[1..]].concat());
             let (from, to) = (along[0], along[along.len() - 1]);
             let turns = curve.period().map_or(0.0, |period| (from.min(to) / period).floor() * period);
-            return (from != to).then(|| (Path::new(curve.clone(), [from.min(to) - turns, from.max(to) - turns]), from < to));
+            return (from != to)
+                .then(|| (Path::new(curve.clone(), [from.min(to) - turns, from.max(to) - turns]), from < to));
         }
         let (points, is_closed) = (self.waypoints(border, ends), border.ends[0] == border.ends[1]);
         let guide = guide(points, is_closed, if self.grain.is_dense { f64::INFINITY } else { self.grain.sagitta() })?;
         let (anchor, closeness) = match course {
-            Course::Crossing if border.faces.iter().all(|&face| self.sheets[face].primitive.is_some()) => (CROSSING, tolerance::FIT),
+            Course::Crossing if border.faces.iter().all(|&face| self.sheets[face].primitive.is_some()) => {
+                (CROSSING, tolerance::FIT)
+            }
             Course::Crossing => (CROSSING, 10.0 * tolerance::NEAR),
             _ => (TRACED, 1e-3 * self.tolerance),
         };
-        let on_both = |t: f64| Some(guide.curve().at(t)).map(|(start, along)| self.drawn(border, start, unit(along), anchor));
-        let path = Path::new(fit(&guide.curve().breaks(guide.range()), on_both, |a, b| a.distance(b) / (closeness + 50.0 * tolerance::noise(b)))?, guide.range());
+        let on_both =
+            |t: f64| Some(guide.curve().at(t)).map(|(start, along)| self.drawn(border, start, unit(along), anchor));
+        let path = Path::new(
+            fit(&guide.curve().breaks(guide.range()), on_both, |a, b| {
+                a.distance(b) / (closeness + 50.0 * tolerance::noise(b))
+            })?,
+            guide.range(),
+        );
         Some((path.recognize(4.0 * closeness).unwrap_or(path), true))
     }
 
@@ -170,10 +201,11 @@ impl Builder<'_> {
         let (points, edges) = self.corners(layout.corners, layout.borders.into_iter().zip(courses).collect());
         let paths =
             map_all(&edges, 4, |(border, course)| self.path(border, course, border.ends.map(|end| points[end])));
-        let (mut work, mut half_edges) =
-            (Patchwork { points, allowance: self.tolerance, ..Patchwork::default() }, vec![Vec::new(); self.sheets.len()]);
-        for ((border, course), path) in edges.iter().zip(paths) {
-            if std::env::var("V").is_ok() && (path.is_none() || std::env::var("V").unwrap() == "2") { eprintln!("edge {:?} {:?} n={} {} {:.4?} {:.4?} -> {:?}", border.faces, border.ends, border.points.len(), match course { Course::On(p) => format!("{:?}", p).chars().take(6).collect::<String>(), Course::Crossing => "cross".into(), _ => "traced".into() }, Into::<[f64;3]>::into(border.points[0]), Into::<[f64;3]>::into(*border.points.last().unwrap()), path.as_ref().map(|(p, f)| (p.measure().0 as f32, [0,1].map(|k| p.ends()[if *f {k} else {1-k}].distance(work.points[border.ends[k]]) as f32), [0,1].map(|k| work.points[border.ends[k]].distance(border.points[k*(border.points.len()-1)]) as f32)))); } //DBG
+        let (mut work, mut half_edges) = (
+            Patchwork { points, allowance: self.tolerance, ..Patchwork::default() },
+            vec![Vec::new(); self.sheets.len()],
+        );
+        for ((border, _), path) in edges.iter().zip(paths) {
             let [left, right] = border.faces.map(|face| self.sheets[face].name());
             let (path, is_forward) = path.ok_or_else(|| {
                 Error::at(

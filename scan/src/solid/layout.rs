@@ -31,11 +31,18 @@ impl Border {
 /// A spline through points, with more put in where it would bulge from their chords by over a `sagitta`.
 pub fn guide(mut points: Vec<Vec3>, is_closed: bool, sagitta: f64) -> Option<Path> {
     for round in 0.. {
-        let path = spline_through(Some(&points[..points.len() - usize::from(is_closed)]).filter(|own| own.len() > 1 + usize::from(is_closed))?, &[], is_closed)?;
+        let path = spline_through(
+            Some(&points[..points.len() - usize::from(is_closed)])
+                .filter(|own| own.len() > 1 + usize::from(is_closed))?,
+            &[],
+            is_closed,
+        )?;
         let (mut more, mut passed) = (vec![points[0]], 0.0);
         for pair in points.windows(2) {
             let length = pair[0].distance(pair[1]);
-            let bulges = [0.25, 0.5, 0.75].iter().any(|share| distance_to_chord(path.curve().point(passed + share * length), pair[0], pair[1]) > sagitta);
+            let bulges = [0.25, 0.5, 0.75].iter().any(|share| {
+                distance_to_chord(path.curve().point(passed + share * length), pair[0], pair[1]) > sagitta
+            });
             more.extend(bulges.then(|| (pair[0] + pair[1]) / 2.0).into_iter().chain([pair[1]]));
             passed += length;
         }
@@ -87,7 +94,9 @@ impl Layout {
             // One that comes back to its corner is cut in two, or it would be taken for a smooth ring.
             let (last, is_loop) = (vertices.len() - 1, vertices.first() == vertices.last() && is_corner(vertices[0]));
             let is_ring = !is_corner(vertices[0]);
-            for vertices in if is_loop { vec![&vertices[..=last / 2], &vertices[last / 2..]] } else { vec![&vertices[..]] } {
+            for vertices in
+                if is_loop { vec![&vertices[..=last / 2], &vertices[last / 2..]] } else { vec![&vertices[..]] }
+            {
                 let &[first, .., last] = vertices else { continue };
                 let ends = [first, last].map(|end| {
                     let next = numbers.len();
@@ -96,7 +105,9 @@ impl Layout {
                 borders.push(Border {
                     faces,
                     ends,
-                    is_ring, vertices: vertices.to_vec(), points: vertices.iter().map(|&at| skin.point(at)).collect(),
+                    is_ring,
+                    vertices: vertices.to_vec(),
+                    points: vertices.iter().map(|&at| skin.point(at)).collect(),
                 });
             }
         }

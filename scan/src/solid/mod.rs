@@ -98,7 +98,11 @@ impl Sheet {
 
     /// How far its triangles are from it, at most, if it is a primitive. A spline must not set its own tolerance.
     fn gap(&self, skin: &Skin) -> f64 {
-        most(self.primitive.iter().flat_map(|primitive| self.triangles.iter().map(|&triangle| skin.gap(triangle, primitive))))
+        most(
+            self.primitive
+                .iter()
+                .flat_map(|primitive| self.triangles.iter().map(|&triangle| skin.gap(triangle, primitive))),
+        )
     }
 
     fn name(&self) -> &'static str {
@@ -165,7 +169,6 @@ fn admitted(skin: &Skin, sheets: &[Sheet], work: &Patchwork) -> Result<Shape> {
         })
     };
     let faces = work.sew().faces.into_iter().zip(sheets).map(named).collect::<Result<Vec<_>>>()?;
-    if std::env::var("V").is_ok() { for (i, (f, s)) in faces.iter().zip(sheets).enumerate() { if (f.area().abs() / skin.area_of(&s.triangles) - 1.0).abs() > 0.15 { eprintln!("AREA {i} {} {} {} loops {}", s.name(), f.area(), skin.area_of(&s.triangles), f.loops().len()); } } } //DBG
     let shape = Shape::foreign(enclosed(&faces)?);
     match shape.findings().first() {
         Some(finding) => Err(Error::at(
@@ -182,7 +185,11 @@ fn admitted(skin: &Skin, sheets: &[Sheet], work: &Patchwork) -> Result<Shape> {
 /// stays a prism. A solid that would be farther from the mesh than the `tolerance` is refused, with the place.
 pub fn fit_solid(mesh: &Shape, tolerance: Option<f64>) -> Result<Fitted> {
     if tolerance.is_some_and(|given| !(tolerance::SMALLEST..=tolerance::LARGEST).contains(&given)) {
-        return Err(Error::new(format!("the tolerance must be from {} to {}", tolerance::SMALLEST, tolerance::LARGEST)));
+        return Err(Error::new(format!(
+            "the tolerance must be from {} to {}",
+            tolerance::SMALLEST,
+            tolerance::LARGEST
+        )));
     }
     let skin = closed_skin(mesh)?;
     let Segmentation { grain, regions, others } = Segmentation::new(&skin, tolerance);
@@ -200,7 +207,9 @@ pub fn fit_solid(mesh: &Shape, tolerance: Option<f64>) -> Result<Fitted> {
     );
     let surfaces = map_all(&Vec::from_iter((sheets.len()..).zip(&others)), 2, |&(face, triangles)| {
         let own = layout.borders.iter().filter(|border| border.faces.contains(&face));
-        let borders = Vec::from_iter(own.map(|border| (border, sheets.get(border.faces[0]).and_then(|beyond| beyond.primitive.as_ref()))));
+        let borders = Vec::from_iter(
+            own.map(|border| (border, sheets.get(border.faces[0]).and_then(|beyond| beyond.primitive.as_ref()))),
+        );
         spline::fitted(&skin, triangles, &borders, grain)
     });
     for (surface, triangles) in surfaces.into_iter().zip(others) {

@@ -203,10 +203,19 @@ impl System<'_> {
             });
             if let Some((zero, own)) = datum {
                 let axis = axes[list - 2];
-                let along = self.of_kinds(&[Kind::Cone]).filter(|&face| self.primitives[face].frame.z.cross(axis).magnitude() < tolerance::SLACK);
+                let along = self
+                    .of_kinds(&[Kind::Cone])
+                    .filter(|&face| self.primitives[face].frame.z.cross(axis).magnitude() < tolerance::SLACK);
                 rounded.extend(along.filter_map(|face| {
-                    let [tip, rim] = [Measure::Tip(axis), Measure::RadiusBeside(axis * zero)].map(|measure| self.reading(face, measure));
-                    let exact = |reading: Reading<f64>, zero: f64| Some(Relation::Is(face, reading.measure, zero + round(reading.value - zero, reading.window + own, &ROUND_LENGTHS[..9])?));
+                    let [tip, rim] = [Measure::Tip(axis), Measure::RadiusBeside(axis * zero)]
+                        .map(|measure| self.reading(face, measure));
+                    let exact = |reading: Reading<f64>, zero: f64| {
+                        Some(Relation::Is(
+                            face,
+                            reading.measure,
+                            zero + round(reading.value - zero, reading.window + own, &ROUND_LENGTHS[..9])?,
+                        ))
+                    };
                     exact(tip, zero).or_else(|| exact(rim, 0.0))
                 }));
             }
@@ -218,7 +227,8 @@ impl System<'_> {
                     None if list == 0 => {
                         round(2.0 * value, 2.0 * window, &ROUND_LENGTHS).map(|diameter| diameter / 2.0)
                     }
-                    None => round_angle(value, window).or_else(|| round(value.tan(), window / value.cos().powi(2), &ROUND_SLOPES).map(f64::atan)),
+                    None => round_angle(value, window)
+                        .or_else(|| round(value.tan(), window / value.cos().powi(2), &ROUND_SLOPES).map(f64::atan)),
                 };
                 rounded.extend(
                     exact

@@ -34,8 +34,12 @@ impl Measure {
             Self::Radius => primitive.radius,
             Self::Second => primitive.second,
             Self::Place(way) => primitive.frame.origin.dot(way),
-            Self::RadiusBeside(point) => primitive.radius + (point - primitive.frame.origin).dot(primitive.frame.z) * primitive.second.tan(),
-            Self::Tip(way) => (primitive.frame.origin - primitive.frame.z * (primitive.radius / primitive.second.tan())).dot(way),
+            Self::RadiusBeside(point) => {
+                primitive.radius + (point - primitive.frame.origin).dot(primitive.frame.z) * primitive.second.tan()
+            }
+            Self::Tip(way) => {
+                (primitive.frame.origin - primitive.frame.z * (primitive.radius / primitive.second.tan())).dot(way)
+            }
         }
     }
 }
@@ -188,7 +192,6 @@ impl System<'_> {
             let mut trial = Self { relations: [&self.relations[..], &new].concat(), ..self.clone() };
             let troubles = trial.solve(self.relations.len());
             let worst = most(troubles.clone());
-            if std::env::var("V").is_ok() { eprintln!("impose {} round {round} worst {worst:.1e} {:?}", new.len(), new.iter().zip(&troubles).filter(|x| *x.1 > 0.5*worst).map(|x| (x.0.faces(), format!("{:?}", x.0).chars().take(8).collect::<String>())).take(6).collect::<Vec<_>>()); } //DBG
             if worst == 0.0 {
                 return *self = trial;
             }

@@ -56,10 +56,16 @@ impl Axis {
         let place = |at: usize| flat[at + 1..at + 4].iter().sum::<f64>() / 3.0;
         let weight = |first: usize, own: usize| {
             let spacing = (place(first + order) - place(first)) / order as f64;
-            (first..=first + order).filter(|&other| other != own).map(|other| spacing / (place(own) - place(other))).product::<f64>() * [1.0, 1.0, 2.0, 6.0][order]
+            (first..=first + order)
+                .filter(|&other| other != own)
+                .map(|other| spacing / (place(own) - place(other)))
+                .product::<f64>()
+                * [1.0, 1.0, 2.0, 6.0][order]
         };
         let firsts = 0..if self.knots.is_periodic() { self.count } else { self.count - order };
-        firsts.map(|first| (first..=first + order).map(|own| (own % self.count, weight(first, own))).collect()).collect()
+        firsts
+            .map(|first| (first..=first + order).map(|own| (own % self.count, weight(first, own))).collect())
+            .collect()
     }
 }
 
@@ -71,7 +77,11 @@ fn solved(axes: &[Axis; 2], samples: &[(Vec2, Vec3)], sure: usize) -> Option<Spl
     };
     let mut squares = SparseSquares::new(axes[0].count * columns);
     for (at, (place, point)) in samples.iter().enumerate() {
-        squares.add(&product(&axes[0].basis(place.x), &axes[1].basis(place.y)), (point - origin).into(), if at < sure { 1.0 } else { FACETS });
+        squares.add(
+            &product(&axes[0].basis(place.x), &axes[1].basis(place.y)),
+            (point - origin).into(),
+            if at < sure { 1.0 } else { FACETS },
+        );
     }
     let stiffness = STIFFNESS * (samples.len() as f64 / (axes[0].count * columns) as f64).max(1.0).powi(2);
     for ([u, v], weight) in PENALTIES {
@@ -127,21 +137,28 @@ fn between(border: &Border, beyond: Option<&Primitive>, chart: &Chart, grain: Gr
     let sample = |(at, share): (usize, f64)| {
         let [from, mut to] = [at, at + 1].map(|at| chart.places[chart.numbers[&border.vertices[at]]]);
         to.x = if chart.is_band { nearest_turn(to.x, from.x, 1.0) } else { to.x };
-        let point = path.curve().point(path.nearest(border.points[at] * (1.0 - share) + border.points[at + 1] * share).0);
+        let point =
+            path.curve().point(path.nearest(border.points[at] * (1.0 - share) + border.points[at + 1] * share).0);
         (from + (to - from) * share, beyond.map_or(point, |own| point - own.normal(point) * own.height(point)))
     };
     (0..border.points.len() - 1).flat_map(|at| [0.25, 0.5, 0.75].map(|share| (at, share))).map(sample).collect()
 }
 
 /// `borders` are its own, each with the primitive beyond it.
-pub fn fitted(skin: &Skin, triangles: &[u32], borders: &[(&Border, Option<&Primitive>)], grain: Grain) -> Result<Surface> {
+pub fn fitted(
+    skin: &Skin,
+    triangles: &[u32],
+    borders: &[(&Border, Option<&Primitive>)],
+    grain: Grain,
+) -> Result<Surface> {
     let refusal = |why: &str| {
         Error::at(format!("a freeform region of {} triangles {why}", triangles.len()), super::place_of(skin, triangles))
     };
     let chart = Chart::new(skin, triangles).map_err(refusal)?;
     let all =
         Vec::from_iter(chart.places.iter().zip(&chart.vertices).map(|(&place, &vertex)| (place, skin.point(vertex))));
-    let edges = borders.iter().filter(|_| !grain.is_dense).flat_map(|(border, beyond)| between(border, *beyond, &chart, grain));
+    let edges =
+        borders.iter().filter(|_| !grain.is_dense).flat_map(|(border, beyond)| between(border, *beyond, &chart, grain));
     let all = Vec::from_iter(all.into_iter().chain(edges));
     let (mut samples, (turn, sagitta)) = (thinned(&all, MOST_SAMPLES), bending(skin, triangles, &chart));
     let turn = turn.map(|turn| if grain.is_dense { turn.min(TAU) } else { turn });
@@ -149,14 +166,22 @@ pub fn fitted(skin: &Skin, triangles: &[u32], borders: &[(&Border, Option<&Primi
     let mut normals = vec![Vec3::zero(); chart.vertices.len()];
     for (triangle, k) in triangles.iter().flat_map(|&triangle| [0, 1, 2].map(|k| (triangle, k))) {
         let [own, next, last] = [0, 1, 2].map(|step| skin.corners(triangle)[(k + step) % 3]);
-        normals[chart.numbers[&skin.vertices(triangle)[k]]] += skin.normal(triangle) * angle_between(next - own, last - own);
+        normals[chart.numbers[&skin.vertices(triangle)[k]]] +=
+            skin.normal(triangle) * angle_between(next - own, last - own);
     }
     let middle = |triangle: u32| {
         let [a, b, c] = skin.vertices(triangle).map(|vertex| chart.places[chart.numbers[&vertex]]);
-        let beside = |other: Vec2| Vec2::new(if chart.is_band { nearest_turn(other.x, a.x, 1.0) } else { other.x }, other.y);
+        let beside =
+            |other: Vec2| Vec2::new(if chart.is_band { nearest_turn(other.x, a.x, 1.0) } else { other.x }, other.y);
         // Halfway to the tangent planes at its corners, where a quadric would be.
-        let lift = |vertex: u32| Some(unit(normals[chart.numbers[&vertex]])).map(|normal| normal * (skin.point(vertex) - skin.middle(triangle)).dot(normal));
-        ((a + beside(b) + beside(c)) / 3.0, skin.middle(triangle) + skin.vertices(triangle).into_iter().filter_map(lift).sum::<Vec3>() / 6.0)
+        let lift = |vertex: u32| {
+            Some(unit(normals[chart.numbers[&vertex]]))
+                .map(|normal| normal * (skin.point(vertex) - skin.middle(triangle)).dot(normal))
+        };
+        (
+            (a + beside(b) + beside(c)) / 3.0,
+            skin.middle(triangle) + skin.vertices(triangle).into_iter().filter_map(lift).sum::<Vec3>() / 6.0,
+        )
     };
     let sure = samples.len();
     samples.extend(thinned(triangles, MOST_SAMPLES / 2).into_iter().map(middle));
@@ -164,7 +189,10 @@ pub fn fitted(skin: &Skin, triangles: &[u32], borders: &[(&Border, Option<&Primi
     for fineness in (0..).map(|level| 0.7 * 1.5f64.powi(level)) {
         let spans =
             |k: usize| ((fineness * (0.3 + turn[k])).ceil() as usize).max(if k == 0 && chart.is_band { 6 } else { 1 });
-        let Some((u, v)) = Axis::new(spans(0), chart.is_band, &places[0]).zip(Axis::new(spans(1), false, &places[1])) else { break };
+        let Some((u, v)) = Axis::new(spans(0), chart.is_band, &places[0]).zip(Axis::new(spans(1), false, &places[1]))
+        else {
+            break;
+        };
         if best.is_some() && u.count * v.count > MOST_CONTROLS.min(100 + 10 * chart.vertices.len()) {
             break;
         }
@@ -178,7 +206,6 @@ pub fn fitted(skin: &Skin, triangles: &[u32], borders: &[(&Border, Option<&Primi
         let Some(surface) = surface else { break };
         let (worst, usual) = (most(heights.iter().take(sure).copied()), rms(heights.iter().take(sure).copied()));
         let score = worst + most(heights);
-        if std::env::var("V").is_ok() { eprintln!("spline {} band {} {}x{} worst {worst:.1e} rms {usual:.1e} sag {sagitta:.1e}", triangles.len(), chart.is_band, axes[0].count, axes[1].count); } //DBG
         best = best.filter(|old| old.1 <= score).or(Some((surface, score)));
         if worst <= sagitta * if grain.is_dense { 1.0 } else { 0.1 } || usual <= 1.1 * grain.noise {
             break;

@@ -13,7 +13,7 @@ fn kinds(shape: &Shape) -> Vec<String> {
 /// It is valid, and no farther from its mesh than it says.
 #[track_caller]
 fn fitted(mesh: &Shape, tolerance: Option<f64>) -> Fitted {
-    let fitted = fit_solid(mesh, tolerance).unwrap();
+    let fitted = fit_solid(mesh, tolerance).unwrap_or_else(|error| panic!("{error}, of a volume of {}", mesh.volume()));
     assert!(fitted.shape.check().is_empty() && fitted.deviation <= fitted.tolerance);
     let [triangles, solid] = [mesh, &fitted.shape].map(exact);
     let all = [solid.departures(&triangles, 7000, false), triangles.departures(&solid, 3000, false)].concat();
@@ -38,7 +38,11 @@ fn parts_come_back_from_two_qualities_in_any_pose() {
         bracket(),
         cube.fillet(&every_edge, 3.0).unwrap().0,
         rod(O, Z, 60.0, 10.0).union(&Shape::cone(Z * 10.0, Z, 60.0, 59.0, 1.0).unwrap()).unwrap(),
-        rod(O, Z, 8.0, 40.0).union(&Shape::cone(Z * 40.0, Z, 8.0, 5.0, 12.0).unwrap()).unwrap().subtract(&rod(v(-9, 0, 20), X, 3.0, 18.0)).unwrap(),
+        rod(O, Z, 8.0, 40.0)
+            .union(&Shape::cone(Z * 40.0, Z, 8.0, 5.0, 12.0).unwrap())
+            .unwrap()
+            .subtract(&rod(v(-9, 0, 20), X, 3.0, 18.0))
+            .unwrap(),
         Shape::torus(O, Z, 12.0, 3.0).unwrap().union(&Shape::sphere(X * 12.0, 6.0).unwrap()).unwrap(),
         cube.subtract(&Shape::sphere(v(10, 12, 14), 5.0).unwrap()).unwrap(),
     ];
@@ -53,7 +57,10 @@ fn prism(corners: impl Iterator<Item = Vec3>) -> Shape {
 fn a_hexagon_stays_a_hexagon_and_a_shallow_ridge_a_ridge() {
     let mut random = fastrand::Rng::with_seed(7);
     for sides in [6, 8] {
-        comes_back(&prism((0..sides).map(|k| Frame::new(O, Z).radial(f64::from(k) * TAU / f64::from(sides)).0 * 9.0)), &mut random);
+        comes_back(
+            &prism((0..sides).map(|k| Frame::new(O, Z).radial(f64::from(k) * TAU / f64::from(sides)).0 * 9.0)),
+            &mut random,
+        );
     }
     comes_back(&prism([v(0, 0, 0), v(40, 0, 0), v(40, 10, 0), v(20, 11, 0), v(0, 10, 0)].into_iter()), &mut random);
 }
@@ -67,9 +74,19 @@ fn a_tolerance_below_the_sagitta_keeps_a_polygon() {
 
 #[test]
 fn round_sizes_are_exact_and_others_are_kept() {
-    let plate = block(O, v(50, 30, 6.35)).subtract(&rod(v(10, 15, 0), Z, 2.5, 9.0)).unwrap().subtract(&rod(v(40, 15, 0), Z, 2.5037, 9.0)).unwrap();
-    let back = fitted(&saved(&plate.transformed(&pose(&mut fastrand::Rng::with_seed(8))).unwrap(), MeshQuality::new(0.05, 0.4)), None).shape;
-    let mut areas = Vec::from_iter(back.faces().iter().filter(|face| face.surface_type() == SurfaceType::Cylinder).map(|face| face.area()));
+    let plate = block(O, v(50, 30, 6.35))
+        .subtract(&rod(v(10, 15, 0), Z, 2.5, 9.0))
+        .unwrap()
+        .subtract(&rod(v(40, 15, 0), Z, 2.5037, 9.0))
+        .unwrap();
+    let back = fitted(
+        &saved(&plate.transformed(&pose(&mut fastrand::Rng::with_seed(8))).unwrap(), MeshQuality::new(0.05, 0.4)),
+        None,
+    )
+    .shape;
+    let mut areas = Vec::from_iter(
+        back.faces().iter().filter(|face| face.surface_type() == SurfaceType::Cylinder).map(|face| face.area()),
+    );
     areas.sort_by(f64::total_cmp);
     about(areas[0], 5.0 * PI * 6.35, 1e-8);
     about(areas[1], 5.0074 * PI * 6.35, 2e-4);

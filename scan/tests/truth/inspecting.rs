@@ -11,8 +11,17 @@ fn the_primitives_of_a_noisy_scan_with_holes_have_their_sizes() {
     let mut random = fastrand::Rng::with_seed(3);
     let motion = pose(&mut random);
     let found = spoiled(&scanned(&bracket(), 0.6, 0.015, &mut random), &motion, 4, 2.5, &mut random).primitives(0.4);
-    let of = |kind: Kind| Vec::from_iter(found.iter().filter(|each| each.0.primitive.kind == kind && each.1.len() > 200).map(|each| each.0.primitive));
-    let ([torus], [boss, bore, hole]) = (&of(Kind::Torus)[..], &of(Kind::Cylinder)[..]) else { panic!("{:?}", Kind::ALL.map(|kind| of(kind).len())) };
+    let of = |kind: Kind| {
+        Vec::from_iter(
+            found
+                .iter()
+                .filter(|each| each.0.primitive.kind == kind && each.1.len() > 200)
+                .map(|each| each.0.primitive),
+        )
+    };
+    let ([torus], [boss, bore, hole]) = (&of(Kind::Torus)[..], &of(Kind::Cylinder)[..]) else {
+        panic!("{:?}", Kind::ALL.map(|kind| of(kind).len()))
+    };
     assert_eq!(of(Kind::Plane).len(), 7);
     let radii = Sorted::from_iter([boss.radius, bore.radius, hole.radius]).0;
     radii.into_iter().zip([4.0, 6.0, 12.0]).for_each(|(found, wanted)| about(found, wanted, 0.01));
@@ -27,7 +36,8 @@ fn curvature_is_that_of_the_surface_and_an_edge_has_none() {
     let ball = curvatures(Shape::sphere(O, 5.0).unwrap());
     (0..2).for_each(|k| about(Sorted::from_iter(ball.iter().map(|bend| bend[k])).quantile(0.5), 0.2, 0.002));
     assert!(curvatures(block(O, v(3, 4, 5))).iter().all(|bend| bend[0].abs() < 1e-9));
-    let ring = Sorted::from_iter(curvatures(Shape::torus(O, Z, 10.0, 2.0).unwrap()).iter().map(|bend| bend[0] * bend[1]));
+    let ring =
+        Sorted::from_iter(curvatures(Shape::torus(O, Z, 10.0, 2.0).unwrap()).iter().map(|bend| bend[0] * bend[1]));
     about(ring.quantile(0.02), -1.0 / 16.0, 0.004);
     about(ring.quantile(0.98), 1.0 / 24.0, 0.003);
 }
@@ -36,9 +46,12 @@ fn curvature_is_that_of_the_surface_and_an_edge_has_none() {
 fn a_cube_and_a_flange_show_all_their_symmetry_in_any_pose() {
     let mut random = fastrand::Rng::with_seed(4);
     let bolt = |k: i32| rod(Frame::new(O, Z).radial(f64::from(k) * TAU / 5.0).0 * 20.0, Z, 3.0, 6.0);
-    let flange = (0..5).fold(rod(O, Z, 30.0, 6.0).union(&rod(O, Z, 8.0, 15.0)).unwrap(), |all, k| all.subtract(&bolt(k)).unwrap());
+    let flange = (0..5)
+        .fold(rod(O, Z, 30.0, 6.0).union(&rod(O, Z, 8.0, 15.0)).unwrap(), |all, k| all.subtract(&bolt(k)).unwrap());
     let cube = [vec![Some(4); 3], vec![Some(3); 4], vec![Some(2); 6]].concat();
-    for (shape, mirrors, orders) in [(block(O, v(20, 20, 20)), 9, cube), (flange, 5, vec![Some(5)]), (bracket(), 0, Vec::new())] {
+    for (shape, mirrors, orders) in
+        [(block(O, v(20, 20, 20)), 9, cube), (flange, 5, vec![Some(5)]), (bracket(), 0, Vec::new())]
+    {
         let (planes, axes) = exact(&shape.transformed(&pose(&mut random)).unwrap()).faceted().symmetries(2000, 0.1);
         assert_eq!(planes.iter().filter(|plane| plane.distances.max() <= 0.1).count(), mirrors);
         assert_eq!(Vec::from_iter(axes.iter().map(|axis| axis.order)), orders);
@@ -54,8 +67,17 @@ fn a_surface_slides_along_itself_as_it_was_made() {
         let skin = Skin::new(points, quads.collect()).unwrap();
         skin.slippage(&Vec::from_iter(skin.all()), None)
     };
-    let screwed = |pitch: f64| swept(&|s, t| v((10.0 + 8.0 * t) * (3.0 * s).cos(), (10.0 + 8.0 * t) * (3.0 * s).sin(), 2.0 * (6.0 * t).sin() + pitch * 3.0 * s));
-    let (drawn, turned, helix) = (swept(&|s, t| v(20.0 * t, 3.0 * (7.0 * t).sin(), 30.0 * s)), screwed(0.0), screwed(2.0));
+    let screwed = |pitch: f64| {
+        swept(&|s, t| {
+            v(
+                (10.0 + 8.0 * t) * (3.0 * s).cos(),
+                (10.0 + 8.0 * t) * (3.0 * s).sin(),
+                2.0 * (6.0 * t).sin() + pitch * 3.0 * s,
+            )
+        })
+    };
+    let (drawn, turned, helix) =
+        (swept(&|s, t| v(20.0 * t, 3.0 * (7.0 * t).sin(), 30.0 * s)), screwed(0.0), screwed(2.0));
     assert_eq!([drawn.kind, turned.kind, helix.kind], [Sliding::Extrusion, Sliding::Revolution, Sliding::Helix]);
     [drawn, turned, helix].iter().for_each(|each| about(each.direction.unwrap().z.abs(), 1.0, 1e-3));
     about(helix.pitch.unwrap(), 2.0, 0.05);
@@ -71,7 +93,9 @@ fn the_wall_of_a_scanned_tube_has_its_thickness() {
 
 #[test]
 fn a_slot_is_two_lines_and_two_arcs_wherever_its_chain_starts() {
-    let end = |side: f64| steps([-FRAC_PI_2, FRAC_PI_2], 12).map(move |angle| v(10.0 + 4.0 * angle.cos(), 4.0 * angle.sin(), 0) * side);
+    let end = |side: f64| {
+        steps([-FRAC_PI_2, FRAC_PI_2], 12).map(move |angle| v(10.0 + 4.0 * angle.cos(), 4.0 * angle.sin(), 0) * side)
+    };
     let mut points = Vec::from_iter(end(1.0).chain([v(0, 4, 0)]).chain(end(-1.0)).chain([v(0, -4, 0)]));
     for _ in 0..points.len() {
         points.rotate_left(1);

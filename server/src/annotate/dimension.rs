@@ -182,8 +182,7 @@ fn carried(scene: &mut Scene, mapper: &mut Mapper, text: &str, old: &Selection) 
         let body = body_of(text).unwrap_or(body);
         let Ok(revision) = mapper.target(scene, body).map(|target| target.revision) else { return Ok(None) };
         let on = revision == old.revision
-            || scene.loaded(body)?.gauge()?.distance_from(spot)
-                < kernel_adapter::numeric::tolerance::SMALLEST;
+            || scene.loaded(body)?.gauge()?.distance_from(spot) < kernel_adapter::numeric::tolerance::SMALLEST;
         return Ok(on.then(|| (text.into(), Selection { revision, ..old.clone() })));
     };
     let (was, mut best) = (old.anchor.centroid.unwrap_or_default().vector(), None::<(f64, String, Selection)>);

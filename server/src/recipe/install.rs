@@ -119,7 +119,14 @@ pub fn adopt(scene: &mut Scene, source: String, values: Choices, outcome: &mut O
     let deed = if state.recipe.is_some() && !replace {
         Deed::Addition { source, language: Language::Python, values }
     } else {
-        let recipe = Recipe { source, language: Language::Python, values, parameters: Vec::new(), deeds: Vec::new(), outcome: BTreeMap::new() };
+        let recipe = Recipe {
+            source,
+            language: Language::Python,
+            values,
+            parameters: Vec::new(),
+            deeds: Vec::new(),
+            outcome: BTreeMap::new(),
+        };
         state.recipe = (!outcome.parameters.is_empty()).then_some(recipe);
         Deed::Script
     };

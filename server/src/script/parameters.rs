@@ -81,8 +81,10 @@ pub fn param(given: &mut Given) -> Result<Value> {
         given.list::<Value>("choices")?.iter().map(|value| choice("each choice", value)).collect::<Result<Vec<_>>>()?;
     let (min, max, choices) = (given.maybe("min")?, given.maybe("max")?, crate::fields::unless_empty(choices));
     let integer = matches!(written, Value::Int(_)).then_some(true);
-    let (entry, known) =
-        (Parameter { name, value: value.clone(), default, min, max, choices, integer }, &mut given.run.outcome.parameters);
+    let (entry, known) = (
+        Parameter { name, value: value.clone(), default, min, max, choices, integer },
+        &mut given.run.outcome.parameters,
+    );
     entry.check()?;
     if known.iter().any(|known| known.name == entry.name && known.default != entry.default) {
         fail!("\"{}\" is declared twice, with different defaults", entry.name);

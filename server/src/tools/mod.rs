@@ -58,7 +58,11 @@ fn find(name: &str) -> Result<&'static Tool> {
     let unknown = || {
         Failure::new(format!("Unknown tool: {}.{}", excerpt(name), suggest(name, TOOLS.iter().map(|tool| tool.name))))
     };
-    TOOLS.iter().find(|tool| tool.name == name).or_else(|| VIEWER_TOOLS.iter().find(|tool| tool.name == name)).ok_or_else(unknown)
+    TOOLS
+        .iter()
+        .find(|tool| tool.name == name)
+        .or_else(|| VIEWER_TOOLS.iter().find(|tool| tool.name == name))
+        .ok_or_else(unknown)
 }
 
 fn descriptions(core_only: bool) -> Vec<Description> {

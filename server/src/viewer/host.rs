@@ -113,7 +113,11 @@ pub(crate) fn note_chat(scene: &Scene, selections: Vec<Chosen>) -> Result<()> {
 pub(crate) fn chosen_in_chat(scene: &mut Scene) -> Option<Published<serde_json::Map<String, Value>>> {
     let Published { revision, updated_at, mut selections } = scene.read_json::<Published<Chosen>>(CHAT).ok()??;
     selections.retain(|chosen| scene.body(&chosen.body_id).and_then(|body| scene.digest(&body)).ok() == chosen.digest);
-    (!selections.is_empty()).then(|| Published { revision, updated_at, selections: selections.iter().map(to_object).collect() })
+    (!selections.is_empty()).then(|| Published {
+        revision,
+        updated_at,
+        selections: selections.iter().map(to_object).collect(),
+    })
 }
 
 /// The server's side: leaves a request, and waits for the viewer's response. Gives the request's id too.

@@ -46,7 +46,12 @@ fn lightened(shape: &Shape, most: usize) -> Result<Shape> {
         return Ok(shape.clone());
     }
     let light = |mesh: &kernel_adapter::Facets| {
-        let goal = Goal { triangles: (most * mesh.triangles.len() / shape.triangle_count()).max(12), keep_border: false, keep_topology: false, most_error: None };
+        let goal = Goal {
+            triangles: (most * mesh.triangles.len() / shape.triangle_count()).max(12),
+            keep_border: false,
+            keep_topology: false,
+            most_error: None,
+        };
         let light = mesh.simplified(goal).0;
         Shape::from_triangles(&light.points, &light.triangles)
     };
@@ -57,14 +62,24 @@ impl Packed {
     /// The finest that has at most some triangles, or else the coarsest.
     pub fn of(shape: &Shape, most: usize) -> Result<Self> {
         let (shape, bounds) = (lightened(shape, most)?, shape.bounding_box());
-        let meshed = |[share, angle]: [f64; 2]| shape.mesh(MeshQuality::new((share * bounds.diagonal()).clamp(FINEST_MESH, COARSEST_MESH), angle));
+        let meshed = |[share, angle]: [f64; 2]| {
+            shape.mesh(MeshQuality::new((share * bounds.diagonal()).clamp(FINEST_MESH, COARSEST_MESH), angle))
+        };
         let mut mesh = meshed(QUALITIES[0])?;
         for &quality in &QUALITIES[1..] {
             mesh = if mesh.triangles.len() > most { meshed(quality)? } else { mesh };
         }
         let (origin, faces_at) = (bounds.center(), &shape.index().faces_at);
         // A seam is no edge to a person.
-        let shown = |edge: usize| if matches!(faces_at[edge][..], [_]) && shape.solid_count() > 0 || matches!(faces_at[edge][..], [a, b] if a == b) { &[][..] } else { &mesh.edges[edge] };
+        let shown = |edge: usize| {
+            if matches!(faces_at[edge][..], [_]) && shape.solid_count() > 0
+                || matches!(faces_at[edge][..], [a, b] if a == b)
+            {
+                &[][..]
+            } else {
+                &mesh.edges[edge]
+            }
+        };
         let ends = (0..mesh.edges.len()).scan(0, |end, edge| {
             *end += shown(edge).len();
             Some(*end)
@@ -72,7 +87,12 @@ impl Packed {
         Ok(Self {
             origin: origin.into(),
             points: floats(mesh.points.iter().map(|point| point - origin)),
-            normals: encoded(mesh.normals.iter().flat_map(|way| [way.x, way.y, way.z]).map(|part| ((127.0 * part).round() as i8).to_le_bytes())),
+            normals: encoded(
+                mesh.normals
+                    .iter()
+                    .flat_map(|way| [way.x, way.y, way.z])
+                    .map(|part| ((127.0 * part).round() as i8).to_le_bytes()),
+            ),
             triangles: counts(mesh.triangles.as_flattened().iter().map(|&corner| corner as usize)),
             face_ends: counts(mesh.faces.iter().map(|range| range.end)),
             edge_points: floats((0..mesh.edges.len()).flat_map(shown).map(|point| point - origin)),
@@ -86,7 +106,16 @@ impl Packed {
 pub fn shifts(from: &Shape, to: &Shape) -> String {
     let corners = |shape: &Shape| {
         let of_faces = Vec::from_iter(shape.faces().iter().map(|face| face.outer().1.coedge(0).ends()[0].point()));
-        [of_faces, vec![Some(Bounds::around(shape.facets().map(|mesh| mesh.bounds()))).filter(|all| !all.is_empty()).unwrap_or(shape.bounding_box()).center()]].concat()
+        [
+            of_faces,
+            vec![
+                Some(Bounds::around(shape.facets().map(|mesh| mesh.bounds())))
+                    .filter(|all| !all.is_empty())
+                    .unwrap_or(shape.bounding_box())
+                    .center(),
+            ],
+        ]
+        .concat()
     };
     floats(corners(from).into_iter().zip(corners(to)).map(|(from, to)| to - from))
 }

@@ -15,7 +15,11 @@ struct Space {
 
 impl Space {
     fn of(solid: &Solid) -> Result<Self> {
-        let (shape, is_outside) = if solid.boundaries().is_empty() { (None, false) } else { Shape::either_way(solid).map(|(shape, is_outside)| (Some(shape), is_outside))? };
+        let (shape, is_outside) = if solid.boundaries().is_empty() {
+            (None, false)
+        } else {
+            Shape::either_way(solid).map(|(shape, is_outside)| (Some(shape), is_outside))?
+        };
         Ok(Self { shape, is_outside })
     }
 
@@ -25,20 +29,24 @@ impl Space {
 
     fn and(self, other: Self) -> Result<Self> {
         let made = match ((self.shape, self.is_outside), (other.shape, other.is_outside)) {
-            ((None, true), (shape, is_outside)) | ((shape, is_outside), (None, true)) => return Ok(Self { shape, is_outside }),
+            ((None, true), (shape, is_outside)) | ((shape, is_outside), (None, true)) => {
+                return Ok(Self { shape, is_outside });
+            }
             ((None, false), _) | (_, (None, false)) => return Ok(Self { shape: None, is_outside: false }),
             ((Some(a), false), (Some(b), false)) => a.intersect(&b),
             ((Some(kept), false), (Some(cut), true)) | ((Some(cut), true), (Some(kept), false)) => kept.subtract(&cut),
             ((Some(a), true), (Some(b), true)) => a.union(&b),
         };
-        let shape = made.map(Some).or_else(|error| if error.kind == ErrorKind::Empty { Ok(None) } else { Err(error) })?;
+        let shape =
+            made.map(Some).or_else(|error| if error.kind == ErrorKind::Empty { Ok(None) } else { Err(error) })?;
         Ok(Self { shape, is_outside: self.is_outside && other.is_outside })
     }
 
     /// None for all of space, which has no boundary to tell it from nothing.
     fn solid(self) -> Option<Solid> {
         let Some(shape) = self.shape else { return (!self.is_outside).then(|| Solid::new_unchecked(Vec::new())) };
-        let mut solid = Solid::new_unchecked(shape.to_truck().ok()?.into_iter().flat_map(Solid::into_boundaries).collect());
+        let mut solid =
+            Solid::new_unchecked(shape.to_truck().ok()?.into_iter().flat_map(Solid::into_boundaries).collect());
         if self.is_outside {
             solid.not();
         }

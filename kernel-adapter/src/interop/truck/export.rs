@@ -42,6 +42,24 @@ fn turned(surface: &Surface, frame: &Frame, Rect([us, vs]): Rect) -> Option<Patc
     Some(([round.knots, profile.knots], rows))
 }
 
+/// A part of a sphere with no pole in it, which truck could not mesh round: the stereographic map about its middle. That is the
+/// rational quadratic (2s, 2t, 1 − s² − t²) / (1 + s² + t²), whose weights are all positive if it has a knot at 0.
+fn domed(surface: &Surface, frame: &Frame, radius: f64, rect: Rect) -> Option<Patch> {
+    let way = |u: f64, v: f64| (surface.point(rect.at(u, v)) - frame.origin) / radius;
+    let grid = steps([0.0, 1.0], 16).flat_map(|u| steps([0.0, 1.0], 16).map(move |v| (u, v)));
+    let widest = grid.map(|(u, v)| angle_between(way(u, v), way(0.5, 0.5))).fold(0.0, f64::max);
+    let (own, half) =
+        (Frame::new(frame.origin, way(0.5, 0.5)), Some(0.55 * widest).filter(|&angle| angle < 1.4)?.tan());
+    // Each control value of s, with that of s².
+    let blossoms = [(-half, half * half), (-half / 2.0, 0.0), (half / 2.0, 0.0), (half, half * half)];
+    let control = |(s, ss): (f64, f64), (t, tt): (f64, f64)| {
+        let arm = own.flat(2.0 * s, 2.0 * t * frame.hand()) + own.z * (1.0 - ss - tt);
+        (frame.origin * (1.0 + ss + tt) + arm * radius).extend(1.0 + ss + tt)
+    };
+    let knots = Knots::new(2, &[(0.0, 3), (0.5, 1), (1.0, 3)], false, 4)?;
+    Some(([knots.clone(), knots], blossoms.iter().map(|&s| blossoms.map(|t| control(s, t)).into()).collect()))
+}
+
 /// A spline that follows any surface. The pieces along v are those that some lines across it need.
 fn fitted(surface: &Surface, Rect([us, vs]): Rect) -> Option<Patch> {
     let at = |u: f64, v: f64| surface.point(Vec2::new(u, v)).extend(1.0);
@@ -76,6 +94,7 @@ fn surface(surface: &Surface, rect: Rect) -> Option<truck::Surface> {
             }
             _ => fitted(surface, rect)?,
         },
+        Surface::Sphere { frame, radius } if let Some(dome) = domed(surface, frame, *radius, rect) => dome,
         _ => turned(surface, surface.frame()?, rect)?,
     };
     let spline = truck::BSplineSurface::new_unchecked((us.flat().clone(), vs.flat().clone()), rows);

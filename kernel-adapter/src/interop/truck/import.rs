@@ -3,10 +3,10 @@
 use crate::assemble::{Graph, HalfEdge, ProtoFace, assemble};
 use crate::geometry::fit::fit_within;
 use crate::geometry::{Curve, Form, Freeform, Knots, Path, Spline, SplineSurface, Surface};
+use crate::measure::enclosed_volume;
 use crate::numeric::error::{Error, Result};
 use crate::numeric::tolerance::{FIT, FREEFORM_FIT};
 use crate::numeric::*;
-use crate::measure::enclosed_volume;
 use crate::topology::{Face, Shape};
 use crate::validate::{Basis, admit};
 use rustc_hash::FxHashMap;
@@ -75,33 +75,32 @@ impl Shape {
 }
 
 fn faces(solid: &truck::Solid) -> Result<Vec<Face>> {
-        let unknown =
-            || Error::argument("the solid has a malformed spline, or a surface that is sheared or unevenly scaled");
-        let (mut graph, mut protos) = (Graph::default(), Vec::new());
-        let (mut nodes, mut segments) = (FxHashMap::default(), FxHashMap::default());
-        for edge in solid.edge_iter() {
-            if let std::collections::hash_map::Entry::Vacant(entry) = segments.entry(edge.id()) {
-                let ends = [edge.absolute_front(), edge.absolute_back()];
-                let ends =
-                    ends.map(|end| *nodes.entry(end.id()).or_insert_with(|| graph.add_node(end.point().to_vec(), 0.0)));
-                entry.insert(graph.add_segment(path(edge.curve()).ok_or_else(unknown)?, ends));
-            }
+    let unknown =
+        || Error::argument("the solid has a malformed spline, or a surface that is sheared or unevenly scaled");
+    let (mut graph, mut protos) = (Graph::default(), Vec::new());
+    let (mut nodes, mut segments) = (FxHashMap::default(), FxHashMap::default());
+    for edge in solid.edge_iter() {
+        if let std::collections::hash_map::Entry::Vacant(entry) = segments.entry(edge.id()) {
+            let ends = [edge.absolute_front(), edge.absolute_back()];
+            let ends =
+                ends.map(|end| *nodes.entry(end.id()).or_insert_with(|| graph.add_node(end.point().to_vec(), 0.0)));
+            entry.insert(graph.add_segment(path(edge.curve()).ok_or_else(unknown)?, ends));
         }
-        for face in solid.face_iter() {
-            let (theirs, edges) = (face.oriented_surface(), face.edge_iter().collect::<Vec<_>>());
-            let ours = surface(&theirs).ok_or_else(unknown)?;
-            let half_edges: Vec<HalfEdge> =
-                edges.iter().map(|edge| HalfEdge::new(segments[&edge.id()], edge.orientation())).collect();
-            let point = graph.along(*half_edges.first().ok_or_else(unknown)?, 0.5).0;
-            let (u, v) = truck::SearchParameter::search_parameter(&theirs, truck::Point3::from_vec(point), None, 100)
-                .ok_or_else(|| Error::invalid("an edge misses its face", point))?;
-            let reversed =
-                truck::ParametricSurface3D::normal(&theirs, u, v).dot(ours.signed_distance(point).normal) < 0.0;
-            protos.push(ProtoFace::new(
-                ours,
-                reversed,
-                half_edges.into_iter().map(|half| half.flipped(reversed)).collect(),
-            ));
-        }
-        Ok(assemble(&mut graph, &mut protos)?.faces)
+    }
+    for face in solid.face_iter() {
+        let (theirs, edges) = (face.oriented_surface(), face.edge_iter().collect::<Vec<_>>());
+        let ours = surface(&theirs).ok_or_else(unknown)?;
+        let half_edges: Vec<HalfEdge> =
+            edges.iter().map(|edge| HalfEdge::new(segments[&edge.id()], edge.orientation())).collect();
+        let point = graph.along(*half_edges.first().ok_or_else(unknown)?, 0.5).0;
+        let (u, v) = truck::SearchParameter::search_parameter(&theirs, truck::Point3::from_vec(point), None, 100)
+            .ok_or_else(|| Error::invalid("an edge misses its face", point))?;
+        let reversed = truck::ParametricSurface3D::normal(&theirs, u, v).dot(ours.signed_distance(point).normal) < 0.0;
+        protos.push(ProtoFace::new(
+            ours,
+            reversed,
+            half_edges.into_iter().map(|half| half.flipped(reversed)).collect(),
+        ));
+    }
+    Ok(assemble(&mut graph, &mut protos)?.faces)
 }

@@ -56,9 +56,8 @@ impl Reader<'_> {
         feature.sites.iter_mut().for_each(|site| site.sight = Sight::Along(along_axis(edge_on)));
         let rounds = (0..self.roles.len()).filter_map(|face| self.round(face));
         let hubs = rounds.filter(|own| axis_of(own.axis) == Some(edge_on));
-        let on_hubs = hubs.map(|hub| hub.center + hub.axis * hub.height(round.center));
-        let meeting =
-            on_hubs.filter(|&point| round.distance(point) < SHOWN && point.distance(round.center) > SHOWN).last();
+        let mut on_hubs = hubs.map(|hub| hub.center + hub.axis * hub.height(round.center));
+        let meeting = on_hubs.rfind(|&point| round.distance(point) < SHOWN && point.distance(round.center) > SHOWN);
         let apex = meeting.unwrap_or(round.center);
         (0..3).for_each(|axis| self.place(axis, apex, Some(along_axis(edge_on)), &feature));
         self.angle(apex, meeting.map_or(round.axis, |point| round.center - point), &feature);

@@ -13,13 +13,18 @@ const OPENER: &str = "render_preview";
 
 pub fn is_supported(client: Option<ClientCapabilities>) -> bool {
     let declared = client.and_then(|client| client.extensions?.remove(EXTENSION));
-    declared.is_some_and(|own| own.get("mimeTypes").and_then(Value::as_array).is_some_and(|all| all.contains(&MIME_TYPE.into())))
+    declared.is_some_and(|own| {
+        own.get("mimeTypes").and_then(Value::as_array).is_some_and(|all| all.contains(&MIME_TYPE.into()))
+    })
 }
 
 /// The list for a client that has the extension. What the page calls is added, for the page alone.
 pub fn tools(core_only: bool) -> serde_json::Result<Vec<Tool>> {
     let mut tools = occtmcp::describe_tools(core_only);
-    tools.iter_mut().filter(|tool| tool["name"] == OPENER).for_each(|tool| tool["_meta"] = json!({"ui": {"resourceUri": URI}}));
+    tools
+        .iter_mut()
+        .filter(|tool| tool["name"] == OPENER)
+        .for_each(|tool| tool["_meta"] = json!({"ui": {"resourceUri": URI}}));
     for mut tool in occtmcp::describe_viewer_tools() {
         tool["_meta"] = json!({"ui": {"visibility": ["app"]}});
         tools.extend(tools.iter().all(|old| old["name"] != tool["name"]).then_some(tool));

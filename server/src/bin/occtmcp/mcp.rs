@@ -65,14 +65,24 @@ impl ServerHandler for Handler {
         Ok(ListToolsResult::with_all_items(self.tools_for(&context).to_vec()))
     }
 
-    async fn list_resources(&self, _: Option<PaginatedRequestParams>, context: RequestContext<RoleServer>) -> Result<ListResourcesResult, ErrorData> {
+    async fn list_resources(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        context: RequestContext<RoleServer>,
+    ) -> Result<ListResourcesResult, ErrorData> {
         let entries = Vec::from_iter(app::is_supported(context.client_capabilities()).then(app::entry));
         Ok(ListResourcesResult::with_all_items(serde_json::from_value(entries.into()).map_err(internal)?))
     }
 
-    async fn read_resource(&self, request: ReadResourceRequestParams, _: RequestContext<RoleServer>) -> Result<ReadResourceResponse, ErrorData> {
+    async fn read_resource(
+        &self,
+        request: ReadResourceRequestParams,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ReadResourceResponse, ErrorData> {
         match request.uri == app::URI {
-            true => Ok(ReadResourceResult::new(vec![serde_json::from_value(app::contents()).map_err(internal)?]).into()),
+            true => {
+                Ok(ReadResourceResult::new(vec![serde_json::from_value(app::contents()).map_err(internal)?]).into())
+            }
             false => Err(ErrorData::resource_not_found(format!("The only resource is {}.", app::URI), None)),
         }
     }
@@ -100,9 +110,7 @@ impl ServerHandler for Handler {
                 never = report_progress(&context, name) => never,
             }
         };
-        serde_json::from_value::<CallToolResult>(result)
-            .map(Into::into)
-            .map_err(internal)
+        serde_json::from_value::<CallToolResult>(result).map(Into::into).map_err(internal)
     }
 }
 
@@ -135,6 +143,10 @@ pub async fn serve(options: &Options) -> anyhow::Result<()> {
     let (supervisor, (ours, theirs)) = (Mutex::new(Supervisor::new(options).await), tokio::io::duplex(1 << 16));
     let (tools, relay) =
         (serde_json::from_value(occtmcp::describe_tools(core_only).into())?, tokio::spawn(relay(ours)));
-    Handler { supervisor, tools, app_tools: app::tools(core_only)?, core_only, instructions }.serve(tokio::io::split(theirs)).await?.waiting().await?;
+    Handler { supervisor, tools, app_tools: app::tools(core_only)?, core_only, instructions }
+        .serve(tokio::io::split(theirs))
+        .await?
+        .waiting()
+        .await?;
     Ok(relay.await??)
 }

@@ -48,6 +48,8 @@ struct Detect {
     include_points: Option<bool>,
     /// The first ring to list.
     offset: Option<usize>,
+    #[schemars(range(min = 1))]
+    limit: Option<usize>,
     #[serde(flatten)]
     showing: Showing,
 }
@@ -115,8 +117,11 @@ fn detect_mesh_features(scene: &mut Scene, given: Detect) -> Result<Pictured<Rin
         counts.sort_by_key(|each| std::cmp::Reverse(each.1));
         counts.into_iter().filter_map(|each| Some(zones.get(each.0)?.zone_id.clone())).collect()
     };
-    let (rings, paging) =
-        described_page(creases.iter().enumerate().collect(), given.offset, None, |(at, crease): (usize, &Crease)| {
+    let (rings, paging) = described_page(
+        creases.iter().enumerate().collect(),
+        given.offset,
+        given.limit,
+        |(at, crease): (usize, &Crease)| {
             let folds = Sorted::from_iter(crease.folds.iter().map(|fold| fold.0.to_degrees()));
             Ok(Ring {
                 id: format!("ring:{id}#{at}"),
@@ -132,7 +137,8 @@ fn detect_mesh_features(scene: &mut Scene, given: Detect) -> Result<Pictured<Rin
                     .filter(|&wanted| wanted)
                     .map(|_| crease.points.iter().copied().map(Xyz::from).collect()),
             })
-        })?;
+        },
+    )?;
     let unchained_crease_edge_count = left_out.iter().map(|crease| crease.folds.len()).sum();
     Ok(shown.with(|shown| Rings {
         body_id: id,
@@ -186,7 +192,12 @@ struct Pieces {
 }
 
 fn fit_edge_chain(_: &mut Scene, given: Chain) -> Result<Pieces> {
-    if given.points.as_flattened().iter().any(|coordinate| coordinate.abs() > kernel_adapter::numeric::tolerance::LARGEST) {
+    if given
+        .points
+        .as_flattened()
+        .iter()
+        .any(|coordinate| coordinate.abs() > kernel_adapter::numeric::tolerance::LARGEST)
+    {
         fail!("The points must be within ±10,000,000.");
     }
     let mut points = Vec::from_iter(given.points.iter().map(|&point| Vec3::from(point)));

@@ -11,8 +11,8 @@ use crate::paging::{Paging, described_page};
 use crate::protocol::reply::Pictured;
 use crate::protocol::tool::{Effect, Tool};
 use crate::scene::{Access, Loaded, Origin, Scene};
-use kernel_adapter::numeric::map_all;
 use kernel_adapter::Shape;
+use kernel_adapter::numeric::map_all;
 use scan::fit::Fit;
 use scan::skin::Skin;
 use schemars::JsonSchema;
@@ -133,6 +133,8 @@ struct Extract {
     deflection: Option<f64>,
     /// The first primitive to list.
     offset: Option<usize>,
+    #[schemars(range(min = 1))]
+    limit: Option<usize>,
     #[serde(flatten)]
     showing: Showing,
 }
@@ -209,7 +211,7 @@ fn fit_primitives(scene: &mut Scene, given: Extract) -> Result<Pictured<Primitiv
     shown.paint(scene, &given.body_id, &skin, given.showing, || {
         coat(&skin, &groups, |at| format!("#{at} {}", found[at].0.primitive.kind.name()))
     })?;
-    let (primitives, paging) = described_page(found, given.offset, None, |(fit, own)| {
+    let (primitives, paging) = described_page(found, given.offset, given.limit, |(fit, own)| {
         Ok(Supported {
             fit: (&fit).into(),
             support_triangles: own.len(),

@@ -14,6 +14,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use serde_with::skip_serializing_none;
 
+/// A larger mesh is taken for a scan, whose noise would be drawn as edges.
+const MOST_WITH_EDGES: usize = 10_000;
+
 pub type Options = Option<Map<String, Value>>;
 
 #[derive(Deserialize, JsonSchema)]
@@ -42,8 +45,13 @@ pub struct Coat {
 }
 
 pub fn staged(scene: &mut Scene, ids: &[&str], options: Options) -> Result<Setting> {
+    let has_no_mode = options.as_ref().is_none_or(|given| !given.contains_key("displayMode"));
     let options = parse(options.unwrap_or_default().into(), "options")?;
-    setting(scene, Some(ids.iter().map(|id| id.to_string()).collect()), options)
+    let mut setting = setting(scene, Some(ids.iter().map(|id| id.to_string()).collect()), options)?;
+    if has_no_mode && setting.drawn.iter().any(|body| body.shape.triangle_count() > MOST_WITH_EDGES) {
+        setting.options.mode = render::Mode::Shaded;
+    }
+    Ok(setting)
 }
 
 impl Setting {

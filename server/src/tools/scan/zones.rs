@@ -56,6 +56,8 @@ struct Segment {
     register_cap: Option<usize>,
     /// The first zone to list.
     offset: Option<usize>,
+    #[schemars(range(min = 1))]
+    limit: Option<usize>,
     #[serde(flatten)]
     showing: Showing,
 }
@@ -140,7 +142,7 @@ fn segment_mesh_zones(scene: &mut Scene, given: Segment) -> Result<Pictured<Segm
     );
     let fits = map_all(&groups, 4, |own| {
         let fit = Fit::of(&skin, own)?;
-        Some((fit, skin.slippage(own, Some(&fit).filter(|fit| fit.rms <= tolerance / 8.0))))
+        Some((fit, skin.slippage(own, Some(&fit).filter(|fit| fit.rms <= tolerance / 4.0))))
     });
     let zone = |(index, (triangle_indices, (fit, slippage))): (
         usize,
@@ -163,7 +165,7 @@ fn segment_mesh_zones(scene: &mut Scene, given: Segment) -> Result<Pictured<Segm
     shown.paint(scene, &id, &skin, given.showing, || {
         coat(&skin, &groups, |at| format!("#{at} {}", zones[at].slippage.as_ref().map_or("", |slide| &slide.kind)))
     })?;
-    let (listed, paging) = described_page(zones.iter().collect(), given.offset, None, |zone: &Zone| {
+    let (listed, paging) = described_page(zones.iter().collect(), given.offset, given.limit, |zone: &Zone| {
         let (own, (boundary_loops, beside)) = (&zone.triangle_indices, skin.borders(&zone.triangle_indices));
         let beside = BTreeSet::from_iter(beside.into_iter().map(|triangle| owners[triangle as usize] as usize));
         Ok(Described {
@@ -209,6 +211,8 @@ fn segment_mesh_zones(scene: &mut Scene, given: Segment) -> Result<Pictured<Segm
 struct List {
     body_id: Option<String>,
     offset: Option<usize>,
+    #[schemars(range(min = 1))]
+    limit: Option<usize>,
 }
 
 #[skip_serializing_none]
@@ -242,7 +246,7 @@ fn list_zones(scene: &mut Scene, given: List) -> Result<Listed> {
     let (zones, paging) = described_page(
         all,
         given.offset,
-        None,
+        given.limit,
         |Zone { zone_id, body_id, index, area_mm2, triangle_indices, fit, slippage, .. }| {
             Ok(Entry {
                 zone_id,

@@ -25,9 +25,24 @@ const MOST_CHOSEN: usize = 200;
 pub fn tools() -> Vec<Tool> {
     vec![
         Tool::new("viewer_scene", Effect::Reads, viewer_scene, "For the viewer: the bodies and the parameters."),
-        Tool::new("viewer_meshes", Effect::Reads, viewer_meshes, "For the viewer: the triangles and edges of some bodies."),
-        Tool::new("viewer_explosion", Effect::Reads, viewer_explosion, "For the viewer: how far each face moves when the parts are pulled apart."),
-        Tool::new("viewer_select", Effect::Adds(Access::Write), viewer_select, "For the viewer: notes and measures what a person has clicked."),
+        Tool::new(
+            "viewer_meshes",
+            Effect::Reads,
+            viewer_meshes,
+            "For the viewer: the triangles and edges of some bodies.",
+        ),
+        Tool::new(
+            "viewer_explosion",
+            Effect::Reads,
+            viewer_explosion,
+            "For the viewer: how far each face moves when the parts are pulled apart.",
+        ),
+        Tool::new(
+            "viewer_select",
+            Effect::Adds(Access::Write),
+            viewer_select,
+            "For the viewer: notes and measures what a person has clicked.",
+        ),
     ]
 }
 
@@ -69,7 +84,8 @@ struct Meshes {
 
 fn viewer_meshes(scene: &mut Scene, given: Wanted) -> Result<Told<Meshes>> {
     let most = packed::MOST_TRIANGLES / scene.manifest()?.bodies.len().clamp(1, 50);
-    let meshes = given.body_ids.iter().map(|id| Packed::of(&scene.loaded(id)?.shape, most)).collect::<Result<Vec<_>>>()?;
+    let meshes =
+        given.body_ids.iter().map(|id| Packed::of(&scene.loaded(id)?.shape, most)).collect::<Result<Vec<_>>>()?;
     Ok(Told(format!("{} meshes.", meshes.len()), Meshes { meshes }))
 }
 
@@ -81,8 +97,12 @@ struct Explosion {
 
 fn viewer_explosion(scene: &mut Scene, given: Wanted) -> Result<Told<Explosion>> {
     let shapes = given.body_ids.iter().map(|id| Ok(scene.loaded(id)?.shape)).collect::<Result<Vec<_>>>()?;
-    let moved = render::exploded(&shapes, 1.0).map_err(|error| Failure::new(format!("Cannot pull the parts apart: {error}.")))?;
-    Ok(Told("Done.".into(), Explosion { shifts: shapes.iter().zip(&moved).map(|(from, to)| packed::shifts(from, to)).collect() }))
+    let moved = render::exploded(&shapes, 1.0)
+        .map_err(|error| Failure::new(format!("Cannot pull the parts apart: {error}.")))?;
+    Ok(Told(
+        "Done.".into(),
+        Explosion { shifts: shapes.iter().zip(&moved).map(|(from, to)| packed::shifts(from, to)).collect() },
+    ))
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -118,20 +138,29 @@ fn viewer_select(scene: &mut Scene, given: Select) -> Result<Selected> {
         } else if let Some((entity, index)) = place.filter(|&(entity, index)| index >= target.shape.count(entity)) {
             fail!("There is no {} {index}: the body has {}.", entity_name(entity), target.shape.count(entity));
         }
-        selections.push(Described { selection_id: target.register(scene, place)?.0.to_string(), description: describe(&choice, &target.shape) });
+        selections.push(Described {
+            selection_id: target.register(scene, place)?.0.to_string(),
+            description: describe(&choice, &target.shape),
+        });
         anchors.extend(place.map(|_| pin(&target, place).anchor));
         noted.push(Chosen { digest: Some(digest), ..chosen });
     }
     host::note_chat(scene, noted)?;
-    let [.., from, to] = &anchors[..] else { return Ok(Selected { selections, measurement: None, points: Vec::new() }) };
+    let [.., from, to] = &anchors[..] else {
+        return Ok(Selected { selections, measurement: None, points: Vec::new() });
+    };
     let planes = [from, to].map(|anchor| anchor.normal.filter(|_| anchor.surface_type.as_deref() == Some("plane")));
     let angle = planes[0].zip(planes[1]).map(|(a, b)| 180.0 - angle_between(a.vector(), b.vector()).to_degrees());
-    let (measurement, points) = match (angle.filter(|angle| (1e-6..180.0 - 1e-6).contains(angle)), linear([from, to], true)) {
-        (Some(angle), _) => (format!("Angle {}°", rounded(angle, FEW_DIGITS)), Vec::new()),
-        (None, found) => {
-            let between = found.between.map_or(String::new(), |words| format!(", {words}"));
-            (format!("Distance {} mm{between}", rounded(found.value, FEW_DIGITS)), found.points.into_iter().map(Xyz::from).collect())
-        }
-    };
+    let (measurement, points) =
+        match (angle.filter(|angle| (1e-6..180.0 - 1e-6).contains(angle)), linear([from, to], true)) {
+            (Some(angle), _) => (format!("Angle {}°", rounded(angle, FEW_DIGITS)), Vec::new()),
+            (None, found) => {
+                let between = found.between.map_or(String::new(), |words| format!(", {words}"));
+                (
+                    format!("Distance {} mm{between}", rounded(found.value, FEW_DIGITS)),
+                    found.points.into_iter().map(Xyz::from).collect(),
+                )
+            }
+        };
     Ok(Selected { selections, measurement: Some(measurement), points })
 }

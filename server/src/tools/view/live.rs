@@ -13,7 +13,8 @@ use serde_json::{Map, Value, json};
 use serde_with::skip_serializing_none;
 
 pub fn tools() -> Vec<Tool> {
-    let get = "Gives what a person has clicked in the viewer in the chat, or in that of occtmcp view, as selection ids.";
+    let get =
+        "Gives what a person has clicked in the viewer in the chat, or in that of occtmcp view, as selection ids.";
     let highlight = "Selects a body or an entity in the live viewer, for a person to see.";
     vec![
         Tool::new("get_selection", Effect::Adds(Access::Write), get_selection, get),
@@ -65,9 +66,14 @@ fn get_selection(scene: &mut Scene, _: Nothing) -> Result<InViewer> {
         },
         false => None,
     };
-    let latest = in_chat.into_iter().chain(in_window).max_by_key(|(chosen, _)| (!chosen.selections.is_empty(), chosen.updated_at.clone()));
+    let latest = in_chat
+        .into_iter()
+        .chain(in_window)
+        .max_by_key(|(chosen, _)| (!chosen.selections.is_empty(), chosen.updated_at.clone()));
     let Some((Published { revision, updated_at, selections }, host)) = latest else {
-        let note = Some("No viewer has this scene open, and nothing is selected in the chat. A person starts one with: occtmcp view");
+        let note = Some(
+            "No viewer has this scene open, and nothing is selected in the chat. A person starts one with: occtmcp view",
+        );
         return Ok(InViewer { state: "noHost", note, ..InViewer::default() });
     };
     let clicked = |mut entry: Map<String, Value>| {
