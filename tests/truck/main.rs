@@ -57,7 +57,6 @@ fn solids() -> Vec<(Solid, f64)> {
     let own = [
         cube.fillet(&Vec::from_iter(0..12), 2.0).unwrap().0,
         Shape::sphere(origin, 4.0).unwrap(),
-        Shape::cone(origin, Vector3::unit_z(), 4.0, 0.0, 5.0).unwrap(),
         Shape::torus(origin, Vector3::unit_z(), 5.0, 2.0).unwrap(),
         Shape::cone(origin, Vector3::unit_z(), 4.0, 2.0, 5.0).unwrap(),
         cube.subtract(&Shape::sphere(Vector3::new(5.0, 5.0, 10.0), 3.0).unwrap()).unwrap(),

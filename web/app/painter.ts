@@ -15,12 +15,14 @@ void main() {
   gl_Position = vec4((place * axes + nudge) * scale, 1);
 }`;
 
-// Where a solid is cut, the backs of its faces show. They are painted flat and hatched, as the face of the cut.
+// Where a solid is cut, the backs of its faces show. They are painted flat and hatched, as the face of the cut,
+// and lifted in front of their edges.
 const FRAGMENT = `#version 300 es
 precision highp float;
 in vec3 place, facing;
 uniform vec4 color, cut;
 uniform bool lit;
+uniform float lift;
 out vec4 result;
 void main() {
   if (dot(place, cut.xyz) > cut.w) discard;
@@ -28,6 +30,7 @@ void main() {
   float light = 0.42 + 0.4 * abs(dot(way, vec3(-0.35, 0.55, 0.76))) + 0.22 * abs(way.z);
   float hatch = mod(gl_FragCoord.x + gl_FragCoord.y, 12.0) < 1.5 ? 0.35 : 0.72;
   bool isCut = !gl_FrontFacing && cut.xyz != vec3(0);
+  gl_FragDepth = gl_FragCoord.z - (isCut && lit ? lift : 0.0);
   result = vec4(color.rgb * (!lit ? 1.0 : isCut ? hatch : light), 1) * color.a;
 }`;
 
@@ -124,6 +127,7 @@ export class Painter {
     gl.uniform3f(uniform("scale"), 2 / (width * pixel), 2 / (height * pixel), -1 / depth);
     gl.uniform4fv(uniform("cut"), cut ? [...cut.normal, cut.offset - dot(cut.normal, target)] : [0, 0, 0, 1]);
     gl.uniform1f(uniform("apart"), apart);
+    gl.uniform1f(uniform("lift"), (2 * pixel) / depth);
     const draw = (mode: number, [from, to]: [number, number], color: number[], [x, y] = [0, 0]): void => {
       // Edges stand a little in front of their faces.
       gl.uniform3f(uniform("nudge"), x * pixel, y * pixel, mode === gl.LINES ? 1.5 * pixel : 0);

@@ -99,11 +99,13 @@ async function perform(job: Job): Promise<Answer | undefined> {
 
 /** The values that were set, less those of parameters that a script no longer has, or whose defaults were edited. */
 function valuesFor(code: string): Record<string, Choice> {
-  const line = (text: string, name: string): string | undefined =>
-    text
-      .split("\n")
-      .find((each) => each.includes("param") && [`"${name}"`, `'${name}'`].some((quoted) => each.includes(quoted)));
-  const holds = ([name]: [string, Choice]): boolean => !built || line(code, name) === line(built.code, name);
+  const declaration = (text: string, name: string): string | undefined =>
+    [...text.matchAll(/param\(\s*(["'])(.*?)\1[^)]*/g)].find((call) => call[2] === name)?.[0];
+  const computesNames = /param\(\s*[^\s"']/.test(code);
+  const holds = ([name]: [string, Choice]): boolean =>
+    built
+      ? declaration(code, name) === declaration(built.code, name)
+      : computesNames || declaration(code, name) !== undefined;
   return Object.fromEntries(Object.entries(draft.values).filter(holds));
 }
 
@@ -114,7 +116,6 @@ async function buildOnce(): Promise<boolean> {
   const answer = await perform({ starts: "opened", calls: [["execute_script", { code, parameters: values }]] });
   if (!answer || own !== draft) return false;
   if (code === editor.text) editor.mark(answer);
-  isStale &&= !answer.fatal;
   if (answer.ok) {
     built = { code, values, parameters: answer.data.parameters ?? [] };
     report(true, answer.data.output?.trimEnd(), answer.data.summary);
@@ -153,7 +154,7 @@ async function interrupt(): Promise<void> {
 }
 
 async function run(): Promise<void> {
-  await interrupt();
+  modeller.stop();
   await build();
 }
 

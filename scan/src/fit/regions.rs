@@ -8,7 +8,7 @@ use super::evidence::Caution;
 use super::grow::Grower;
 use super::{Grain, Kind, Region};
 use crate::numbers::{most, sort_by_number};
-use crate::skin::Skin;
+use crate::skin::{NONE, Skin};
 use kernel_adapter::numeric::*;
 use rustc_hash::FxHashSet;
 
@@ -153,21 +153,26 @@ impl Divider<'_> {
     fn take_few(&mut self, reach: f64) {
         let caution = self.caution(false);
         for part in self.grower.smooth_parts().into_iter().filter(|part| part.len() < 5000) {
-            let (mut covered, mut cover) = (FxHashSet::default(), Vec::new());
-            let all = [self.grower.candidates(&part, reach, caution), self.grower.flats(&part, reach)].concat();
-            for region in
-                self.grower.ranked(all).into_iter().filter(|region| self.grower.is_convincing(region, caution))
-            {
-                if !region.triangles.iter().any(|triangle| covered.contains(triangle)) {
-                    covered.extend(region.triangles.iter().copied());
-                    cover.push(region);
+            let (before, known, mut left) = (self.regions.len(), self.known, part.clone());
+            let slivers = 0.002 * self.grower.skin.area_of(&part);
+            // Each is taken before the next is sought, so that it does not mislead the seeds beside it.
+            for _ in 0..FEW {
+                let grower = &self.grower;
+                let all = [grower.candidates(&left, reach, caution), grower.flats(&left, reach)].concat();
+                let Some(best) = grower.ranked(all).into_iter().find(|region| grower.is_convincing(region, caution))
+                else {
+                    break;
+                };
+                self.take(best);
+                left.retain(|&triangle| self.grower.is_free(triangle));
+                if self.grower.skin.area_of(&left) <= slivers {
+                    break;
                 }
             }
-            cover.truncate(FEW);
-            // What is left is slivers.
-            let area: f64 = cover.iter().map(|region| self.grower.skin.area_of(&region.triangles)).sum();
-            if area >= 0.998 * self.grower.skin.area_of(&part) {
-                cover.into_iter().for_each(|region| self.take(region));
+            if self.grower.skin.area_of(&left) > slivers {
+                let taken = self.regions.drain(before..).flat_map(|region| region.triangles);
+                taken.for_each(|triangle| self.grower.owners[triangle as usize] = NONE);
+                self.known = known;
             }
         }
     }

@@ -60,7 +60,14 @@ pub struct Description {
     description: &'static str,
     input_schema: Value,
     output_schema: Option<Value>,
-    annotations: Hints,
+    annotations: Option<Hints>,
+}
+
+impl Description {
+    /// With only what a model needs to make a call.
+    pub fn bare(self) -> Self {
+        Self { output_schema: None, annotations: None, ..self }
+    }
 }
 
 impl Tool {
@@ -130,11 +137,11 @@ impl Tool {
         if brief {
             shorten(&mut input_schema);
         }
-        let annotations = Hints {
+        let annotations = Some(Hints {
             read_only_hint: self.effect == Effect::Reads,
             destructive_hint: matches!(self.effect, Effect::Alters(_) | Effect::Exports),
             open_world_hint: false,
-        };
+        });
         let output_schema = (self.is_core && !self.has_picture).then(self.output_schema);
         Description { name: self.name, description: self.description, input_schema, output_schema, annotations }
     }

@@ -47,7 +47,14 @@ static TOOLS: LazyLock<Vec<Tool>> = LazyLock::new(|| {
         graph::tools,
     ];
     // The page has no use for most of them, and is smaller without.
-    let in_page = [model::tools, scene::tools, inspect::tools, exchange::tools, view::tools, scan::fitting];
+    let in_page = [
+        model::script::tools,
+        inspect::metrics::tools,
+        exchange::import::tools,
+        exchange::export::tools,
+        view::drawing::tools,
+        scan::fitting,
+    ];
     if cfg!(target_family = "wasm") { &in_page[..] } else { &families[..] }.iter().flat_map(|family| family()).collect()
 });
 

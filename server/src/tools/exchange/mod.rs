@@ -1,8 +1,8 @@
 //! Tools that read and write other programs' files.
 
 mod assembly;
-mod export;
-mod import;
+pub(super) mod export;
+pub(super) mod import;
 mod mesh;
 
 use crate::protocol::tool::Tool;

@@ -1,7 +1,7 @@
 //! Tools that measure bodies and change nothing.
 
 mod distance;
-mod metrics;
+pub(super) mod metrics;
 mod recognize;
 mod thickness;
 mod topology;

@@ -5,7 +5,7 @@ mod feature;
 mod pattern;
 mod primitive;
 mod reference;
-mod script;
+pub(super) mod script;
 
 use crate::protocol::tool::Tool;
 

@@ -75,7 +75,7 @@ fn examples(topic: Option<&str>) -> Result<String> {
 fn get_api_reference(_: &mut Scene, Ask { category, topic }: Ask) -> Result<Told<Manual>> {
     let page = match (category.as_deref(), topic.as_deref().filter(|topic| !topic.trim().is_empty())) {
         (None, None) | (Some("mcp_tools"), _) => {
-            let tools = crate::tools::descriptions(false);
+            let tools = Vec::from_iter(crate::tools::descriptions(false).into_iter().map(Description::bare));
             let list = Manual { reference: None, count: Some(tools.len()), tools: Some(tools) };
             return Ok(Told(to_json(&list).to_string(), list));
         }

@@ -2,7 +2,7 @@
 
 #[cfg(not(target_family = "wasm"))]
 mod chat;
-mod drawing;
+pub(super) mod drawing;
 #[cfg(not(target_family = "wasm"))]
 mod live;
 pub mod options;
