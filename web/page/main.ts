@@ -118,7 +118,8 @@ async function buildOnce(): Promise<boolean> {
   if (code === editor.text) editor.mark(answer);
   if (answer.ok) {
     built = { code, values, parameters: answer.data.parameters ?? [] };
-    report(true, answer.data.output?.trimEnd(), answer.data.summary);
+    // The page keeps an opened file, and has no undo.
+    report(true, answer.data.output?.trimEnd(), answer.data.summary?.replace(/\nThis replaced bodies .*/, ""));
   }
   if (isStale) return answer.ok;
   const changed = Object.entries(values).filter(([name, value]) => built?.values[name] !== value);
@@ -203,7 +204,7 @@ async function open(file: File | undefined): Promise<void> {
   const job: Job = { input, starts: "empty", calls: [["import_file", { inputPath: input.path, splitParts: true }]] };
   await openWith(job, (data) => {
     imported = data.addedBodyIds ?? [];
-    return [`${file.name}: ${figures(data)}`, `A script gets it with ScriptContext().body("${imported[0]}").`];
+    return [`${file.name}: ${figures(data)}`, `A script gets it with ctx.body("${imported[0]}").`];
   });
 }
 

@@ -126,7 +126,7 @@ test("a script starts from the opened file each time", async () => {
     [2, 160],
     [3, 540],
   ]) {
-    await run(`part = ScriptContext().body("imported").scaled(${factor})`);
+    await run(`ctx = ScriptContext()\nctx.add(ctx.body("imported").scaled(${factor}))\nctx.emit()`);
     await reports(`volume ${volume} `);
   }
 });
