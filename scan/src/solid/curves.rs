@@ -169,6 +169,15 @@ impl Builder<'_> {
         if let Course::On(curve) = course {
             let along = parameters(curve, &[&ends[..1], &border.points, &ends[1..]].concat());
             let (from, to) = (along[0], along[along.len() - 1]);
+            // Four planes may just miss having a point in common. Their own lines would then cross beside the vertex.
+            let miss = curve.point(from).distance(ends[0]).max(curve.point(to).distance(ends[1]));
+            if from != to
+                && miss > 0.01 * tolerance::LINEAR
+                && border.faces.iter().all(|&face| self.sheets[face].surface.is_plane())
+            {
+                let chord = Curve::Line { origin: ends[0], direction: unit(ends[1] - ends[0]) };
+                return Some((Path::new(chord, [0.0, ends[0].distance(ends[1])]), true));
+            }
             let turns = curve.period().map_or(0.0, |period| (from.min(to) / period).floor() * period);
             return (from != to)
                 .then(|| (Path::new(curve.clone(), [from.min(to) - turns, from.max(to) - turns]), from < to));
