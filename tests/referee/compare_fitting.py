@@ -14,8 +14,10 @@ from OCP.BRep import BRep_Builder
 from OCP.BRepBuilderAPI import BRepBuilderAPI_MakeVertex
 from OCP.BRepCheck import BRepCheck_Analyzer
 from OCP.BRepExtrema import BRepExtrema_DistShapeShape
+from OCP.BRepGProp import BRepGProp
 from OCP.BRepTools import BRepTools
 from OCP.gp import gp_Pnt
+from OCP.GProp import GProp_GProps
 from OCP.TopAbs import TopAbs_SHELL
 from OCP.TopExp import TopExp_Explorer
 from OCP.TopoDS import TopoDS_Shape
@@ -64,7 +66,9 @@ def verdict(server, volume, quality, rng):
     measured = max(server.call("measure_deviation", fromBodyId=mesh, toBodyId=solid)["symmetricHausdorff"], farthest(shape, path.read_bytes(), rng))
     if measured > reported:
         return "BEYOND", f"{measured} > {reported}"
-    if not BRepCheck_Analyzer(shape).IsValid():
+    theirs = GProp_GProps()
+    BRepGProp.VolumeProperties_s(shape, theirs, 1e-7)
+    if not BRepCheck_Analyzer(shape).IsValid() or abs(theirs.Mass() / fitted["facts"]["volume"] - 1) > 1e-4:
         return "INVALID", ""
     was, now, off = kinds(server, "part"), kinds(server, solid), abs(fitted["facts"]["volume"] / volume - 1)
     return ("same", "") if was == now and off <= 1e-4 else ("differs", f"+{dict(now - was)} -{dict(was - now)}, volume by {off:.1e}")

@@ -68,8 +68,9 @@ impl Grain {
             skin.has_inner_vertex(&ring)
                 && ring.iter().all(|&other| skin.normal(other).dot(skin.normal(triangle)) > 1.0 - 1e-6)
         };
-        grain.is_dense =
-            is_even && (grain.is_noisy() || seeds.iter().filter(|seed| is_flat_inside(seed)).count() > PATCHES / 20);
+        grain.is_dense = is_even
+            && skin.all().count() >= PATCHES
+            && (grain.is_noisy() || seeds.iter().filter(|seed| is_flat_inside(seed)).count() > PATCHES / 20);
         let sides = thinned(&Vec::from_iter(skin.all()), 20_000)
             .into_iter()
             .flat_map(|triangle| [0, 1, 2].map(|k| (triangle, k)));

@@ -46,6 +46,10 @@ impl Builder<'_> {
 
     fn vertex(&self, start: Vec3, spokes: &[&Edge], seam: Option<(Vec3, Vec3)>) -> Vec3 {
         let faces = BTreeSet::from_iter(spokes.iter().flat_map(|spoke| spoke.0.faces));
+        if let Some(tip) = faces.iter().find_map(|&face| self.sheets[face].primitive?.tip_near(start, self.grain.noise))
+        {
+            return tip;
+        }
         let anchor = ANCHORS[usize::from(spokes.iter().any(|spoke| matches!(spoke.1, Course::Traced)))];
         let stray = most(spokes.iter().map(|spoke| self.stray(&spoke.0)));
         let heights = |point: Vec3| {

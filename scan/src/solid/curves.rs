@@ -164,20 +164,29 @@ impl Builder<'_> {
         points
     }
 
+    /// Whether an edge is straight, and is better taken from its vertices than from its surfaces. Where four planes just miss
+    /// having a point in common, their own lines cross beside the vertex. A plane that just misses a cone's tip cuts a hyperbola.
+    fn is_chord(&self, border: &Border, course: &Course, ends: [Vec3; 2]) -> bool {
+        let (sheets, noise) = (border.faces.map(|face| &self.sheets[face]), self.grain.noise);
+        let is_tip =
+            |sheet: &&Sheet| ends.iter().any(|&end| sheet.primitive.and_then(|own| own.tip_near(end, noise)).is_some());
+        let is_missed = |end: &Vec3| matches!(course, Course::On(curve) if curve.point(parameter(curve, *end)).distance(*end) > 0.01 * tolerance::LINEAR);
+        ends[0] != ends[1]
+            && match sheets.iter().filter(|sheet| sheet.surface.is_plane()).count() {
+                2 => ends.iter().any(is_missed),
+                1 => sheets.iter().any(is_tip),
+                _ => false,
+            }
+    }
+
     /// With whether it runs the border's way.
     fn path(&self, border: &Border, course: &Course, ends: [Vec3; 2]) -> Option<(Path, bool)> {
-        if let Course::On(curve) = course {
+        if self.is_chord(border, course, ends) {
+            let chord = Curve::Line { origin: ends[0], direction: unit(ends[1] - ends[0]) };
+            return Some((Path::new(chord, [0.0, ends[0].distance(ends[1])]), true));
+        } else if let Course::On(curve) = course {
             let along = parameters(curve, &[&ends[..1], &border.points, &ends[1..]].concat());
             let (from, to) = (along[0], along[along.len() - 1]);
-            // Four planes may just miss having a point in common. Their own lines would then cross beside the vertex.
-            let miss = curve.point(from).distance(ends[0]).max(curve.point(to).distance(ends[1]));
-            if from != to
-                && miss > 0.01 * tolerance::LINEAR
-                && border.faces.iter().all(|&face| self.sheets[face].surface.is_plane())
-            {
-                let chord = Curve::Line { origin: ends[0], direction: unit(ends[1] - ends[0]) };
-                return Some((Path::new(chord, [0.0, ends[0].distance(ends[1])]), true));
-            }
             let turns = curve.period().map_or(0.0, |period| (from.min(to) / period).floor() * period);
             return (from != to)
                 .then(|| (Path::new(curve.clone(), [from.min(to) - turns, from.max(to) - turns]), from < to));

@@ -77,7 +77,9 @@ impl Layout {
             let normals =
                 sides[a].1.map(|face| regions.get(face).map(|region| region.primitive.normal(skin.point(at))));
             let is_plain = matches!(normals, [Some(a), Some(b)] if a.cross(b).magnitude() > 0.01);
-            !grain.is_dense && !is_plain && angle_between(first, second) > KINK
+            let mut beside = sides[a].1.into_iter().filter_map(|face| regions.get(face));
+            beside.any(|region| region.primitive.tip_near(skin.point(at), grain.noise).is_some())
+                || (!grain.is_dense && !is_plain && angle_between(first, second) > KINK)
         };
         let (mut numbers, mut borders, mut is_used) = (BTreeMap::new(), Vec::new(), vec![false; sides.len()]);
         let (from_corners, others): (Vec<usize>, Vec<usize>) =

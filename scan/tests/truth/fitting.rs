@@ -49,6 +49,15 @@ fn parts_come_back_from_two_qualities_in_any_pose() {
     parts.iter().for_each(|part| comes_back(part, &mut random));
 }
 
+#[test]
+fn a_plane_through_the_tip_of_a_cone_gives_two_straight_edges() {
+    let part = block(O, v(20, 20, 10)).subtract(&Shape::cone(v(0, 10, 0), X, 7.5, 0.0, 10.0).unwrap()).unwrap();
+    let moved = part.transformed(&pose(&mut fastrand::Rng::with_seed(9))).unwrap();
+    let back = fitted(&saved(&moved, MeshQuality::new(0.1, 0.5)), None).shape;
+    assert_eq!((kinds(&back), back.edges().len()), (kinds(&part), part.edges().len()));
+    about(back.volume() / part.volume(), 1.0, 1e-6);
+}
+
 fn prism(corners: impl Iterator<Item = Vec3>) -> Shape {
     Region::new(&Wire::polygon(&Vec::from_iter(corners), true).unwrap()).unwrap().extrude(Z, 10.0).unwrap()
 }
