@@ -72,10 +72,10 @@ impl Primitive {
         (found, arm * (found[1] / out.max(tolerance::NOT_ZERO)) + self.frame.z * found[2])
     }
 
-    /// A cone's tip, if a vertex with some noise is there.
-    pub fn tip_near(&self, point: Vec3, noise: f64) -> Option<Vec3> {
+    /// A cone's tip, if that is where a vertex of a mesh of some `size` is. A fit says less of the tip than of the sides.
+    pub fn tip_near(&self, point: Vec3, size: f64) -> Option<Vec3> {
         let tip = self.frame.origin - self.frame.z * (self.radius / self.second.tan());
-        (self.kind == Kind::Cone && tip.distance(point) <= 20.0 * noise.min(1e3 * tolerance::LINEAR)).then_some(tip)
+        (self.kind == Kind::Cone && tip.distance(point) <= 1e-4 * size).then_some(tip)
     }
 
     pub fn height(&self, point: Vec3) -> f64 {

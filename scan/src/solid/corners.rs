@@ -46,7 +46,7 @@ impl Builder<'_> {
 
     fn vertex(&self, start: Vec3, spokes: &[&Edge], seam: Option<(Vec3, Vec3)>) -> Vec3 {
         let faces = BTreeSet::from_iter(spokes.iter().flat_map(|spoke| spoke.0.faces));
-        if let Some(tip) = faces.iter().find_map(|&face| self.sheets[face].primitive?.tip_near(start, self.grain.noise))
+        if let Some(tip) = faces.iter().find_map(|&face| self.sheets[face].primitive?.tip_near(start, self.skin.size()))
         {
             return tip;
         }

@@ -12,6 +12,8 @@ use kernel_adapter::interop::{HalfEdge, Patchwork, closed_forms, settle};
 use kernel_adapter::numeric::*;
 use std::collections::BTreeMap;
 
+/// A corner may miss one of its faces by this many times the noise.
+const ASTRAY: f64 = 3000.0;
 /// Where a fitted spline meets a face at a smaller sine, its own error decides where they cross.
 const GLANCING: f64 = 0.25;
 /// The same for primitives, which are far more exact.
@@ -167,9 +169,9 @@ impl Builder<'_> {
     /// Whether an edge is straight, and is better taken from its vertices than from its surfaces. Where four planes just miss
     /// having a point in common, their own lines cross beside the vertex. A plane that just misses a cone's tip cuts a hyperbola.
     fn is_chord(&self, border: &Border, course: &Course, ends: [Vec3; 2]) -> bool {
-        let (sheets, noise) = (border.faces.map(|face| &self.sheets[face]), self.grain.noise);
+        let (sheets, size) = (border.faces.map(|face| &self.sheets[face]), self.skin.size());
         let is_tip =
-            |sheet: &&Sheet| ends.iter().any(|&end| sheet.primitive.and_then(|own| own.tip_near(end, noise)).is_some());
+            |sheet: &&Sheet| ends.iter().any(|&end| sheet.primitive.and_then(|own| own.tip_near(end, size)).is_some());
         let is_missed = |end: &Vec3| matches!(course, Course::On(curve) if curve.point(parameter(curve, *end)).distance(*end) > 0.01 * tolerance::LINEAR);
         ends[0] != ends[1]
             && match sheets.iter().filter(|sheet| sheet.surface.is_plane()).count() {
@@ -217,6 +219,17 @@ impl Builder<'_> {
             self.course(border, contacts.get(at))
         });
         let (points, edges) = self.corners(layout.corners, layout.borders.into_iter().zip(courses).collect());
+        // Where vertices lie on their faces, one that these miss by far has a face that does not belong there.
+        if !self.grain.is_dense && self.sheets.iter().all(|sheet| sheet.primitive.is_some()) {
+            for (border, _) in &edges {
+                let is_off = |point: &Vec3| {
+                    border.faces.iter().any(|&face| self.sheets[face].over(*point).0.abs() > ASTRAY * self.grain.noise)
+                };
+                if let Some(point) = border.ends.map(|end| points[end]).into_iter().find(is_off) {
+                    return Err(Error::at("the fitted faces have no corner where the mesh has one", point));
+                }
+            }
+        }
         let paths =
             map_all(&edges, 4, |(border, course)| self.path(border, course, border.ends.map(|end| points[end])));
         let (mut work, mut half_edges) = (

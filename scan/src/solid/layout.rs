@@ -78,7 +78,7 @@ impl Layout {
                 sides[a].1.map(|face| regions.get(face).map(|region| region.primitive.normal(skin.point(at))));
             let is_plain = matches!(normals, [Some(a), Some(b)] if a.cross(b).magnitude() > 0.01);
             let mut beside = sides[a].1.into_iter().filter_map(|face| regions.get(face));
-            beside.any(|region| region.primitive.tip_near(skin.point(at), grain.noise).is_some())
+            beside.any(|region| region.primitive.tip_near(skin.point(at), skin.size()).is_some())
                 || (!grain.is_dense && !is_plain && angle_between(first, second) > KINK)
         };
         let (mut numbers, mut borders, mut is_used) = (BTreeMap::new(), Vec::new(), vec![false; sides.len()]);
