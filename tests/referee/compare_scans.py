@@ -1,7 +1,7 @@
-"""Times aligning and deviation of two noisy scans beside Open3D and trimesh, at 200,000 and 2 million triangles each.
+"""Times aligning and deviation of two noisy scans beside Open3D, at 200,000 and 2 million triangles each.
 
-Usage: python compare_scans.py BENCH, with a Python that has open3d, trimesh, scipy and rtree. BENCH is the program of
-`cargo bench -p bench --bench scans`. All start from triangles in memory. Open3D's ICP is given the pose within 2°, since it needs that.
+Usage: python compare_scans.py BENCH, with a Python that has open3d. BENCH is the program of `cargo bench -p bench --bench scans`.
+Both start from triangles in memory. Open3D is given the pose within 2°, since its ICP needs that; ours is not.
 """
 
 import subprocess
@@ -11,7 +11,6 @@ import time
 
 import numpy as np
 import open3d as o3d
-import trimesh
 
 
 def scan(side, seed):
@@ -38,11 +37,6 @@ def align(moving, fixed):
     registration.registration_icp(moving.sample_points_uniformly(2000), target, 20, np.eye(4), registration.TransformationEstimationPointToPlane())
 
 
-def align_from_any_pose(moving, fixed):
-    moving, fixed = (trimesh.Trimesh(np.asarray(mesh.vertices), np.asarray(mesh.triangles), process=False) for mesh in (moving, fixed))
-    trimesh.registration.mesh_other(moving, fixed.vertices, samples=2000)
-
-
 def deviate(first, second):
     for source, target in [(first, second), (second, first)]:
         scene = o3d.t.geometry.RaycastingScene()
@@ -50,14 +44,14 @@ def deviate(first, second):
         scene.compute_signed_distance(o3d.core.Tensor(np.asarray(source.sample_points_uniformly(20000).points, np.float32)))
 
 
-def seconds(job, *meshes, runs=3):
+def seconds(job, *meshes):
     def once():
         fresh = [o3d.geometry.TriangleMesh(mesh) for mesh in meshes]
         start = time.perf_counter()
         job(*fresh)
         return time.perf_counter() - start
 
-    return min(once() for _ in range(runs))
+    return min(once() for _ in range(3))
 
 
 def main(bench):
@@ -71,7 +65,6 @@ def main(bench):
             *ours, residual = map(float, subprocess.check_output([bench, *paths]).split())
         theirs = [seconds(align, turned(second, 0.035), first), seconds(deviate, first, second)]
         print(f"{2 * side * side} triangles: Open3D over ours, aligning {theirs[0] / ours[0]:.2f}, deviation {theirs[1] / ours[1]:.2f}; residual {residual:.4f}")
-        print(f"trimesh over ours, aligning from any pose {seconds(align_from_any_pose, turned(second, 2.0), first, runs=1) / ours[0]:.2f}", flush=True)
         rows.append(ours)
     print("Ten times the triangles: aligning {:.1f}, deviation {:.1f}, memory {:.1f}".format(*(b / a for a, b in zip(*rows))))
 
