@@ -219,13 +219,17 @@ impl Builder<'_> {
             self.course(border, contacts.get(at))
         });
         let (points, edges) = self.corners(layout.corners, layout.borders.into_iter().zip(courses).collect());
-        // Where vertices lie on their faces, one that these miss by far has a face that does not belong there.
+        // Where vertices lie on their faces, one that these miss, or move far, has a face that does not belong there.
         if !self.grain.is_dense && self.sheets.iter().all(|sheet| sheet.primitive.is_some()) {
             for (border, _) in &edges {
                 let is_off = |point: &Vec3| {
                     border.faces.iter().any(|&face| self.sheets[face].over(*point).0.abs() > ASTRAY * self.grain.noise)
                 };
-                if let Some(point) = border.ends.map(|end| points[end]).into_iter().find(is_off) {
+                let own = [border.points[0], border.points[border.points.len() - 1]];
+                let is_astray = |(end, point): &(usize, Vec3)| {
+                    is_off(&points[*end]) || (!border.is_ring && points[*end].distance(*point) > 0.1 * self.skin.size())
+                };
+                if let Some((_, point)) = border.ends.into_iter().zip(own).find(is_astray) {
                     return Err(Error::at("the fitted faces have no corner where the mesh has one", point));
                 }
             }

@@ -77,9 +77,15 @@ impl Layout {
             let normals =
                 sides[a].1.map(|face| regions.get(face).map(|region| region.primitive.normal(skin.point(at))));
             let is_plain = matches!(normals, [Some(a), Some(b)] if a.cross(b).magnitude() > 0.01);
-            let mut beside = sides[a].1.into_iter().filter_map(|face| regions.get(face));
-            beside.any(|region| region.primitive.tip_near(skin.point(at), skin.size()).is_some())
-                || (!grain.is_dense && !is_plain && angle_between(first, second) > KINK)
+            let is_tip = |size: f64| {
+                let mut beside = sides[a].1.into_iter().filter_map(|face| regions.get(face));
+                beside.any(|region| region.primitive.tip_near(skin.point(at), size).is_some())
+            };
+            // One ring of vertices fixes a cone's tip only roughly, and near the tip its normal says nothing.
+            is_tip(skin.size())
+                || (!grain.is_dense
+                    && angle_between(first, second) > KINK
+                    && (!is_plain || is_tip(100.0 * skin.size())))
         };
         let (mut numbers, mut borders, mut is_used) = (BTreeMap::new(), Vec::new(), vec![false; sides.len()]);
         let (from_corners, others): (Vec<usize>, Vec<usize>) =
