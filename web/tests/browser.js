@@ -22,7 +22,7 @@ export async function serve(find, options = {}) {
     args: ["--enable-unsafe-swiftshader", "--use-angle=swiftshader"],
   });
   const [page, requests] = [await browser.newPage({ viewport: { width: 1280, height: 800 }, ...options }), []];
-  page.setDefaultTimeout(Number(process.env.PATIENCE_MS ?? 60_000));
+  page.setDefaultTimeout(60_000);
   page.on("request", (request) => requests.push(request.url()));
   await page.goto(`http://127.0.0.1:${server.address().port}/`);
   return { page, requests, close: () => browser.close().finally(() => server.close()) };

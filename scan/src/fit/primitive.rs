@@ -72,9 +72,14 @@ impl Primitive {
         (found, arm * (found[1] / out.max(tolerance::NOT_ZERO)) + self.frame.z * found[2])
     }
 
+    /// Of a cone.
+    pub fn tip(&self) -> Vec3 {
+        self.frame.origin - self.frame.z * (self.radius / self.second.tan())
+    }
+
     /// A cone's tip, if that is where a vertex of a mesh of some `size` is. A fit says less of the tip than of the sides.
     pub fn tip_near(&self, point: Vec3, size: f64) -> Option<Vec3> {
-        let tip = self.frame.origin - self.frame.z * (self.radius / self.second.tan());
+        let tip = self.tip();
         (self.kind == Kind::Cone && tip.distance(point) <= 1e-4 * size).then_some(tip)
     }
 

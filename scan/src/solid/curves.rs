@@ -184,8 +184,7 @@ impl Builder<'_> {
     /// With whether it runs the border's way.
     fn path(&self, border: &Border, course: &Course, ends: [Vec3; 2]) -> Option<(Path, bool)> {
         if self.is_chord(border, course, ends) {
-            let chord = Curve::Line { origin: ends[0], direction: unit(ends[1] - ends[0]) };
-            return Some((Path::new(chord, [0.0, ends[0].distance(ends[1])]), true));
+            return Some((Path::between(ends[0], ends[1]), true));
         } else if let Course::On(curve) = course {
             let along = parameters(curve, &[&ends[..1], &border.points, &ends[1..]].concat());
             let (from, to) = (along[0], along[along.len() - 1]);

@@ -37,9 +37,7 @@ impl Measure {
             Self::RadiusBeside(point) => {
                 primitive.radius + (point - primitive.frame.origin).dot(primitive.frame.z) * primitive.second.tan()
             }
-            Self::Tip(way) => {
-                (primitive.frame.origin - primitive.frame.z * (primitive.radius / primitive.second.tan())).dot(way)
-            }
+            Self::Tip(way) => primitive.tip().dot(way),
         }
     }
 }

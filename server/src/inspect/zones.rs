@@ -30,7 +30,7 @@ impl From<&Fit> for Fitting {
             Kind::Plane => (vec![frame.z], vec![frame.z.dot(frame.origin)]),
             Kind::Sphere => (vec![frame.origin], vec![own.radius]),
             Kind::Cylinder => (vec![frame.origin, frame.z], vec![own.radius]),
-            Kind::Cone => (vec![frame.origin - frame.z * (own.radius / own.second.tan()), frame.z], vec![own.second]),
+            Kind::Cone => (vec![own.tip(), frame.z], vec![own.second]),
             Kind::Torus => (vec![frame.origin, frame.z], vec![own.radius, own.second]),
         };
         let params = vectors.into_iter().flat_map(|vector| Xyz::from(vector).0).chain(numbers).collect();
