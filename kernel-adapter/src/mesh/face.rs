@@ -36,7 +36,8 @@ impl HasPosition for Corner {
     }
 }
 
-type Plane = ConstrainedDelaunayTriangulation<Corner, (), (), (), HierarchyHintGenerator<f64>>;
+/// Each side counts the chords that run along it.
+type Plane = ConstrainedDelaunayTriangulation<Corner, (), u8, (), HierarchyHintGenerator<f64>>;
 
 /// Point `i` of an edge's divisions. The ends are its vertices, so that edges meet exactly.
 pub fn edge_point(edge: &Edge, divisions: &[f64], i: usize) -> Vec3 {
@@ -53,13 +54,13 @@ pub fn edge_point(edge: &Edge, divisions: &[f64], i: usize) -> Vec3 {
     }
 }
 
-/// For each triangle, whether an odd number of constraints lies between it and the outside.
+/// For each triangle, whether an odd number of chords lies between it and the outside.
 fn inside(plane: &Plane) -> Vec<bool> {
     let mut inside: Vec<Option<bool>> = vec![None; plane.num_all_faces()];
     let mut waiting: Vec<_> = plane.convex_hull().map(|edge| (edge.rev(), false)).collect();
     while let Some((edge, from_inside)) = waiting.pop() {
         if !edge.face().is_outer() && inside[edge.face().index()].is_none() {
-            let here = from_inside != edge.is_constraint_edge();
+            let here = from_inside != (edge.is_constraint_edge() && *edge.as_undirected().data().data() != 2);
             inside[edge.face().index()] = Some(here);
             waiting.extend([edge.next().rev(), edge.prev().rev()].map(|next| (next, here)));
         }
@@ -130,7 +131,16 @@ pub fn triangulate<'a>(
     let middles: FxHashMap<_, _> =
         chords.iter().flat_map(|&([a, b], middle)| [([a, b], middle), ([b, a], middle)]).collect();
     for ([a, b], middle) in chords.into_iter().filter(|chord| chord.0[0] != chord.0[1]) {
-        if plane.try_add_constraint(a, b).is_empty() {
+        let sides = plane.try_add_constraint(a, b);
+        for side in &sides {
+            let count = plane.undirected_edge_data_mut(side.as_undirected()).data_mut();
+            *count = *count % 2 + 1;
+        }
+        if sides.len() > 1 {
+            // It runs through a corner, as where two circles that touch are divided alike.
+            patch.crossed.extend(middle);
+            tangled = true;
+        } else if sides.is_empty() {
             let others = plane
                 .get_conflicting_edges_between_vertices(a, b)
                 .filter_map(|edge| *middles.get(&edge.vertices().map(|end| end.fix()))?);

@@ -55,7 +55,7 @@ impl Bounds {
 
     #[doc(hidden)]
     pub fn union(self, other: Self) -> Self {
-        Self { min: self.min.zip(other.min, f64::min), max: self.max.zip(other.max, f64::max) }
+        Self { min: self.min.zip(other.min, lesser), max: self.max.zip(other.max, greater) }
     }
 
     pub(crate) fn common(self, other: Self) -> Self {

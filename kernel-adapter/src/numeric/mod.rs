@@ -68,6 +68,18 @@ pub fn angle_between(a: Vec3, b: Vec3) -> f64 {
     a.cross(b).magnitude().atan2(a.dot(b))
 }
 
+/// The lesser, or `a` if either is not a number. It is one instruction, where `f64::min` takes five.
+#[inline]
+pub fn lesser(a: f64, b: f64) -> f64 {
+    if b < a { b } else { a }
+}
+
+/// The greater, or `a` if either is not a number.
+#[inline]
+pub fn greater(a: f64, b: f64) -> f64 {
+    if b > a { b } else { a }
+}
+
 /// 1 if `positive`, else -1.
 pub fn sign(positive: bool) -> f64 {
     if positive { 1.0 } else { -1.0 }

@@ -1,7 +1,7 @@
 //! The rules of one face: its vertices lie on its edges and those on its surface, within their tolerances; its loops
-//! close, do not cross, and are one outer loop round the others.
+//! close, do not cross or double back, and are one outer loop round the others.
 
-use super::loops::find_crossing;
+use super::loops::{find_crossing, find_spike};
 use crate::geometry::Surface;
 use crate::numeric::error::{Defect, Result};
 use crate::numeric::search::BoxIndex;
@@ -61,6 +61,9 @@ pub fn check_loops(face: &Face, loops: &[Loop]) -> Result<()> {
         let place = || each.coedge(0).ends()[0].point();
         if each.area().is_nan() || (each.area() > 0.0) != each.is(outer) {
             return Err(Defect::MisplacedLoop.at("a loop runs the wrong way round its face", place()));
+        }
+        if let Some(place) = find_spike(face, each) {
+            return Err(Defect::LoopsCross.at("the edges of a face lie on each other", place));
         }
         let inside = |share: &f64| outer.outline().winding(each.coedge(0).pcurve.along(*share)) != 0;
         if !each.is(outer) && ![0.37, 0.61, 0.13].iter().any(inside) {

@@ -1,11 +1,11 @@
-//! Finds where the loops of a face cross.
+//! Finds where the loops of a face cross, or double back.
 
 use crate::geometry::Surface;
-use crate::numeric::roots::minimum;
+use crate::numeric::roots::{least_squares, minimum};
 use crate::numeric::search::BoxIndex;
-use crate::numeric::tolerance::{LINEAR, MOST_GROWTH, SMOOTH};
+use crate::numeric::tolerance::{DAMPING, LINEAR, MOST_GROWTH, SMOOTH};
 use crate::numeric::*;
-use crate::topology::{Coedge, Loop, Vertex};
+use crate::topology::{Coedge, Face, Loop, Vertex};
 
 /// Two pcurves have met within this share of their parameters' size.
 const SETTLED: f64 = 1e-11;
@@ -82,5 +82,26 @@ pub fn find_crossing(surface: &Surface, loops: &[Loop]) -> Option<Vec3> {
             (a.coedge.pcurve.range(), a.coedge.edge.id() == b.coedge.edge.id() && !a.coedge.seam);
         let may_touch = one_edge && (a.range[0], b.range[1]) != (from, to);
         starts.iter().find_map(|&share| cross(surface, a, b, share)).or_else(|| may_touch.then(|| touch(a, b))?)
+    })
+}
+
+/// A point at which a loop comes back along its own way with no face on either side: a spike of no width. With face on both
+/// sides it is a slit, which a solid has where it touches itself.
+pub fn find_spike(face: &Face, each: &Loop) -> Option<Vec3> {
+    each.coedges().zip(each.coedges().cycle().skip(1)).find_map(|(a, b)| {
+        let [short, long] = if a.edge.bounds().diagonal() < b.edge.bounds().diagonal() { [a, b] } else { [b, a] };
+        let reach = MOST_GROWTH * short.edge.reach();
+        let is_along = |point: Vec3| long.edge.path().within(point, LINEAR).is_some();
+        if a.edge.id() == b.edge.id()
+            || short.edge.bounds().diagonal() < MOST_GROWTH * reach
+            || !short.edge.vertices().iter().all(|end| long.edge.bounding_box().contains(end.point()))
+            || ![0.47, 0.13, 0.89].into_iter().all(|share| is_along(short.edge.path().along(share).0))
+        {
+            return None;
+        }
+        let (uv, way) = short.pcurve.at(lerp(short.pcurve.range(), 0.47));
+        let [point, du, dv] = face.surface().at(uv);
+        let step = least_squares(du, dv, unit((du * way.x + dv * way.y).cross(du.cross(dv))) * reach, DAMPING);
+        (!face.covers(uv + step) && !face.covers(uv - step)).then_some(point)
     })
 }

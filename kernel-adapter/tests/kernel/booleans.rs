@@ -95,3 +95,15 @@ fn the_vertex_of_edges_that_bend_alike_covers_the_stretch_where_they_are_one() {
     let at_touch = part.vertices().iter().filter(|vertex| vertex.point().distance(v(10, 0, 5)) < 1e-3);
     assert!((0.03..0.2).contains(&at_touch.map(Vertex::tolerance).fold(0.0, f64::max)));
 }
+
+#[test]
+fn a_crescent_is_meshed_whole_at_any_quality() {
+    for (inner, turn) in [(5.0, 0.0), (2.5, 0.0), (5.0, 0.7)] {
+        let crescent = rod(O, Z, 10.0, 10.0).subtract(&rod(X * (10.0 - inner), Z, inner, 10.0)).unwrap();
+        let crescent = crescent.transformed(&Transform::rotation(O, v(1, 2, 3), turn).unwrap()).unwrap();
+        for step in 0..60 {
+            let mesh = crescent.mesh(MeshQuality::new(0.3, 0.2 + 0.005 * f64::from(step))).unwrap();
+            close(mesh.welded().volume().unwrap(), 10.0 * PI * (100.0 - inner * inner), 0.05);
+        }
+    }
+}

@@ -92,6 +92,15 @@ fn loops_must_close_nest_and_keep_clear() {
 }
 
 #[test]
+fn a_loop_may_have_a_slit_but_no_spike() {
+    let side = |tip: f64| [(0.0, 0.0), (4.0, 0.0), (4.0, 2.0), (tip, 2.0), (4.0, 2.0), (4.0, 4.0), (0.0, 4.0)];
+    assert!(alone(face_on(&floor(), &[&side(1.0)])).check().is_empty());
+    close(has(&alone(face_on(&floor(), &[&side(7.0)])), Defect::LoopsCross).y, 2.0, 1e-9);
+    let overshot = [(0.0, 0.0), (9.0, 0.0), (4.0, 0.0), (4.0, 4.0), (0.0, 4.0)];
+    assert!(has(&alone(face_on(&floor(), &[&overshot])), Defect::LoopsCross).x > 4.0);
+}
+
+#[test]
 fn a_shell_must_be_closed_and_face_outward() {
     let cube = cube();
     assert!(solid([shell_of(&cube)]).check().is_empty());

@@ -4,14 +4,19 @@
 //! principal axes and their commonest normals matched in every way. The poses race on few samples, and the better go on with
 //! more. No pair is dropped in the race, because a keyway or a small hole may be all that tells two poses apart. The winner is
 //! then polished without its worst pairs.
+//!
+//! From a point far off, thousands of a fine scan's triangles are about as near as the nearest. So the race is run on a
+//! coarse stand-in, and only its last heat on the scan itself.
 
 use crate::numbers::{Squares, centroid, least_by, rms, sort_by_number, thinned};
-use crate::skin::{Sample, Skin};
+use crate::skin::{Moments, Sample, Skin};
 use crate::{Error, Result};
 use kernel_adapter::numeric::*;
 
 /// Each heat's samples and iterations, and how many poses go on from it.
 const HEATS: [(usize, usize, usize); 2] = [(100, 8, 48), (400, 10, 32)];
+/// A skin with more triangles than this has a stand-in, with so many cubes along its diagonal.
+const STAND_IN: [usize; 2] = [30_000, 64];
 /// The last poses are told apart by this many samples.
 const JUDGES: usize = 12_000;
 /// Poses whose costs differ by less than this share fit alike, and the one that turns least wins.
@@ -80,8 +85,8 @@ impl Skin {
     }
 
     /// The turns about each round axis that bring the points which fit worst closest: a keyway into its keyway.
-    fn spins(&self, points: &[Vec3], motion: Transform, reach: f64) -> Vec<Transform> {
-        let (moments, mut worst, mut found) = (self.moments(), points.to_vec(), Vec::new());
+    fn spins(&self, moments: Moments, points: &[Vec3], motion: Transform, reach: f64) -> Vec<Transform> {
+        let (mut worst, mut found) = (points.to_vec(), Vec::new());
         let axes = Vec::from_iter((0..3).filter(|&k| moments.is_round_about(k, ROUND)).map(|k| moments.axes()[k]));
         if !axes.is_empty() {
             sort_by_number(&mut worst, |&point| -self.cost(&[point], &motion, reach));
@@ -103,21 +108,25 @@ impl Skin {
 
     /// The motion that takes another skin onto this one.
     pub fn align(&self, moving: &Self, how: Aligning) -> Result<Alignment> {
+        let stand_ins = map_all(&[self, moving], 2, |skin| {
+            (skin.triangles.len() > STAND_IN[0]).then(|| skin.coarsened(STAND_IN[1]))?
+        });
+        let (rough, other) = (stand_ins[0].as_ref().unwrap_or(self), stand_ins[1].as_ref().unwrap_or(moving));
         let (samples, own) = (moving.scatter(JUDGES.max(how.samples)), self.scatter(2000));
         let points = Vec::from_iter(samples.iter().map(|sample| sample.point));
         let frames = [
-            [moving.moments().frame, self.moments().frame],
-            [normal_frame(moving, &samples), normal_frame(self, &own)],
+            [other.moments().frame, rough.moments().frame],
+            [normal_frame(other, &samples), normal_frame(rough, &own)],
         ];
         let matched =
             frames.iter().flat_map(|[from, to]| quarter_turns(to).map(move |to| Transform::between(from, &to)));
-        let centred = Transform::translation(self.moments().frame.origin - moving.moments().frame.origin)?;
+        let centred = Transform::translation(rough.moments().frame.origin - other.moments().frame.origin)?;
         let mut poses = Vec::from_iter([Transform::identity(), centred].into_iter().chain(matched));
-        let run = |poses: &[Transform], (count, iterations, kept): (usize, usize, usize)| {
+        let run = |on: &Self, poses: &[Transform], (count, iterations, kept): (usize, usize, usize)| {
             let (few, heat) =
                 (thinned(&points, count), Aligning { trim: 0.0, iterations: iterations.min(how.iterations), ..how });
             let ran = map_all(poses, 2, |&pose| {
-                self.attract(&few, pose, heat).map(|ran| (ran.motion, self.cost(&few, &ran.motion, how.reach)))
+                on.attract(&few, pose, heat).map(|ran| (ran.motion, on.cost(&few, &ran.motion, how.reach)))
             });
             let mut ran = Vec::from_iter(ran.into_iter().flatten());
             sort_by_number(&mut ran, |each| each.1);
@@ -133,12 +142,15 @@ impl Skin {
             }
             best
         };
-        poses = HEATS.into_iter().fold(poses, |poses, heat| run(&poses, heat));
+        poses = HEATS.into_iter().fold(poses, |poses, heat| run(rough, &poses, heat));
+        if stand_ins[0].is_some() {
+            poses = run(self, &poses, HEATS[1]);
+        }
         let judged = |poses: &[Transform]| map_all(poses, 2, |pose| (*pose, self.cost(&points, pose, how.reach)));
         let apart = || Error::new(format!("in no pose do the bodies come within {} of each other", how.reach));
         let mut finals = judged(&poses);
         let leader = least_by(finals.iter().copied(), |each| each.1).ok_or_else(apart)?;
-        finals.extend(judged(&run(&self.spins(&points, leader.0, how.reach), HEATS[1])));
+        finals.extend(judged(&run(self, &self.spins(rough.moments(), &points, leader.0, how.reach), HEATS[1])));
         let least = finals.iter().map(|each| each.1).fold(f64::INFINITY, f64::min);
         let tied = finals.into_iter().filter(|each| each.1 <= (1.0 + TIE) * least + (1e-6 * self.size()).powi(2));
         let winner = least_by(tied, |each| each.0.axis_and_angle().1).ok_or_else(apart)?.0;

@@ -38,10 +38,15 @@ fn last_place(skin: &Skin, largest: f64) -> f64 {
 }
 
 impl Grain {
-    pub fn of(skin: &Skin) -> Self {
+    /// The standard deviation that the precision of its file gives a vertex.
+    pub fn rounding_of(skin: &Skin) -> f64 {
         let largest =
             most([skin.bounds.min, skin.bounds.max].into_iter().flat_map(Into::<[f64; 3]>::into).map(f64::abs));
-        let rounding = f64::max(f64::from(f32::EPSILON) * largest, last_place(skin, largest)) / 3.0;
+        f64::max(f64::from(f32::EPSILON) * largest, last_place(skin, largest)) / 3.0
+    }
+
+    pub fn of(skin: &Skin) -> Self {
+        let rounding = Self::rounding_of(skin);
         let mut grain = Self { noise: rounding, rounding, coarseness: 0.0, is_dense: false };
         let grower = Grower::new(skin, grain, f64::INFINITY);
         let miss = |seed: u32, size: usize| {

@@ -41,6 +41,9 @@ pub struct Primitive {
 pub type Step = [f64; 7];
 
 impl Primitive {
+    /// A fit says less of a cone's tip than of its sides. A vertex within this share of the mesh's size is the tip.
+    pub const AT_TIP: f64 = 1e-4;
+
     /// At a distance from the axis and a height: the height above the surface, the two components of the normal, and the
     /// rates at which the first changes with the two sizes.
     fn in_profile(&self, out: f64, up: f64) -> [f64; 5] {
@@ -77,10 +80,10 @@ impl Primitive {
         self.frame.origin - self.frame.z * (self.radius / self.second.tan())
     }
 
-    /// A cone's tip, if that is where a vertex of a mesh of some `size` is. A fit says less of the tip than of the sides.
-    pub fn tip_near(&self, point: Vec3, size: f64) -> Option<Vec3> {
+    /// A cone's tip, if that is within reach of a point.
+    pub fn tip_near(&self, point: Vec3, reach: f64) -> Option<Vec3> {
         let tip = self.tip();
-        (self.kind == Kind::Cone && tip.distance(point) <= 1e-4 * size).then_some(tip)
+        (self.kind == Kind::Cone && tip.distance(point) <= reach).then_some(tip)
     }
 
     pub fn height(&self, point: Vec3) -> f64 {

@@ -1,5 +1,6 @@
 //! A body's surface as numbered triangles, and the searches that all else is built on.
 
+mod coarse;
 mod nearest;
 mod slice;
 mod tree;

@@ -23,7 +23,7 @@ impl Foot {
 
 fn gap(bounds: &Bounds, point: Vec3) -> f64 {
     let (below, above) = (bounds.min - point, point - bounds.max);
-    below.zip(above, |a, b| a.max(b).max(0.0)).magnitude()
+    below.zip(above, |a, b| greater(greater(a, b), 0.0)).magnitude()
 }
 
 impl Skin {

@@ -6,6 +6,7 @@
 use super::curves::{Builder, Course, anchored, parameter, parameters};
 use super::layout::Border;
 use crate::fit::Kind;
+use crate::fit::Primitive;
 use crate::numbers::{least_by, most};
 use kernel_adapter::interop::settle;
 use kernel_adapter::numeric::sets::Sets;
@@ -46,7 +47,9 @@ impl Builder<'_> {
 
     fn vertex(&self, start: Vec3, spokes: &[&Edge], seam: Option<(Vec3, Vec3)>) -> Vec3 {
         let faces = BTreeSet::from_iter(spokes.iter().flat_map(|spoke| spoke.0.faces));
-        if let Some(tip) = faces.iter().find_map(|&face| self.sheets[face].primitive?.tip_near(start, self.skin.size()))
+        if let Some(tip) = faces
+            .iter()
+            .find_map(|&face| self.sheets[face].primitive?.tip_near(start, Primitive::AT_TIP * self.skin.size()))
         {
             return tip;
         }

@@ -2,7 +2,7 @@
 
 use super::Sheet;
 use super::layout::{Border, Layout, guide};
-use crate::fit::Grain;
+use crate::fit::{Grain, Primitive};
 use crate::numbers::{centroid, least_by, most, thinned};
 use crate::skin::Skin;
 use crate::{Error, Result};
@@ -12,8 +12,6 @@ use kernel_adapter::interop::{HalfEdge, Patchwork, closed_forms, settle};
 use kernel_adapter::numeric::*;
 use std::collections::BTreeMap;
 
-/// A corner may miss one of its faces by this many times the noise.
-const ASTRAY: f64 = 3000.0;
 /// Where a fitted spline meets a face at a smaller sine, its own error decides where they cross.
 const GLANCING: f64 = 0.25;
 /// The same for primitives, which are far more exact.
@@ -170,8 +168,10 @@ impl Builder<'_> {
     /// having a point in common, their own lines cross beside the vertex. A plane that just misses a cone's tip cuts a hyperbola.
     fn is_chord(&self, border: &Border, course: &Course, ends: [Vec3; 2]) -> bool {
         let (sheets, size) = (border.faces.map(|face| &self.sheets[face]), self.skin.size());
-        let is_tip =
-            |sheet: &&Sheet| ends.iter().any(|&end| sheet.primitive.and_then(|own| own.tip_near(end, size)).is_some());
+        let is_tip = |sheet: &&Sheet| {
+            ends.iter()
+                .any(|&end| sheet.primitive.and_then(|own| own.tip_near(end, Primitive::AT_TIP * size)).is_some())
+        };
         let is_missed = |end: &Vec3| matches!(course, Course::On(curve) if curve.point(parameter(curve, *end)).distance(*end) > 0.01 * tolerance::LINEAR);
         ends[0] != ends[1]
             && match sheets.iter().filter(|sheet| sheet.surface.is_plane()).count() {
@@ -218,21 +218,6 @@ impl Builder<'_> {
             self.course(border, contacts.get(at))
         });
         let (points, edges) = self.corners(layout.corners, layout.borders.into_iter().zip(courses).collect());
-        // Where vertices lie on their faces, one that these miss, or move far, has a face that does not belong there.
-        if !self.grain.is_dense && self.sheets.iter().all(|sheet| sheet.primitive.is_some()) {
-            for (border, _) in &edges {
-                let is_off = |point: &Vec3| {
-                    border.faces.iter().any(|&face| self.sheets[face].over(*point).0.abs() > ASTRAY * self.grain.noise)
-                };
-                let own = [border.points[0], border.points[border.points.len() - 1]];
-                let is_astray = |(end, point): &(usize, Vec3)| {
-                    is_off(&points[*end]) || (!border.is_ring && points[*end].distance(*point) > 0.1 * self.skin.size())
-                };
-                if let Some((_, point)) = border.ends.into_iter().zip(own).find(is_astray) {
-                    return Err(Error::at("the fitted faces have no corner where the mesh has one", point));
-                }
-            }
-        }
         let paths =
             map_all(&edges, 4, |(border, course)| self.path(border, course, border.ends.map(|end| points[end])));
         let (mut work, mut half_edges) = (

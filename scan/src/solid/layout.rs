@@ -1,6 +1,6 @@
 //! What is next to what: the borders between regions, from corner to corner.
 
-use crate::fit::{Grain, Region};
+use crate::fit::{Grain, Primitive, Region};
 use crate::skin::Skin;
 use kernel_adapter::geometry::Path;
 use kernel_adapter::interop::spline_through;
@@ -9,6 +9,8 @@ use std::collections::BTreeMap;
 
 /// A border that turns by more than this has a corner there, in radians, unless its surfaces cross too clearly for that.
 const KINK: f64 = 0.8;
+/// Or unless it is within this share of the mesh's size of a cone's tip.
+const NEAR_TIP: f64 = 0.01;
 
 pub struct Border {
     /// On its left and on its right, as seen from outside.
@@ -77,15 +79,13 @@ impl Layout {
             let normals =
                 sides[a].1.map(|face| regions.get(face).map(|region| region.primitive.normal(skin.point(at))));
             let is_plain = matches!(normals, [Some(a), Some(b)] if a.cross(b).magnitude() > 0.01);
-            let is_tip = |size: f64| {
+            let is_tip = |share: f64| {
                 let mut beside = sides[a].1.into_iter().filter_map(|face| regions.get(face));
-                beside.any(|region| region.primitive.tip_near(skin.point(at), size).is_some())
+                beside.any(|region| region.primitive.tip_near(skin.point(at), share * skin.size()).is_some())
             };
             // One ring of vertices fixes a cone's tip only roughly, and near the tip its normal says nothing.
-            is_tip(skin.size())
-                || (!grain.is_dense
-                    && angle_between(first, second) > KINK
-                    && (!is_plain || is_tip(100.0 * skin.size())))
+            is_tip(Primitive::AT_TIP)
+                || (!grain.is_dense && angle_between(first, second) > KINK && (!is_plain || is_tip(NEAR_TIP)))
         };
         let (mut numbers, mut borders, mut is_used) = (BTreeMap::new(), Vec::new(), vec![false; sides.len()]);
         let (from_corners, others): (Vec<usize>, Vec<usize>) =

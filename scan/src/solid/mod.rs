@@ -8,6 +8,7 @@
 //! The mesh says only what is next to what. Every edge and vertex is worked out from the surfaces.
 
 mod chart;
+mod closed;
 mod contact;
 mod corners;
 mod curves;
@@ -23,7 +24,7 @@ use crate::{Error, Result};
 use kernel_adapter::geometry::Surface;
 use kernel_adapter::interop::{Carrier, HalfEdge, Patch, Patchwork, enclosed};
 use kernel_adapter::numeric::*;
-use kernel_adapter::{Facets, MeshQuality, Shape};
+use kernel_adapter::{MeshQuality, Shape};
 use layout::Layout;
 
 /// The most faces of a fitted solid.
@@ -117,42 +118,6 @@ fn place_of(skin: &Skin, triangles: &[u32]) -> Vec3 {
     least_by(middles, |middle| middle.distance(center)).unwrap_or(center)
 }
 
-/// Less the pairs of triangles that lie back to back, and hold nothing.
-fn without_films(mesh: Facets) -> Facets {
-    let turned = |&[a, b, c]: &[u32; 3]| [[a, b, c], [b, c, a], [c, a, b]].into_iter().min().unwrap_or_default();
-    let all = rustc_hash::FxHashSet::from_iter(mesh.triangles.iter().map(turned));
-    let kept = mesh.triangles.iter().copied().filter(|&[a, b, c]| !all.contains(&turned(&[a, c, b]))).collect();
-    Facets::new(mesh.points, kept)
-}
-
-/// A mesh of the shape in which each side has two triangles, also where solids touch.
-fn closed_skin(shape: &Shape) -> Result<Skin> {
-    let whole =
-        Skin::of(shape, MeshQuality::new((1e-4 * shape.bounding_box().diagonal()).max(tolerance::FINEST_MESH), 0.3))?;
-    let facets = Facets::new(whole.points, whole.triangles);
-    let facets = without_films(facets);
-    let parted = match facets.volume() {
-        Some(volume) if volume.abs() <= tolerance::SLACK * facets.bounds().diagonal().powi(3) => {
-            return Err(Error::new("the mesh has no volume"));
-        }
-        Some(volume) if volume < 0.0 => facets.turned_over().parted().0,
-        _ => facets.parted().0,
-    };
-    let skin = Skin::new(parted.points, parted.triangles)?;
-    let sides = skin.sorted_sides();
-    let rises = |side: &([u32; 2], u32, u8)| skin.side(side.1, side.2.into()) == side.0;
-    let faults = Vec::from_iter(
-        sides.chunk_by(|a, b| a.0 == b.0).filter(|round| !matches!(round, [a, b] if rises(a) != rises(b))),
-    );
-    let Some(first) = faults.first() else { return Ok(skin) };
-    let fault = ["is open", "has triangles that face the wrong way", "has sides with more than two triangles"]
-        [first.len().min(3) - 1];
-    Err(Error::at(
-        format!("the mesh {fault}: {} sides have no proper neighbour", faults.len()),
-        skin.point(first[0].0[0]),
-    ))
-}
-
 /// The valid solid inside some faces.
 fn admitted(skin: &Skin, sheets: &[Sheet], work: &Patchwork) -> Result<Shape> {
     let named = |(face, sheet): (kernel_adapter::Result<_>, &Sheet)| {
@@ -191,7 +156,7 @@ pub fn fit_solid(mesh: &Shape, tolerance: Option<f64>) -> Result<Fitted> {
             tolerance::LARGEST
         )));
     }
-    let skin = closed_skin(mesh)?;
+    let skin = closed::closed_skin(mesh)?;
     let Segmentation { grain, regions, others } = Segmentation::new(&skin, tolerance);
     if regions.len() + others.len() > MOST_FACES {
         return Err(Error::new(format!(

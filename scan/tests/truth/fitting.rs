@@ -58,6 +58,13 @@ fn a_plane_through_the_tip_of_a_cone_gives_two_straight_edges() {
     about(back.volume() / part.volume(), 1.0, 1e-6);
 }
 
+#[test]
+fn a_triangle_with_no_area_gives_no_plane_a_spike() {
+    let cone = Shape::cone(v(5, -10, -5), X, 10.0, 0.0, 20.0).unwrap();
+    let part = block(v(-10, -10, -5), v(20, 20, 10)).union(&cone).unwrap();
+    (0..3).for_each(|seed| comes_back(&part, &mut fastrand::Rng::with_seed(seed)));
+}
+
 fn prism(corners: impl Iterator<Item = Vec3>) -> Shape {
     Region::new(&Wire::polygon(&Vec::from_iter(corners), true).unwrap()).unwrap().extrude(Z, 10.0).unwrap()
 }
