@@ -81,7 +81,7 @@ impl Overlay<'_> {
             let [a, b] = [a, b].map(|face| self.faces[face].face.surface());
             !(a.is_plane() && b.is_analytic() || b.is_plane() && a.is_analytic())
         };
-        let worthwhile = if pairs.iter().filter(curved).count() > 3 { 0 } else { 128 };
+        let worthwhile = if pairs.iter().filter(curved).count() > 1 { 0 } else { 64 };
         let survey = (self.known.is_checked && !pairs.is_empty())
             .then(|| Survey::new(self.faces.iter().map(|active| active.face)));
         let meetings = map_all(&pairs, worthwhile, |&pair| self.meeting(pair, &nodes_on, survey.as_ref()));

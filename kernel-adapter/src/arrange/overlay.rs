@@ -77,7 +77,7 @@ impl Active<'_> {
         let mut probe = Probe::new(self.face.surface());
         let near = self.face.bounding_box().grown(reach).contains(point)
             && probe.signed_distance(point).distance <= reach + self.tolerance;
-        if near { self.face.locate(point, reach, probe.last) } else { Place::Outside }
+        if near { self.face.locate(point, reach, probe.last()) } else { Place::Outside }
     }
 }
 

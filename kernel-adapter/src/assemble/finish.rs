@@ -8,7 +8,7 @@ use super::gaps::{Needs, widest_gap};
 use super::join::join_segments;
 use super::seams::open_up;
 use super::{Graph, HalfEdge, ProtoFace, Ring, Side};
-use crate::geometry::{Outline, Surface};
+use crate::geometry::{Outline, Path, Surface};
 use crate::numeric::error::{Error, Result};
 use crate::numeric::tolerance::{FIT, NEAR};
 use crate::numeric::*;
@@ -51,6 +51,10 @@ impl Assembly {
 
 /// A proto-face's rings, and the half-edges that they were laid out for.
 type Layout = Option<(Vec<HalfEdge>, Vec<Ring>)>;
+
+fn effort(proto: &ProtoFace, layout: &Layout) -> usize {
+    layout.iter().flat_map(|laid| &laid.1).map(|ring| ring.outline.effort(&proto.surface)).sum()
+}
 
 /// Lays out every proto-face that has changed, until that changes no other. `fail` may let one go without rings.
 fn settle(
@@ -109,7 +113,8 @@ fn settle(
         fresh.sort_unstable();
         fresh.dedup();
         let measure = |&i: &usize| layouts[i].as_ref().map(|laid| Needs::of(graph, &protos[i].surface, &laid.1));
-        for (needs, &i) in map_all(&fresh, 24, measure).into_iter().zip(&fresh) {
+        for (needs, &i) in map_by_effort(&fresh, |&i| effort(&protos[i], &layouts[i]), measure).into_iter().zip(&fresh)
+        {
             needs.map_or(Ok(()), |needs| needs.meet(graph, most)).or_else(|error| fail(i, error))?;
         }
     }
@@ -203,19 +208,23 @@ fn make(graph: &Graph, protos: &[ProtoFace], layouts: &[Layout]) -> (Assembly, V
             let new = || node.original.clone().unwrap_or_else(|| Vertex::new(node.point, node.tolerance));
             made.vertices[id].get_or_insert_with(new).clone()
         });
-        let new = || {
-            graph
-                .original(half.segment)
-                .cloned()
-                .unwrap_or_else(|| Edge::new(segment.path.clone(), ends, segment.tolerance))
+        let path = || {
+            let (curve, range) = (segment.path.curve(), segment.path.range());
+            curve.shortened(range).map_or_else(|| segment.path.clone(), |curve| Path::new(curve, range))
         };
+        let new =
+            || graph.original(half.segment).cloned().unwrap_or_else(|| Edge::new(path(), ends, segment.tolerance));
         made.edges[half.segment].get_or_insert_with(new);
     }
     let jobs: Vec<(&ProtoFace, &Layout)> = protos.iter().zip(layouts).collect();
-    let faces = map_all(&jobs, 24, |(proto, layout)| match (layout, &proto.original) {
-        (None, Some((face, _))) => Ok((face.flipped(face.is_reversed() != proto.reversed), Vec::new())),
-        _ => face(graph, &made, proto, layout.as_ref().map_or(&[], |laid| &laid.1)),
-    });
+    let faces = map_by_effort(
+        &jobs,
+        |job| effort(job.0, job.1) / 4,
+        |(proto, layout)| match (layout, &proto.original) {
+            (None, Some((face, _))) => Ok((face.flipped(face.is_reversed() != proto.reversed), Vec::new())),
+            _ => face(graph, &made, proto, layout.as_ref().map_or(&[], |laid| &laid.1)),
+        },
+    );
     (made, faces)
 }
 

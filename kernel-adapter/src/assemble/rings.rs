@@ -151,16 +151,23 @@ impl ProtoFace {
         if let Some(known) = self.pcurves.get(&id) {
             return Ok(known.clone());
         }
+        let pcurve = self.new_pcurve(graph, id)?;
+        self.pcurves.insert(id, pcurve.clone());
+        Ok(pcurve)
+    }
+
+    fn new_pcurve(&self, graph: &Graph, id: usize) -> Result<Pcurve> {
         let segment = &graph.segments[id];
         let range = segment.path.range();
         let spans = |pcurve: &&Pcurve| pcurve.range()[0] <= range[0] && range[1] <= pcurve.range()[1];
         let gap = segment.ends.iter().map(|&node| graph.nodes[node].tolerance).fold(segment.tolerance, f64::max);
-        let inherited = self.pcurves.get(&segment.root).filter(spans).map(|pcurve| pcurve.part(range));
+        let inherited =
+            self.pcurves.get(&segment.root).filter(spans).map(|whole| match whole.curve().shortened(range) {
+                Some(curve) => Pcurve::new(curve, range),
+                None => whole.part(range),
+            });
         let pcurve = inherited.or_else(|| Pcurve::project(&self.surface, &segment.path, segment.tolerance, gap));
-        let pcurve = pcurve
-            .ok_or_else(|| Error::unresolved("an edge could not be laid on its face", segment.path.along(0.5).0))?;
-        self.pcurves.insert(id, pcurve.clone());
-        Ok(pcurve)
+        pcurve.ok_or_else(|| Error::unresolved("an edge could not be laid on its face", segment.path.along(0.5).0))
     }
 
     fn ring(&mut self, graph: &Graph, half_edges: &[HalfEdge]) -> Result<Ring> {
@@ -212,10 +219,20 @@ impl ProtoFace {
 
     /// Its border as rings.
     pub fn rings(&mut self, graph: &Graph) -> Result<Vec<Ring>> {
-        walk::loops(graph, &self.surface, &self.half_edges)?
-            .iter()
-            .map(|half_edges| self.ring(graph, half_edges))
-            .collect()
+        let loops = walk::loops(graph, &self.surface, &self.half_edges)?;
+        // Those that may have to be fitted are most of the work, and are found side by side.
+        let is_dear = |id: &usize| {
+            !self.surface.is_plane()
+                && !self.pcurves.contains_key(id)
+                && (!self.surface.is_analytic() || !graph.segments[*id].path.curve().is_analytic())
+        };
+        let mut dear = Vec::from_iter(self.half_edges.iter().map(|half| half.segment).filter(is_dear));
+        dear.sort_unstable();
+        dear.dedup();
+        for (pcurve, id) in map_all(&dear, 2, |&id| self.new_pcurve(graph, id)).into_iter().zip(dear) {
+            self.pcurves.insert(id, pcurve?);
+        }
+        loops.iter().map(|half_edges| self.ring(graph, half_edges)).collect()
     }
 
     /// Turns a sphere so that its poles are clear of the edges, which spares degenerate edges and strained pcurves.

@@ -27,7 +27,7 @@ fn net_exits(shells: &[&Shell], origin: Vec3, direction: Vec3, length: f64, mut 
         for contact in surface_contacts(&ray, face.surface(), face.bounding_box(), tolerance) {
             let mut probe = Probe::new(face.surface());
             probe.signed_distance(contact.point);
-            match face.locate(contact.point, 4.0 * tolerance, probe.last) {
+            match face.locate(contact.point, 4.0 * tolerance, probe.last()) {
                 Place::Outside => {}
                 Place::Inside if contact.slope.abs() > OBLIQUE && contact.t > 0.0 => {
                     exits += if (contact.slope > 0.0) != face.is_reversed() { 1 } else { -1 };

@@ -47,6 +47,7 @@ impl Pieces {
     }
 
     /// The weighted point at `t`, and its derivative. Beyond the ends the last pieces carry on.
+    #[inline]
     pub fn at(&self, t: f64) -> (Vec4, Vec4) {
         let degree = self.binomials.len();
         let piece = self.joints[1..self.joints.len() - 1].partition_point(|&joint| joint <= t);

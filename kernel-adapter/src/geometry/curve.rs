@@ -104,8 +104,9 @@ impl Curve {
         }
     }
 
+    #[inline]
     pub fn point(&self, t: f64) -> Vec3 {
-        self.at(t).0
+        if let Self::Line { origin, direction } = self { origin + direction * t } else { self.at(t).0 }
     }
 
     pub fn is_line(&self) -> bool {
@@ -277,6 +278,11 @@ impl Curve {
             Self::Spline(spline) => Some(spline.restarted(start).into()),
             _ => None,
         }
+    }
+
+    /// Little more than `range` of it, if it is a spline of which that is a small part.
+    pub(crate) fn shortened(&self, range: Range) -> Option<Self> {
+        if let Self::Spline(spline) = self { spline.shortened(range).map(Self::from) } else { None }
     }
 
     /// The same curve in the coordinates of the plane that it lies in.

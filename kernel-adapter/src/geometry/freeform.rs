@@ -4,12 +4,12 @@
 //! nearest point is found by Gauss–Newton steps, from the last answer if the caller has one. Otherwise they start from the
 //! nearest nodes of a grid that is fine where the surface bends. Both are worked out when they are first needed.
 
+use super::lattice::{Lines, Visit, point_by_point};
 use super::{Curve, Pole, SplineSurface, Surface};
 use crate::numeric::roots::least_squares;
-use crate::numeric::tolerance::{LAST_BITS, LINEAR, NOT_ZERO, SLACK, noise};
+use crate::numeric::search::BoxIndex;
+use crate::numeric::tolerance::{LAST_BITS, LINEAR, NEAR, NOT_ZERO, SLACK, noise};
 use crate::numeric::*;
-use rstar::RTree;
-use rstar::primitives::GeomWithData;
 use std::sync::{Arc, OnceLock};
 
 /// Keeps a step finite at a pole, and is too small to slow it elsewhere.
@@ -27,6 +27,20 @@ const TURNED_OVER: f64 = 2.7;
 const HAIRPIN: f64 = 0.6;
 /// The work of one step towards the nearest point.
 const STEP_WORK: u64 = 4;
+
+/// A search with no start looks at up to this many nodes of the grid.
+const MOST_STARTS: usize = 24;
+
+/// Parameters, with the point and the derivatives there.
+pub(super) type Foot = (Vec2, [Vec3; 3]);
+
+/// What a search for the nearest point must get right to the last digits.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Aim {
+    /// Its last step is too short for the surface to bend in, and is taken on trust. The derivatives are those before it.
+    Place,
+    PlaceAndNormal,
+}
 
 /// How a freeform surface is defined.
 #[derive(Clone, Debug, PartialEq)]
@@ -76,6 +90,18 @@ impl Form {
                     |d: Vec2| (basis.normal(uv + d * STEP) - basis.normal(uv - d * STEP)) * (distance / 2.0 / STEP);
                 [point + basis.normal(uv) * *distance, du + bend(Vec2::unit_x()), dv + bend(Vec2::unit_y())]
             }
+        }
+    }
+
+    fn lattice(&self, us: &[f64], vs: &[f64], visit: Visit) {
+        match self {
+            Self::Spline(spline) => spline.lattice(us, vs, visit),
+            Self::Extrusion { curve, direction } => {
+                for (i, (point, slope)) in us.iter().map(|&u| curve.at(u)).enumerate() {
+                    vs.iter().enumerate().for_each(|(j, &v)| visit(i, j, [point + direction * v, slope, *direction]));
+                }
+            }
+            _ => point_by_point(us, vs, &|uv| self.at(uv), visit),
         }
     }
 
@@ -155,7 +181,8 @@ struct Borders {
 #[derive(Debug)]
 struct Grid {
     lines: [Vec<f64>; 2],
-    tree: RTree<GeomWithData<[f64; 3], [usize; 2]>>,
+    /// Each v of the first u, then each of the next.
+    nodes: BoxIndex,
     widest_cell: f64,
     feature_size: f64,
     /// Whether some of the points are left out, since the surface has folded there.
@@ -223,11 +250,9 @@ impl Freeform {
         (du.cross(dv).magnitude() > SLACK * (du.magnitude2() + dv.magnitude2())).then(|| unit(du.cross(dv)))
     }
 
-    /// A quicker way to many points with one u, if it has one.
-    pub(crate) fn column(&self, u: f64) -> Option<impl FnMut(f64) -> [Vec3; 3]> {
-        let Form::Spline(spline) = &self.form else { return None };
-        let mut column = spline.column(self.wrapped(0, u));
-        Some(move |v| column(self.wrapped(1, v)))
+    pub(super) fn lattice(&self, us: &[f64], vs: &[f64], visit: Visit) {
+        let wrapped = |axis: usize, lines: &[f64]| Lines::from_iter(lines.iter().map(|&line| self.wrapped(axis, line)));
+        self.form.lattice(&wrapped(0, us), &wrapped(1, vs), visit);
     }
 
     pub(super) fn normal(&self, uv: Vec2) -> Vec3 {
@@ -323,54 +348,71 @@ impl Freeform {
         self.grid.get_or_init(|| {
             let [(us, u_reach), (vs, v_reach)] = [0, 1].map(|axis| self.lines(axis));
             let cells = (0..us.len()).flat_map(|i| (0..vs.len()).map(move |j| [i, j]));
-            let points: Vec<Vec3> = cells.clone().map(|[i, j]| self.form.at(Vec2::new(us[i], vs[j]))[0]).collect();
+            let mut points = Vec::with_capacity(us.len() * vs.len());
+            self.form.lattice(&us, &vs, &mut |_, _, at| points.push(at[0]));
             let diagonals = cells.clone().filter(|&[i, j]| i > 0 && j > 0).map(|[i, j]| i * vs.len() + j);
             let widest_cell = diagonals.map(|k| points[k].distance(points[k - vs.len() - 1])).fold(0.0, f64::max);
             let size = Bounds::of(points.iter().copied()).diagonal();
-            let entries = points.iter().zip(cells).filter(|(point, [i, j])| {
-                point.magnitude2().is_finite() && !self.form.is_folded(Vec2::new(us[*i], vs[*j]))
-            });
-            let tree: RTree<_> =
-                RTree::bulk_load(entries.map(|(p, cell)| GeomWithData::new((*p).into(), cell)).collect());
+            let mut has_folds = false;
+            let nodes = BoxIndex::new(points.iter().zip(cells).map(|(&point, [i, j])| {
+                let is_left_out = !point.magnitude2().is_finite() || self.form.is_folded(Vec2::new(us[i], vs[j]));
+                has_folds |= is_left_out;
+                if is_left_out { Bounds::EMPTY } else { Bounds::ball(point, 0.0) }
+            }));
             let feature_size = u_reach.min(v_reach).min(size).max(size / 100.0);
-            Grid { has_folds: tree.size() < points.len(), lines: [us, vs], tree, widest_cell, feature_size }
+            Grid { has_folds, lines: [us, vs], nodes, widest_cell, feature_size }
         })
     }
 
-    /// The parameters of the point nearest `point`, and the surface there. With `near`, the nearest point about there.
-    pub(super) fn project(&self, point: Vec3, near: Option<Vec2>) -> (Vec2, [Vec3; 3]) {
-        if let Some(near) = near {
-            return self.settle(point, near);
-        }
+    /// Whether it may come within `reach` of a point. This is far quicker than finding how near it comes.
+    pub(super) fn may_reach(&self, point: Vec3, reach: f64) -> bool {
         let grid = self.grid();
-        let mut tried: Vec<[usize; 2]> = Vec::new();
-        let mut best: Option<(f64, (Vec2, [Vec3; 3]))> = None;
-        // A thin part has several sheets close by, so each cell that is no neighbour of an earlier one gets a try.
-        for (entry, squared) in grid.tree.nearest_neighbor_iter_with_distance_2(&point.into()).take(24) {
-            let [i, j] = entry.data;
-            if best.is_some_and(|best| best.0 < LINEAR || squared.sqrt() > best.0 + grid.widest_cell) {
-                break;
-            }
-            let on_pole = self.poles().iter().any(|pole| grid.lines[pole.axis][entry.data[pole.axis]] == pole.value);
-            if !tried.iter().any(|cell| cell[0].abs_diff(i) <= 1 && cell[1].abs_diff(j) <= 1) {
-                let found = self.settle(point, Vec2::new(grid.lines[0][i], grid.lines[1][j]));
-                let distance = found.1[0].distance(point);
-                if best.is_none_or(|best| distance < best.0) {
-                    best = Some((distance, found));
-                }
-            }
-            if !on_pole && !grid.has_folds {
-                tried.push([i, j]);
-            }
-        }
-        best.map_or_else(|| self.settle(point, self.window.at(0.5, 0.5)), |best| best.1)
+        grid.has_folds || !grid.nodes.nearest(point, reach + grid.widest_cell, 1).is_empty()
     }
 
-    /// Gauss–Newton towards the nearest point, with steps shortened until they come nearer.
-    fn settle(&self, point: Vec3, mut uv: Vec2) -> (Vec2, [Vec3; 3]) {
+    pub(super) fn foot_at(&self, uv: Vec2) -> Foot {
+        (uv, self.at(uv))
+    }
+
+    /// Its point that is nearest `point`.
+    pub(super) fn project(&self, point: Vec3, aim: Aim) -> Foot {
+        let grid = self.grid();
+        let cell = |node: usize| [node / grid.lines[1].len(), node % grid.lines[1].len()];
+        let from =
+            |[i, j]: [usize; 2]| self.settle(point, self.foot_at(Vec2::new(grid.lines[0][i], grid.lines[1][j])), aim);
+        let Some(&(_, first)) = grid.nodes.nearest(point, f64::INFINITY, 1).first() else {
+            return self.settle(point, self.foot_at(self.window.at(0.5, 0.5)), aim);
+        };
+        let mut best = from(cell(first));
+        let mut least = best.1[0].distance(point);
+        if least < LINEAR {
+            return best;
+        }
+        // A thin part has several sheets close by, so each cell that is no neighbour of an earlier one gets a try.
+        let mut tried = smallvec::SmallVec::<[[usize; 2]; MOST_STARTS]>::new();
+        for (squared, node) in grid.nodes.nearest(point, least + grid.widest_cell, MOST_STARTS) {
+            let own @ [i, j] = cell(node);
+            if least < LINEAR || squared.sqrt() > least + grid.widest_cell {
+                break;
+            }
+            if node != first && !tried.iter().any(|cell| cell[0].abs_diff(i) <= 1 && cell[1].abs_diff(j) <= 1) {
+                let found = from(own);
+                if found.1[0].distance(point) < least {
+                    (best, least) = (found, found.1[0].distance(point));
+                }
+            }
+            let on_pole = self.poles().iter().any(|pole| grid.lines[pole.axis][own[pole.axis]] == pole.value);
+            if !on_pole && !grid.has_folds {
+                tried.push(own);
+            }
+        }
+        best
+    }
+
+    /// Gauss–Newton towards the nearest point about a start, with steps shortened until they come nearer.
+    pub(super) fn settle(&self, point: Vec3, (mut uv, mut at): Foot, aim: Aim) -> Foot {
         let limits = self.borders().limits;
         let clamp = |uv: Vec2| Vec2::from([0, 1].map(|axis| uv[axis].max(limits[axis][0]).min(limits[axis][1])));
-        let mut at = self.at(uv);
         for _ in 0..30 {
             work::spend(STEP_WORK);
             let miss = point - at[0];
@@ -387,6 +429,11 @@ impl Freeform {
             let length = (at[1] * step.x + at[2] * step.y).magnitude();
             if length.is_nan() || length <= noise(point) + SETTLED * miss.magnitude() {
                 break;
+            }
+            let is_slight = |axis: usize| step[axis].abs() < NEAR * self.window.width(axis);
+            if aim == Aim::Place && miss.magnitude() < NEAR && is_slight(0) && is_slight(1) {
+                let step = clamp(uv + step) - uv;
+                return (uv + step, [at[0] + at[1] * step.x + at[2] * step.y, at[1], at[2]]);
             }
             let trials = [1.0, 0.5, 0.15, 0.02].into_iter().map(|share| clamp(uv + step * share));
             // No step goes over the fold of an offset, beyond which the surface lies back on itself.

@@ -2,7 +2,19 @@
 //!
 //! Green's theorem turns an integral over a region of the parameter plane into one along its outline, of the integral
 //! across it from a base line. Both are Gauss rules on pieces where the geometry is smooth.
+//!
+//! The surface's breaks cut the plane into rows, and each point of the outline reaches down only to the bottom of its own
+//! row. What that leaves out of a row is whole in v: it lies under the stretches of the row's top that are in the region.
+//!
+//! ```text
+//!     ────────────────────────
+//!           ╭───────╮             ┆ from points of the outline
+//!     ────┬─┴┆┆┆┆┆┆┆┴──┬──────
+//!        ╱│▒▒▒▒▒▒▒▒▒▒▒▒│╲         ▒ a lattice
+//!     ──┴┆┴────────────┴┆┴────
+//! ```
 
+use super::lattice::Lines;
 use super::{Curve, Form, Outline, Pcurve, Surface};
 use crate::numeric::quadrature::gauss;
 use crate::numeric::*;
@@ -21,47 +33,86 @@ pub fn points_along_v(surface: &Surface) -> usize {
     }
 }
 
-/// Where to cut a pcurve for an integral along it, and how many Gauss points each piece needs. The inner integral is
-/// along the parameter `across`.
-fn pieces(surface: &Surface, pcurve: &Pcurve, across: usize) -> (Vec<f64>, usize) {
+/// How many Gauss points each of the pieces between some breaks needs.
+fn points_between(surface: &Surface, breaks: &[f64]) -> usize {
+    if surface.is_analytic() || breaks.len() < 12 { 10 } else { 6 }
+}
+
+/// Where to cut a pcurve for an integral along it, and how many Gauss points each piece needs.
+fn pieces(surface: &Surface, pcurve: &Pcurve) -> (Vec<f64>, usize) {
     match pcurve.curve() {
-        Curve::Line { direction, .. } if direction[1 - across] == 0.0 => return (Vec::new(), 0),
+        Curve::Line { direction, .. } if direction.x == 0.0 => return (Vec::new(), 0),
         Curve::Line { .. } if surface.is_plane() => return (pcurve.range().to_vec(), 3),
         _ => {}
     }
     let breaks = pcurve.breaks_on(surface);
-    let count = if surface.is_analytic() || breaks.len() < 12 { 10 } else { 6 };
+    let count = points_between(surface, &breaks);
     (breaks, count)
 }
 
-/// Calls `visit` with points of the surface, their normals scaled by their share of the area, and that share's sign,
-/// such that the sum is the integral over what `outline` goes round. Each piece along v gets `count` points.
-pub fn integrate(surface: &Surface, outline: &Outline, count: usize, mut visit: impl FnMut(Vec3, Vec3, f64)) {
-    let lines = surface.breaks(1, outline.rect.0[1]);
-    // A thread's flank has hundreds of pieces along v and one along u. The short way across keeps the work linear.
-    let rows = (lines.len() > 32 && outline.wrap.is_zero()).then(|| surface.breaks(0, outline.rect.0[0]));
-    if let Some(rows) = rows.filter(|rows| 4 * rows.len() < lines.len()) {
-        let along_u = |uv: Vec2, step: Vec2| {
-            for pair in rows.windows(2).take_while(|pair| pair[0] < uv.x && step.y != 0.0) {
-                for (u, weight) in gauss(pair[0], pair[1].min(uv.x), 12) {
-                    let [point, du, dv] = surface.at(Vec2::new(u, uv.y));
-                    visit(point, du.cross(dv) * (weight * step.y), step.y.signum());
-                }
-            }
-        };
-        return outline.integrate(|pcurve| pieces(surface, pcurve, 0), along_u);
-    }
-    let along_v = |uv: Vec2, step: Vec2| {
-        let mut column = if let Surface::Freeform(freeform) = surface { freeform.column(uv.x) } else { None };
-        for pair in lines.windows(2).take_while(|pair| pair[0] < uv.y && step.x != 0.0) {
-            for (v, weight) in gauss(pair[0], pair[1].min(uv.y), count) {
-                let [point, du, dv] =
-                    column.as_mut().map_or_else(|| surface.at(Vec2::new(uv.x, v)), |column| column(v));
-                visit(point, du.cross(dv) * (-weight * step.x), -step.x.signum());
-            }
+/// Takes a point of a surface, its normal scaled by its share of the area, and that share's sign.
+type Speck<'a> = &'a mut dyn FnMut(Vec3, Vec3, f64);
+
+/// Visits the specks of a Gauss rule over a range of v, at each of some values of u with their weights.
+fn block(surface: &Surface, [us, widths]: [&[f64]; 2], [from, to]: Range, count: usize, visit: Speck) {
+    if let (Surface::Plane(frame), &[u]) = (surface, us) {
+        for (v, height) in gauss(from, to, count) {
+            let share = widths[0] * height;
+            visit(frame.origin + frame.flat(u, v), frame.x.cross(frame.y) * share, share.signum());
         }
+    } else if from != to {
+        let (vs, heights): (Lines, Lines) = gauss(from, to, count).unzip();
+        surface.lattice(us, &vs, &mut |i, j, [point, du, dv]| {
+            let share = widths[i] * heights[j];
+            visit(point, du.cross(dv) * share, share.signum());
+        });
+    }
+}
+
+/// Visits specks whose sum is the integral over what `outline` goes round. Each row gets `count` points along v.
+pub fn integrate(surface: &Surface, outline: &Outline, count: usize, visit: Speck) {
+    let lines = surface.breaks(1, outline.rect.0[1]);
+    // Where the outline passes the top of a row: that row, the u, and how the winding number changes there.
+    let (mut passes, mut present) = (Vec::<(usize, f64, i32)>::new(), 0);
+    let mut move_to = |row: usize, u: f64| {
+        passes.extend((row.min(present)..row.max(present)).map(|top| (top, u, if row < present { 1 } else { -1 })));
+        present = row;
     };
-    outline.integrate(|pcurve| pieces(surface, pcurve, 1), along_v);
+    outline.integrate(
+        |pcurve| pieces(surface, pcurve),
+        |piece| {
+            let row = match &lines[1..lines.len() - 1] {
+                [] => 0,
+                inner => {
+                    let v = piece.middle().y;
+                    let row = inner.partition_point(|&line| line < v);
+                    move_to(row, piece.start().x);
+                    row
+                }
+            };
+            match piece.level() {
+                Some(v) => {
+                    let (us, widths): (Lines, Lines) = piece.points().map(|(uv, step)| (uv.x, -step.x)).unzip();
+                    block(surface, [&us, &widths], [lines[row], v], count, visit);
+                }
+                None => (piece.points().filter(|point| point.1.x != 0.0))
+                    .for_each(|(uv, step)| block(surface, [&[uv.x], &[-step.x]], [lines[row], uv.y], count, visit)),
+            }
+        },
+    );
+    move_to(0, (outline.start(0) + outline.wrap).x);
+    passes.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+    let mut winding = 0;
+    for pair in passes.windows(2) {
+        let [(row, from, change), (_, to, _)] = [pair[0], pair[1]];
+        winding += change;
+        if winding != 0 && from < to {
+            let breaks = surface.breaks(0, [from, to]);
+            let rule = breaks.windows(2).flat_map(|ends| gauss(ends[0], ends[1], points_between(surface, &breaks)));
+            let (us, widths): (Lines, Lines) = rule.map(|(u, width)| (u, width * f64::from(winding))).unzip();
+            block(surface, [&us, &widths], [lines[row], lines[row + 1]], count, visit);
+        }
+    }
 }
 
 /// What is cached for each loop. The normal is the surface's own, and moments are about the world's origin.
@@ -94,7 +145,7 @@ impl Sums {
             // On a plane they are linear in v.
             None => {
                 let count = if surface.is_plane() { 1 } else { points_along_v(surface) };
-                integrate(surface, outline, count, |point, normal, sense| {
+                integrate(surface, outline, count, &mut |point, normal, sense| {
                     sums = sums.plus(Self::speck(point, normal, sense))
                 })
             }
@@ -117,7 +168,7 @@ impl Sums {
             .windows(2)
             .for_each(|pair| up_to.push(up_to[up_to.len() - 1].plus(stretch(pair[0], pair[1]))));
         let (mut sums, mut column) = (Self::NONE, (lines[0], Self::NONE));
-        let add = |uv: Vec2, step: Vec2| {
+        let mut add = |(uv, step): (Vec2, Vec2)| {
             if uv.y != column.0 {
                 let piece = lines[1..lines.len() - 1].partition_point(|&line| line < uv.y);
                 column = (uv.y, up_to[piece].plus(stretch(lines[piece], uv.y.max(lines[0]))));
@@ -129,7 +180,7 @@ impl Sums {
                 (frame.origin * area + placed(own.moment), frame.origin.dot(normal) - own.flux * step.x);
             sums = sums.plus(Self { area, moment, normal, flux });
         };
-        outline.integrate(|pcurve| pieces(surface, pcurve, 1), add);
+        outline.integrate(|pcurve| pieces(surface, pcurve), |piece| piece.points().for_each(&mut add));
         sums
     }
 }

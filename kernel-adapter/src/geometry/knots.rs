@@ -161,7 +161,7 @@ impl Knots {
 
     /// The number of the knot at which the piece for `t` starts, and the knots that bear on that piece.
     #[inline(always)]
-    fn span(&self, t: f64) -> (usize, &[f64]) {
+    pub(super) fn span(&self, t: f64) -> (usize, &[f64]) {
         let (knots, degree, [from, to]) = (&self.flat[..], self.degree, self.domain());
         let within = t.max(from).min(to.next_down());
         let span = degree + knots[degree + 1..self.count()].partition_point(|&knot| knot <= within);

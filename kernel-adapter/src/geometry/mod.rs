@@ -7,6 +7,7 @@ pub mod fit;
 mod freeform;
 pub(crate) mod integrals;
 mod knots;
+mod lattice;
 mod offset;
 mod outline;
 mod path;

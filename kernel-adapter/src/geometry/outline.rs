@@ -1,11 +1,16 @@
 //! A closed chain of pcurves in a parameter plane, with material on its left.
 
-use super::{Pcurve, Surface};
+use super::{Curve, Pcurve, Surface};
 use crate::numeric::quadrature::gauss;
+use crate::numeric::search::BoxIndex;
 use crate::numeric::*;
+use smallvec::SmallVec;
+use std::sync::{Arc, OnceLock};
 
 /// A line this near the parameter at which a wrapping outline starts is moved clear of it.
 const JOINT_WIDTH: f64 = 1e-10;
+/// An outline with more spans is searched by place.
+const MANY_SPANS: usize = 64;
 
 /// Pcurves end to end. Where two do not quite meet, a straight bridge stands in the gap.
 #[derive(Clone, Debug)]
@@ -15,10 +20,12 @@ pub struct Outline {
     /// From its start to its end: zero, unless it goes round a closed surface.
     pub wrap: Vec2,
     pub rect: Rect,
+    /// Only a long one has it.
+    atlas: Option<Arc<OnceLock<Atlas>>>,
 }
 
 /// A stretch of an outline, in the direction of travel, along which neither parameter turns back.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Span {
     pub side: usize,
     pub from: (f64, Vec2),
@@ -38,10 +45,88 @@ pub struct Crossing {
     pub enters: bool,
 }
 
+/// A smooth piece of an outline, in the direction of travel.
+#[derive(Clone, Copy)]
+pub(super) enum Piece<'a> {
+    /// From one parameter to another, with so many Gauss points.
+    Along(&'a Pcurve, [f64; 2], usize),
+    Bridge([Vec2; 2]),
+}
+
+impl Piece<'_> {
+    /// The point a share of the way along, and the derivative by that share.
+    fn at(self, share: f64) -> (Vec2, Vec2) {
+        match self {
+            Self::Along(pcurve, [from, to], _) => {
+                let (uv, slope) = pcurve.at(from + (to - from) * share);
+                (uv, slope * (to - from))
+            }
+            Self::Bridge([from, to]) => (from + (to - from) * share, to - from),
+        }
+    }
+
+    pub fn start(self) -> Vec2 {
+        self.at(0.0).0
+    }
+
+    pub fn middle(self) -> Vec2 {
+        self.at(0.5).0
+    }
+
+    /// Its v, if it runs along u.
+    pub fn level(self) -> Option<f64> {
+        let Self::Along(pcurve, ..) = self else { return None };
+        matches!(pcurve.curve(), Curve::Line { direction, .. } if direction.y == 0.0).then(|| pcurve.ends()[0].y)
+    }
+
+    /// The points and the weighted steps of a rule for integrals along it.
+    pub fn points(self) -> impl Iterator<Item = (Vec2, Vec2)> {
+        gauss(0.0, 1.0, if let Self::Along(.., count) = self { count } else { 1 }).map(move |(share, weight)| {
+            let (uv, slope) = self.at(share);
+            (uv, slope * weight)
+        })
+    }
+}
+
+/// The spans of a long outline, found by place.
+#[derive(Debug)]
+struct Atlas {
+    spans: Vec<Span>,
+    index: BoxIndex,
+    /// The parameter whose lines cross fewer of them.
+    axis: usize,
+}
+
+impl Atlas {
+    fn new(outline: &Outline) -> Self {
+        let spans = Vec::from_iter(outline.spans());
+        let travel = |axis: usize| spans.iter().map(|span| (span.to.1 - span.from.1)[axis].abs()).sum::<f64>();
+        let axis = usize::from(travel(1) * outline.rect.width(0) < travel(0) * outline.rect.width(1));
+        Self { index: BoxIndex::new(spans.iter().map(|span| Rect::of([span.from.1, span.to.1]).flat())), spans, axis }
+    }
+
+    /// Those that reach the line on which parameter `axis` is `value`.
+    fn on_line(&self, axis: usize, value: f64) -> impl Iterator<Item = Span> {
+        let mut line = Rect([[f64::NEG_INFINITY, f64::INFINITY]; 2]);
+        line.0[axis] = [value; 2];
+        let corner = |end: usize| Vec3::new(line.0[0][end], line.0[1][end], 0.0);
+        self.index.overlapping(&Bounds { min: corner(0), max: corner(1) }).into_iter().map(|at| self.spans[at])
+    }
+}
+
 impl Outline {
     pub fn new(sides: Vec<(Pcurve, bool)>, wrap: Vec2) -> Self {
         let end = sides.first().map(|(pcurve, forward)| Rect::of([pcurve.ends()[usize::from(!forward)] + wrap]));
-        Self { rect: Rect::around(sides.iter().map(|side| side.0.rect()).chain(end)), sides, wrap }
+        let atlas = (sides.iter().map(|side| side.0.nodes().len() - 1).sum::<usize>() > MANY_SPANS).then(Arc::default);
+        Self { rect: Rect::around(sides.iter().map(|side| side.0.rect()).chain(end)), sides, wrap, atlas }
+    }
+
+    fn atlas(&self) -> Option<&Atlas> {
+        Some(self.atlas.as_ref()?.get_or_init(|| Atlas::new(self)))
+    }
+
+    pub(crate) fn effort(&self, surface: &Surface) -> usize {
+        self.sides.iter().map(|side| side.0.effort(surface)).sum()
     }
 
     pub fn shifted(&self, by: Vec2) -> Self {
@@ -54,11 +139,15 @@ impl Outline {
         pcurve.ends()[usize::from(!forward)]
     }
 
+    fn next_start(&self, side: usize) -> Vec2 {
+        if side + 1 < self.sides.len() { self.start(side + 1) } else { self.start(0) + self.wrap }
+    }
+
     pub fn spans(&self) -> impl Iterator<Item = Span> {
         self.sides.iter().enumerate().flat_map(move |(side, (pcurve, forward))| {
             let (nodes, last) = (pcurve.nodes(), pcurve.nodes().len() - 1);
             let node = move |i: usize| nodes[if *forward { i } else { last - i }];
-            let next = if side + 1 < self.sides.len() { self.start(side + 1) } else { self.start(0) + self.wrap };
+            let next = self.next_start(side);
             let bridge = Span { side, from: node(last), to: (node(last).0, next), bridge: true };
             let along = (0..last).map(move |i| Span { side, from: node(i), to: node(i + 1), bridge: false });
             along.chain((bridge.from.1 != next).then_some(bridge))
@@ -76,55 +165,74 @@ impl Outline {
         Crossing { side: span.side, t, uv, enters: (b[axis] > a[axis]) == (axis == 0) }
     }
 
-    fn straddling(&self, axis: usize, value: f64) -> impl Iterator<Item = Span> {
-        self.spans().filter(move |span| (span.from.1[axis] <= value) != (span.to.1[axis] <= value))
-    }
-
-    /// The values that equal `value` up to whole periods and fall within the outline's reach along `axis`.
-    fn lifts(&self, surface: &Surface, axis: usize, value: f64) -> impl Iterator<Item = f64> + use<> {
-        let ([low, high], period) = (self.rect.0[axis], surface.period(axis));
-        let first = period.map_or(value, |period| value + ((low - value) / period).ceil() * period);
-        let all =
-            (0..if period.is_some() { 4096 } else { 1 }).map(move |k| first + f64::from(k) * period.unwrap_or(0.0));
-        all.take_while(move |&lift| low <= lift && lift <= high)
+    /// Visits the spans that pass from one side of a parameter line to the other.
+    fn straddling(&self, axis: usize, value: f64, mut visit: impl FnMut(&Span)) {
+        let mut offer = |span: Span| {
+            if (span.from.1[axis] <= value) != (span.to.1[axis] <= value) {
+                visit(&span);
+            }
+        };
+        match self.atlas() {
+            Some(atlas) => atlas.on_line(axis, value).for_each(&mut offer),
+            None => self.spans().for_each(&mut offer),
+        }
     }
 
     /// Where it crosses the line of `surface` on which parameter `axis` is `value`.
-    pub fn crossings(&self, surface: &Surface, axis: usize, value: f64) -> impl Iterator<Item = Crossing> {
+    pub fn crossings(&self, surface: &Surface, axis: usize, value: f64) -> impl Iterator<Item = Crossing> + use<> {
         // Where one that wraps ends and starts again, rounding could let the line slip between the two.
         let at_joint = self.wrap[axis] != 0.0
             && (nearest_turn(value, self.start(0)[axis], self.wrap[axis]) - self.start(0)[axis]).abs() < JOINT_WIDTH;
-        let value = if at_joint { value + 2.0 * JOINT_WIDTH } else { value };
-        let on_lift = move |lift| self.straddling(axis, lift).map(move |span| self.cross(&span, axis, lift));
-        self.lifts(surface, axis, value).flat_map(on_lift)
+        let (value, mut found) = (if at_joint { value + 2.0 * JOINT_WIDTH } else { value }, SmallVec::<[_; 4]>::new());
+        for lift in lifts(surface, axis, value, self.rect.0[axis]) {
+            self.straddling(axis, lift, |span| found.push(self.cross(span, axis, lift)));
+        }
+        found.into_iter()
     }
 
     /// How often it winds anticlockwise round `uv`.
     pub fn winding(&self, uv: Vec2) -> i32 {
-        let above = |span: &Span| {
-            let (a, b) = (span.from.1.y, span.to.1.y);
-            a.min(b) > uv.y || (a.max(b) > uv.y && self.cross(span, 0, uv.x).uv.y > uv.y)
-        };
-        self.straddling(0, uv.x).filter(above).map(|span| if span.to.1.x < span.from.1.x { 1 } else { -1 }).sum()
+        let axis = self.atlas().filter(|_| self.wrap.is_zero()).map_or(0, |atlas| atlas.axis);
+        let (along, mut winding) = (1 - axis, 0);
+        self.straddling(axis, uv[axis], |span| {
+            let (a, b) = (span.from.1[along], span.to.1[along]);
+            if a.min(b) > uv[along] || (a.max(b) > uv[along] && self.cross(span, axis, uv[axis]).uv[along] > uv[along])
+            {
+                winding += if (span.to.1[axis] < span.from.1[axis]) == (axis == 0) { 1 } else { -1 };
+            }
+        });
+        winding
     }
 
     /// Parameters of the same point of `surface` as `uv` that it winds round, in either sense.
     pub fn enclosed(&self, surface: &Surface, uv: Vec2) -> Option<Vec2> {
-        let column = |u: f64| self.lifts(surface, 1, uv.y).map(move |v| Vec2::new(u, v));
-        self.lifts(surface, 0, uv.x).flat_map(column).find(|&lift| self.winding(lift) != 0)
-    }
-
-    /// Calls `visit` with the points and weighted steps of a rule for integrals along it.
-    pub fn integrate(&self, pieces: impl Fn(&Pcurve) -> (Vec<f64>, usize), mut visit: impl FnMut(Vec2, Vec2)) {
-        for (pcurve, forward) in &self.sides {
-            let (breaks, count) = pieces(pcurve);
-            for (t, weight) in breaks.windows(2).flat_map(|pair| gauss(pair[0], pair[1], count)) {
-                let (uv, slope) = pcurve.at(t);
-                visit(uv, slope * weight * sign(*forward));
+        let mut reach = self.rect;
+        // Of the many turns of a thread, only those at this v can hold it.
+        if self.atlas.is_some() && self.wrap.is_zero() {
+            for axis in (0..2).filter(|&axis| surface.period(axis).is_some() && surface.period(1 - axis).is_none()) {
+                let mut beside = Rect::of([]);
+                self.straddling(1 - axis, uv[1 - axis], |span| {
+                    beside = Rect::around([beside, Rect::of([span.from.1, span.to.1])])
+                });
+                reach.0[axis] = beside.0[axis];
             }
         }
-        for span in self.spans().filter(|span| span.bridge) {
-            visit((span.from.1 + span.to.1) / 2.0, span.to.1 - span.from.1);
+        let column = |u: f64| lifts(surface, 1, uv.y, reach.0[1]).map(move |v| Vec2::new(u, v));
+        lifts(surface, 0, uv.x, reach.0[0]).flat_map(column).find(|&lift| self.winding(lift) != 0)
+    }
+
+    /// Visits its pieces in the order of travel. `cut` gives a side's breaks, and the Gauss points for each piece.
+    pub(super) fn integrate(&self, cut: impl Fn(&Pcurve) -> (Vec<f64>, usize), mut visit: impl FnMut(Piece)) {
+        for (side, (pcurve, forward)) in self.sides.iter().enumerate() {
+            let (mut breaks, count) = cut(pcurve);
+            if !forward {
+                breaks.reverse();
+            }
+            breaks.windows(2).for_each(|pair| visit(Piece::Along(pcurve, [pair[0], pair[1]], count)));
+            let (end, next) = (pcurve.ends()[usize::from(*forward)], self.next_start(side));
+            if end != next {
+                visit(Piece::Bridge([end, next]));
+            }
         }
     }
 
@@ -138,4 +246,12 @@ impl Outline {
         }
         area
     }
+}
+
+/// The values of parameter `axis` that equal `value` up to whole periods, and fall within a range.
+fn lifts(surface: &Surface, axis: usize, value: f64, [low, high]: Range) -> impl Iterator<Item = f64> + use<> {
+    let period = surface.period(axis);
+    let first = period.map_or(value, |period| value + ((low - value) / period).ceil() * period);
+    let all = (0..if period.is_some() { 4096 } else { 1 }).map(move |k| first + f64::from(k) * period.unwrap_or(0.0));
+    all.take_while(move |&lift| low <= lift && lift <= high)
 }

@@ -3,6 +3,7 @@
 use super::Curve;
 use crate::numeric::quadrature::gauss;
 use crate::numeric::roots::root;
+use crate::numeric::search::BoxIndex;
 use crate::numeric::*;
 use std::sync::{Arc, OnceLock};
 
@@ -11,6 +12,12 @@ const INSIDE_KNOT: f64 = 1e-13;
 
 /// The most that a path turns between two of its nodes, in radians.
 const NODE_TURN: f64 = 0.53;
+
+/// Between two nodes it strays from their chord by no more than this share of that.
+const BULGE: f64 = 0.12;
+
+/// A path with more nodes is searched by place.
+const MANY_NODES: usize = 64;
 
 /// A curve over a finite range. Copies share the curve and what is cached about it.
 #[derive(Clone, Debug)]
@@ -22,11 +29,19 @@ struct Inner {
     range: Range,
     bounds: OnceLock<Bounds>,
     nodes: OnceLock<Vec<(f64, Vec3)>>,
+    /// Of a long path: a box round each stretch between nodes.
+    stretches: OnceLock<Box<BoxIndex>>,
 }
 
 impl Path {
     pub fn new(curve: Curve, range: Range) -> Self {
-        Self(Arc::new(Inner { curve, range, bounds: OnceLock::new(), nodes: OnceLock::new() }))
+        Self(Arc::new(Inner {
+            curve,
+            range,
+            bounds: OnceLock::new(),
+            nodes: OnceLock::new(),
+            stretches: OnceLock::new(),
+        }))
     }
 
     /// The straight path between two points.
@@ -59,6 +74,12 @@ impl Path {
     /// The least box that holds it.
     pub fn bounds(&self) -> Bounds {
         *self.0.bounds.get_or_init(|| {
+            if let (&Curve::Circle { frame, radius }, [from, to]) = (self.curve(), self.range())
+                && to - from >= TAU
+            {
+                let half = frame.x.zip(frame.y, |x, y| radius.abs() * (x * x + y * y).sqrt());
+                return Bounds { min: frame.origin - half, max: frame.origin + half };
+            }
             let extremes = self.curve().turning_points(self.range(), 3);
             Bounds::of(extremes.into_iter().chain(self.range()).map(|t| self.curve().point(t)))
         })
@@ -71,6 +92,22 @@ impl Path {
 
     /// The parameter of its point nearest `point`, and the distance.
     pub fn nearest(&self, point: Vec3) -> (f64, f64) {
+        self.nearest_within(point, f64::INFINITY)
+    }
+
+    /// The stretches between nodes that may come within `reach` of a point, and nearer than all others.
+    fn stretches_near(&self, point: Vec3, reach: f64) -> Vec<usize> {
+        let nodes = self.nodes();
+        let hull =
+            |pair: &[(f64, Vec3)]| Bounds::of([pair[0].1, pair[1].1]).grown(BULGE * pair[0].1.distance(pair[1].1));
+        let index = self.0.stretches.get_or_init(|| BoxIndex::new(nodes.windows(2).map(hull)).into());
+        let Some(&(_, at)) = index.nearest(point, reach, 1).first() else { return Vec::new() };
+        let reach = reach.min(nodes[at].1.distance(point)).min(nodes[at + 1].1.distance(point));
+        index.overlapping(&Bounds::ball(point, reach * (1.0 + tolerance::SLACK)))
+    }
+
+    /// Beyond `reach`, it may give a farther point.
+    fn nearest_within(&self, point: Vec3, reach: f64) -> (f64, f64) {
         let ([from, to], curve) = (self.range(), self.curve());
         let measured = |t: f64| (t, curve.point(t).distance(point));
         match curve {
@@ -81,15 +118,20 @@ impl Path {
             _ => {
                 let nodes = self.nodes();
                 let closer = |a: (f64, f64), b: (f64, f64)| if b.1 < a.1 { b } else { a };
-                let squared = nodes.iter().map(|(t, node)| (*t, node.distance2(point))).fold((from, f64::MAX), closer);
+                let near = (nodes.len() > MANY_NODES).then(|| self.stretches_near(point, reach));
+                let count = near.as_ref().map_or(nodes.len() - 1, Vec::len);
+                let pairs =
+                    (0..count).map(|i| near.as_ref().map_or(i, |near| near[i])).map(|i| [nodes[i], nodes[i + 1]]);
+                let squared = |(t, node): (f64, Vec3)| (t, node.distance2(point));
+                let squared =
+                    pairs.clone().fold((from, f64::MAX), |best, [a, b]| closer(closer(best, squared(a)), squared(b)));
                 let mut best = (squared.0, squared.1.sqrt());
                 let receding = |t: f64| {
                     let (on, slope) = curve.at(t);
                     (on - point).dot(slope)
                 };
-                for pair in nodes.windows(2) {
-                    let ((a, start), (b, end)) = (pair[0], pair[1]);
-                    if distance_to_chord(point, start, end) - 0.12 * start.distance(end) <= best.1 {
+                for [(a, start), (b, end)] in pairs {
+                    if distance_to_chord(point, start, end) - BULGE * start.distance(end) <= lesser(best.1, reach) {
                         // Just inside, because the derivative may jump or vanish at a knot.
                         let [a, b] =
                             [INSIDE_KNOT, 1.0 - INSIDE_KNOT].map(|s| lerp([a, b], s)).map(|t| (t, receding(t)));
@@ -105,8 +147,10 @@ impl Path {
 
     /// The parameter of its point nearest `point`, if that is within `reach`.
     pub fn within(&self, point: Vec3, reach: f64) -> Option<f64> {
-        let near = self.bounds().grown(reach).contains(point);
-        near.then(|| self.nearest(point)).filter(|found| found.1 <= reach).map(|found| found.0)
+        let is_off_circle = matches!(*self.curve(), Curve::Circle { frame, radius }
+            if (point.distance(frame.origin) - radius.abs()).abs() > reach + tolerance::noise(point) + tolerance::ROUNDING * radius.abs());
+        let near = self.bounds().grown(reach).contains(point) && !is_off_circle;
+        near.then(|| self.nearest_within(point, reach)).filter(|found| found.1 <= reach).map(|found| found.0)
     }
 
     /// Its length and its centre.

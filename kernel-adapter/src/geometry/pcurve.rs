@@ -8,12 +8,13 @@
 //! is one bracketed root.
 
 use super::fit::fit;
-use super::{Curve, Form, Path, Surface};
+use super::{Curve, Form, Path, Probe, Surface};
 use crate::numeric::quadrature::gauss;
 use crate::numeric::roots::root;
 use crate::numeric::tolerance::{FIT, FREEFORM_FIT, LINEAR, noise};
 use crate::numeric::*;
 use smallvec::SmallVec;
+use std::cell::Cell;
 use std::sync::{Arc, OnceLock};
 
 /// A direction this close to a parameter line, as a share of its length, is on it.
@@ -54,10 +55,21 @@ impl Pcurve {
         }
         let projector = Projector { surface, path, gap: reach };
         let guide = projector.guide();
+        // Where the last point was sought, and between which nodes of the guide. One close by is the best start.
+        let last = Cell::new((f64::NAN, 0, Probe::new(surface)));
         let function = |t: f64| {
             let after = guide.partition_point(|node| node.0 < t).clamp(1, guide.len() - 1);
             let (a, b) = (guide[after - 1], guide[after]);
-            projector.parameters(t, Some(a.1 + (b.1 - a.1) * ((t - a.0) / (b.0 - a.0))))
+            let guess = Some(a.1 + (b.1 - a.1) * ((t - a.0) / (b.0 - a.0)));
+            if surface.is_analytic() || path.range().contains(&t) {
+                return projector.parameters(t, guess);
+            }
+            let (before, stretch, probe) = last.get();
+            let is_close = stretch == after && (t - before).abs() < 0.3 * (b.0 - a.0);
+            let mut probe = if is_close { probe } else { Probe::near(surface, guess) };
+            let uv = probe.move_to(path.curve().point(t));
+            last.set((t, after, probe));
+            guess.map_or(uv, |guess| surface.nearest_turn(uv, guess))
         };
         let breaks = if path.curve().is_analytic() { path.range().to_vec() } else { path.curve().breaks(path.range()) };
         let tolerance = if surface.is_analytic() { 2.0 * FIT } else { FREEFORM_FIT };
@@ -81,6 +93,14 @@ impl Pcurve {
         }
         let curve = fit(breaks, |t| Some(function(t).extend(0.0)), |a, b| excess(a.truncate(), b.truncate()))?;
         Some(Self::new(curve, range))
+    }
+
+    /// Roughly what it takes to follow it on a surface, for [`map_by_effort`].
+    pub(crate) fn effort(&self, surface: &Surface) -> usize {
+        match (self.curve(), surface.is_analytic()) {
+            (_, false) | (Curve::Spline(_), _) => 40,
+            _ => 1 + usize::from(!surface.is_plane()),
+        }
     }
 
     pub fn curve(&self) -> &Curve {
@@ -169,7 +189,7 @@ impl Pcurve {
 
     /// The widest distance found between `path` and this pcurve's image on `surface`, and where.
     pub fn gap(&self, surface: &Surface, path: &Path) -> (f64, Vec3) {
-        let widest = std::cell::Cell::new((0.0, Vec3::zero()));
+        let widest = Cell::new((0.0, Vec3::zero()));
         let look = |t: f64| {
             let point = path.curve().point(t);
             let gap = point.distance(surface.point(self.at(t).0));

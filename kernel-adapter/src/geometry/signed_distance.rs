@@ -1,6 +1,7 @@
 //! Surfaces as the zeros of a signed distance: the one view that lets any two be intersected by the same code.
 
 use super::Surface;
+use super::freeform::{Aim, Foot, Freeform};
 use crate::numeric::*;
 
 /// The squared sine between a surface's derivatives below which they give no normal.
@@ -21,18 +22,46 @@ pub struct SignedDistance {
 #[derive(Clone, Copy)]
 pub struct Probe<'a> {
     pub surface: &'a Surface,
-    pub last: Option<Vec2>,
+    last: Option<Vec2>,
+    /// The surface at `last`, once that is known.
+    there: Option<[Vec3; 3]>,
 }
 
 impl<'a> Probe<'a> {
     pub fn new(surface: &'a Surface) -> Self {
-        Self { surface, last: None }
+        Self::near(surface, None)
+    }
+
+    /// One whose first search starts at these parameters, if there are any.
+    pub fn near(surface: &'a Surface, last: Option<Vec2>) -> Self {
+        Self { surface, last, there: None }
+    }
+
+    /// Where the last search on a freeform surface ended.
+    pub fn last(&self) -> Option<Vec2> {
+        self.last
+    }
+
+    fn search(&mut self, freeform: &Freeform, point: Vec3, aim: Aim) -> Foot {
+        let start = self.last.map(|uv| self.there.map_or_else(|| freeform.foot_at(uv), |there| (uv, there)));
+        let found = start.map_or_else(|| freeform.project(point, aim), |start| freeform.settle(point, start, aim));
+        (self.last, self.there) = (Some(found.0), Some(found.1));
+        found
     }
 
     pub fn signed_distance(&mut self, point: Vec3) -> SignedDistance {
+        self.measure(point, Aim::PlaceAndNormal)
+    }
+
+    /// The same, sooner, with a normal that is good to six digits.
+    pub(crate) fn height(&mut self, point: Vec3) -> SignedDistance {
+        self.measure(point, Aim::Place)
+    }
+
+    #[inline]
+    fn measure(&mut self, point: Vec3, aim: Aim) -> SignedDistance {
         let Surface::Freeform(freeform) = self.surface else { return self.surface.signed_distance(point) };
-        let (uv, [foot, du, dv]) = freeform.project(point, self.last);
-        self.last = Some(uv);
+        let (uv, [foot, du, dv]) = self.search(freeform, point, aim);
         let cross = du.cross(dv);
         let regular = cross.magnitude2() > SINGULAR * (du.magnitude2() + dv.magnitude2()).powi(2);
         let normal = if regular { unit(cross) } else { freeform.normal(uv) };
@@ -41,7 +70,15 @@ impl<'a> Probe<'a> {
 
     /// The parameters of `point`, which is at or near the last one asked about.
     pub fn parameters(&self, point: Vec3) -> Vec2 {
-        self.surface.parameters(point, self.last)
+        { *self }.move_to(point)
+    }
+
+    /// The same, and the next search starts there.
+    pub(crate) fn move_to(&mut self, point: Vec3) -> Vec2 {
+        let (near, surface) = (self.last, self.surface);
+        let Surface::Freeform(freeform) = surface else { return surface.parameters(point, near) };
+        let uv = self.search(freeform, point, Aim::Place).0;
+        near.map_or(uv, |near| surface.nearest_turn(uv, near))
     }
 }
 
@@ -93,9 +130,17 @@ impl Surface {
             }
             Self::Sphere { frame, .. } => profile(frame, &|out, up| up.atan2(out)),
             Self::Torus { frame, major, .. } => profile(frame, &|out, up| up.atan2(out - major)),
-            Self::Freeform(freeform) => freeform.project(point, near).0,
+            Self::Freeform(_) => return Probe::near(self, near).move_to(point),
         };
         near.map_or(uv, |near| self.nearest_turn(uv, near))
+    }
+
+    /// Whether it may come within `reach` of a point.
+    pub(crate) fn may_reach(&self, point: Vec3, reach: f64) -> bool {
+        match self {
+            Self::Freeform(freeform) => freeform.may_reach(point, reach),
+            _ => self.signed_distance(point).distance <= reach,
+        }
     }
 
     /// A length over which the surface near `point` stays roughly flat.

@@ -2,8 +2,15 @@
 
 use super::bezier::Pieces;
 use super::knots::{Knots, MOST_DEGREE};
+use super::lattice::Visit;
 use crate::numeric::*;
+use smallvec::{SmallVec, smallvec};
 use std::sync::OnceLock;
+
+/// A curve with fewer control points is never shortened.
+const LONG: usize = 400;
+/// One that is keeps this share of its range to spare at each end.
+const SPARE: f64 = 0.05;
 
 /// A rational B-spline curve.
 #[derive(Clone)]
@@ -52,6 +59,7 @@ fn quotient_rule(point: Vec3, weight: f64, slope: Vec4) -> Vec3 {
 }
 
 /// A point of a surface and its derivatives, from their weighted forms.
+#[inline]
 fn projected([value, du, dv]: [Vec4; 3]) -> [Vec3; 3] {
     let point = value.truncate() / value.w;
     [point, quotient_rule(point, value.w, du), quotient_rule(point, value.w, dv)]
@@ -66,6 +74,42 @@ impl Spline {
     /// From as many control points as `knots` was made for.
     pub fn new(knots: Knots, points: &[Vec4]) -> Self {
         Self { points: unrolled(points, &knots), knots, bezier: false, pieces: OnceLock::new() }
+    }
+
+    /// The same curve without the pieces that are clear of `range`, if it is long and those are most of it. Each turn of a
+    /// thread would otherwise hold, and write to a file, the whole helix.
+    pub(super) fn shortened(&self, range: Range) -> Option<Self> {
+        let (flat, degree, [from, to]) = (&self.knots.flat()[..], self.knots.degree(), self.knots.domain());
+        if self.points.len() < LONG || range[0] < from || range[1] > to {
+            return None;
+        }
+        let spare = SPARE * (range[1] - range[0]);
+        let [first, last] = [range[0] - spare, range[1] + spare].map(|t| self.knots.span(t).0);
+        let count = last + 1 + degree - first;
+        if 3 * count > self.points.len() {
+            return None;
+        }
+        let own = Vec::from_iter(
+            flat[first - degree..=last + 1 + degree].iter().map(|t| t.clamp(flat[first], flat[last + 1])),
+        );
+        // A control point is the blossom of the knots that follow it.
+        let control = |i: usize| {
+            let (old, after) = (first - degree + i, &own[i + 1..=i + degree]);
+            if after == &flat[old + 1..=old + degree] {
+                return self.points[old];
+            }
+            let span = if old < first { first } else { last };
+            let mut points = self.points[span - degree..=span].to_vec();
+            for (round, t) in (1..).zip(after) {
+                for k in (round..=degree).rev() {
+                    let (low, high) = (flat[span - degree + k], flat[span + 1 + k - round]);
+                    points[k] = points[k - 1] + (points[k] - points[k - 1]) * ((t - low) / (high - low));
+                }
+            }
+            points[degree]
+        };
+        let knots = Vec::from_iter(own.chunk_by(|a, b| a == b).map(|run| (run[0], run.len())));
+        Some(Self::new(Knots::new(degree, &knots, false, count)?, &Vec::from_iter((0..count).map(control))))
     }
 
     /// All of it but what it has worked out for itself.
@@ -138,28 +182,28 @@ impl SplineSurface {
         (first, [second(duu, pu * (2.0 * du.w)), second(duv, pu * dv.w + pv * du.w), second(dvv, pv * (2.0 * dv.w))])
     }
 
-    /// [`Self::at`] as a function of v alone. The work along u is done once for each span that is visited.
-    pub(super) fn column(&self, u: f64) -> impl FnMut(f64) -> [Vec3; 3] {
-        let (mut along_u, mut along_v) = ([[0.0; 2]; MOST_DEGREE + 1], [[0.0; 2]; MOST_DEGREE + 1]);
-        let first = self.knots[0].basis(u, &mut along_u);
-        let rows = &self.points[first..=first + self.knots[0].degree()];
-        let (mut span, mut curve) = (usize::MAX, Vec::with_capacity(self.knots[1].degree() + 1));
-        move |v| {
-            let j = self.knots[1].basis(v, &mut along_v);
-            if std::mem::replace(&mut span, j) != j {
-                let blend = |k: usize| {
-                    let terms = rows.iter().zip(&along_u);
-                    terms.fold([Vec4::zero(); 2], |[sum, slope], (row, [a, da])| {
-                        [sum + row[k] * *a, slope + row[k] * *da]
-                    })
-                };
-                curve.clear();
-                curve.extend((j..=j + self.knots[1].degree()).map(blend));
+    /// [`Self::at`] wherever some lines cross. Each u makes a curve of the rows, and each v has its basis worked out once.
+    pub(super) fn lattice(&self, us: &[f64], vs: &[f64], visit: Visit) {
+        let [order_u, order_v] = [0, 1].map(|axis| self.knots[axis].degree() + 1);
+        let mut bases: SmallVec<[[f64; 2]; 96]> = smallvec![[0.0; 2]; order_v * vs.len()];
+        let of_line = |(&v, basis): (&f64, &mut [[f64; 2]])| self.knots[1].basis(v, basis);
+        let firsts = SmallVec::<[usize; 16]>::from_iter(vs.iter().zip(bases.chunks_exact_mut(order_v)).map(of_line));
+        let (Some(&low), Some(&high)) = (firsts.iter().min(), firsts.iter().max()) else { return };
+        let mut curve: SmallVec<[[Vec4; 2]; 8]> = smallvec![[Vec4::zero(); 2]; high + order_v - low];
+        let (curve, mut along_u) = (&mut curve[..], [[0.0; 2]; MOST_DEGREE + 1]);
+        for (i, &u) in us.iter().enumerate() {
+            let rows = &self.points[self.knots[0].basis(u, &mut along_u)..][..order_u];
+            for (k, blend) in (low..).zip(curve.iter_mut()) {
+                let terms = rows.iter().zip(&along_u);
+                *blend = terms
+                    .fold([Vec4::zero(); 2], |[sum, slope], (row, [a, da])| [sum + row[k] * *a, slope + row[k] * *da]);
             }
-            let add = |[value, du, dv]: [Vec4; 3], ([point, slope], [b, db]): (&[Vec4; 2], &[f64; 2])| {
-                [value + point * *b, du + slope * *b, dv + point * *db]
-            };
-            projected(curve.iter().zip(&along_v).fold([Vec4::zero(); 3], add))
+            for (j, (first, basis)) in firsts.iter().zip(bases.chunks_exact(order_v)).enumerate() {
+                let add = |[value, du, dv]: [Vec4; 3], ([point, slope], [b, db]): (&[Vec4; 2], &[f64; 2])| {
+                    [value + point * *b, du + slope * *b, dv + point * *db]
+                };
+                visit(i, j, projected(curve[first - low..].iter().zip(basis).fold([Vec4::zero(); 3], add)));
+            }
         }
     }
 

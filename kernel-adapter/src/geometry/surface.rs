@@ -1,6 +1,7 @@
 //! Surfaces as maps from a parameter plane.
 
 use super::fit::fit_within;
+use super::lattice::turned;
 use super::{Curve, Form, Freeform, Path};
 use crate::numeric::tolerance::{FIT, ROUNDING};
 use crate::numeric::*;
@@ -71,10 +72,7 @@ impl Surface {
             Self::Cylinder { frame, .. }
             | Self::Cone { frame, .. }
             | Self::Sphere { frame, .. }
-            | Self::Torus { frame, .. } => {
-                let ((radial, round), [out, up, d_out, d_up]) = (frame.radial(uv.x), self.profile(uv.y));
-                [frame.origin + radial * out + frame.z * up, round * out, radial * d_out + frame.z * d_up]
-            }
+            | Self::Torus { frame, .. } => turned(frame, frame.radial(uv.x), self.profile(uv.y)),
         }
     }
 

@@ -173,7 +173,7 @@ pub fn surface_contacts(path: &Path, surface: &Surface, region: Bounds, toleranc
 
 /// The same for a short path, and only that sheet of a freeform surface which is about the parameters `near`.
 pub fn sheet_contacts(path: &Path, surface: &Surface, near: Vec2, region: Bounds, tolerance: f64) -> Vec<Contact> {
-    let probe = std::cell::RefCell::new(Probe { surface, last: Some(near) });
+    let probe = std::cell::RefCell::new(Probe::near(surface, Some(near)));
     contacts(path, region, tolerance, &|point| probe.borrow_mut().signed_distance(point), &|point| {
         surface.feature_size(point)
     })

@@ -31,6 +31,7 @@ const MOST_STEPS: usize = 5000;
 const MOST_BRANCHES: usize = 20_000;
 
 #[derive(Clone, Copy)]
+#[allow(clippy::large_enum_variant, reason = "nearly all are regular")]
 enum Target<'a> {
     /// The surfaces cross here. A branch has been followed backwards, forwards.
     Regular(CurvePoint<'a>, [bool; 2]),
@@ -238,6 +239,7 @@ impl<'a, 'b> Marcher<'a, 'b> {
         let places = self.vertices.iter().zip(&self.targets).map(place).chain(home.map(|home| home.point));
         let mut ahead: Vec<(f64, usize, Vec3)> = (places.enumerate())
             .map(|(i, point)| (point.distance(here.point), i, point))
+            .filter(|&(apart, i, _)| apart <= 2.0 * *step || matches!(self.targets.get(i), Some(Target::Singular(_))))
             .filter(|&(apart, _, point)| apart > 0.0 && (point - here.point).dot(here.tangent) > 0.8 * apart)
             .collect();
         ahead.sort_by(|a, b| a.0.total_cmp(&b.0));

@@ -2,7 +2,9 @@
 
 use crate::geometry::{Probe, SignedDistance};
 use crate::numeric::roots::least_squares;
-use crate::numeric::tolerance::{FIT, FREEFORM_FIT, LAST_BITS, PARALLEL, ROUNDING, SLACK, fuzz, noise};
+use crate::numeric::tolerance::{
+    CLEARLY_CROSSING, FIT, FREEFORM_FIT, LAST_BITS, PARALLEL, ROUNDING, SLACK, fuzz, noise,
+};
 use crate::numeric::*;
 use crate::topology::{Face, Place};
 
@@ -76,14 +78,16 @@ impl<'a> Pair<'a> {
 
     /// Where a sample is in each face.
     pub fn places(&self, sample: &CurvePoint) -> [Place; 2] {
-        [0, 1].map(|i| self.faces[i].locate(sample.point, self.tolerance, sample.probes[i].last))
+        [0, 1].map(|i| self.faces[i].locate(sample.point, self.tolerance, sample.probes[i].last()))
     }
 
     /// Newton's method onto both surfaces: in the plane square to `along`, or else by the shortest way.
     pub fn relax(&self, mut point: Vec3, along: Option<Vec3>, mut probes: [Probe<'a>; 2]) -> Option<CurvePoint<'a>> {
-        let enough = 4.0 * noise(point);
+        let (enough, mut is_steep) = (4.0 * noise(point), false);
         for round in 0..16 {
-            let [a, b] = signed_distances(&mut probes, point);
+            let [a, b] = probes
+                .each_mut()
+                .map(|probe| if is_steep { probe.height(point) } else { probe.signed_distance(point) });
             let cross = a.normal.cross(b.normal);
             let (sine, miss) = (cross.magnitude(), a.height.abs().max(b.height.abs()));
             if miss <= enough || miss <= ROUNDING * sine || (round > 10 && miss < STALLED) {
@@ -95,7 +99,7 @@ impl<'a> Pair<'a> {
             if step.magnitude().is_nan() || step.magnitude() > self.region.diagonal() {
                 return None;
             }
-            point -= step;
+            (point, is_steep) = (point - step, sine > CLEARLY_CROSSING);
         }
         None
     }

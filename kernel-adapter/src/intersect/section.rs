@@ -43,7 +43,7 @@ fn inside(pair: &Pair, path: Path, ends: [usize; 2]) -> Option<Section> {
         let mut probe = Probe::new(face.surface());
         let on_surface =
             pair.region.contains(point) && probe.signed_distance(point).distance <= MOST_GROWTH * pair.tolerance;
-        on_surface && face.locate(point, pair.tolerance, probe.last) != Place::Outside
+        on_surface && face.locate(point, pair.tolerance, probe.last()) != Place::Outside
     };
     let mut points = [0.47, 0.19, 0.83].into_iter().map(|share| path.along(share).0);
     points.all(|point| pair.faces.iter().all(|face| holds(face, point))).then_some(Section { path, ends })

@@ -68,7 +68,7 @@ fn on_grid(pair: &Pair, face: &Face, other: &Face) -> Vec<Vec3> {
     let [us, vs] = sample_lines(surface, &rect, 12);
     let (rows, columns) = (us.len(), vs.len());
     let uv = |k: usize| Vec2::new(us[k / columns], vs[k % columns]);
-    let points: Vec<Vec3> = (0..rows * columns).map(|k| surface.point(uv(k))).collect();
+    let points = surface.lattice_points(&us, &vs);
     let neighbours = |k: usize| {
         let (i, j) = (k / columns, k % columns);
         [
@@ -78,22 +78,25 @@ fn on_grid(pair: &Pair, face: &Face, other: &Face) -> Vec<Vec3> {
             (j + 1 < columns).then_some(k + 1),
         ]
     };
-    let reach =
-        |k: usize| 1.5 * neighbours(k).into_iter().flatten().map(|n| points[n].distance(points[k])).fold(0.0, f64::max);
-    let near = |k: usize| Bounds::ball(points[k], reach(k)).overlaps(&other.bounding_box());
-    let heights: Vec<_> =
-        (0..points.len()).map(|k| near(k).then(|| other.surface().signed_distance(points[k]))).collect();
+    let reach = |k: usize| {
+        1.5 * neighbours(k).into_iter().flatten().map(|n| points[n].distance2(points[k])).fold(0.0, greater).sqrt()
+    };
+    let (bounds, known) = (other.bounding_box(), vec![std::cell::OnceCell::new(); points.len()]);
+    let near = |k: usize| Bounds::ball(points[k], reach(k)).overlaps(&bounds);
+    let height_at = |k: usize| *known[k].get_or_init(|| near(k).then(|| other.surface().signed_distance(points[k])));
+    let may_reach =
+        |&k: &usize| other.surface().is_analytic() || (near(k) && other.surface().may_reach(points[k], reach(k)));
     let between = |a: Vec2, from: f64, b: Vec2, to: f64| {
         let (mut probe, at) = (Probe::new(other.surface()), |s: f64| surface.point(a + (b - a) * s));
-        at(root(|s| probe.signed_distance(at(s)).height, (0.0, from), (1.0, to)))
+        at(root(|s| probe.height(at(s)).height, (0.0, from), (1.0, to)))
     };
     let mut seeds = Vec::new();
-    for (k, signed) in heights.iter().enumerate().filter_map(|(k, signed)| Some((k, (*signed)?))) {
+    for (k, signed) in (0..points.len()).filter(may_reach).filter_map(|k| Some((k, height_at(k)?))) {
         if signed.distance > reach(k) {
             continue;
         }
         let (height, mut lowest) = (signed.height, true);
-        for (n, beside) in neighbours(k).into_iter().flatten().filter_map(|n| Some((n, heights[n]?.height))) {
+        for (n, beside) in neighbours(k).into_iter().flatten().filter_map(|n| Some((n, height_at(n)?.height))) {
             let crosses = (height < 0.0) != (beside < 0.0);
             if crosses && n > k && (height - beside).abs() > pair.tolerance {
                 seeds.push(between(uv(k), height, uv(n), beside));

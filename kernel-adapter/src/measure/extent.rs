@@ -6,6 +6,9 @@ use crate::numeric::*;
 use crate::topology::extent::{AXES, round_extremes};
 use crate::topology::{Edge, Face, Facets, Lineage, Shape};
 
+/// Samples are gone through in so many passes, of which the first already comes near the extreme.
+const STRIDE: usize = 37;
+
 /// The points inside a face that may be farthest along an axis.
 fn inner_extremes(face: &Face) -> Vec<Vec3> {
     let (surface, rect) = (face.surface(), face.rect());
@@ -16,10 +19,17 @@ fn inner_extremes(face: &Face) -> Vec<Vec3> {
     }
     let [us, vs] = sample_lines(surface, &rect, 8);
     let grid = us.iter().flat_map(|&u| vs.iter().map(move |&v| Vec2::new(u, v)));
-    let samples: Vec<(Vec2, Vec3)> = grid.filter(|&uv| face.covers(uv)).map(|uv| (uv, surface.point(uv))).collect();
+    let samples = Vec::from_iter(grid.zip(surface.lattice_points(&us, &vs)));
     let cell = Vec2::new(rect.width(0) / us.len() as f64, rect.width(1) / vs.len() as f64);
     let lowest = |direction: Vec3| {
-        let start = samples.iter().min_by(|a, b| a.1.dot(direction).total_cmp(&b.1.dot(direction)))?;
+        // Few samples are lower than all before them, and only those are looked up in the face.
+        let mut start = None::<(Vec2, Vec3)>;
+        for &sample in (0..STRIDE).flat_map(|first| samples.iter().skip(first).step_by(STRIDE)) {
+            if start.is_none_or(|start| sample.1.dot(direction) < start.1.dot(direction)) && face.covers(sample.0) {
+                start = Some(sample);
+            }
+        }
+        let start = start?;
         let height = |uv: Vec2| {
             let [point, du, dv] = surface.at(uv).map(|vector| vector.dot(direction));
             (point, Vec2::new(du, dv))
@@ -91,7 +101,10 @@ impl Shape {
             let lineage = Lineage::Instance { original: self.clone(), placement: *turn, relabels: Vec::new() };
             return Self::descended(lineage, None, Default::default()).turned_bounds(&Transform::identity());
         }
-        let inner = map_all(self.faces(), 64, inner_extremes).into_iter().flatten();
+        let inner =
+            map_by_effort(self.faces(), |face| if face.surface().is_analytic() { 1 } else { 60 }, inner_extremes)
+                .into_iter()
+                .flatten();
         let points = inner.chain(self.vertices().iter().map(|vertex| vertex.point()));
         Bounds::around(self.edges().iter().map(Edge::bounds).chain(self.facets().map(Facets::bounds)))
             .union(Bounds::of(points))

@@ -98,7 +98,7 @@ impl Shape {
     /// The sum of the volumes of its solids and its closed meshes.
     pub fn volume(&self) -> f64 {
         self.total(|shape| {
-            map_all(shape.faces(), 16, Face::area);
+            map_by_effort(shape.faces(), Face::effort, Face::area);
             shape
                 .shells_by_solid()
                 .flatten()
@@ -111,7 +111,10 @@ impl Shape {
     /// The sum of its faces' areas.
     pub fn area(&self) -> f64 {
         self.total(|shape| {
-            map_all(shape.faces(), 16, Face::area).into_iter().chain(shape.facets().map(Facets::area)).sum()
+            map_by_effort(shape.faces(), Face::effort, Face::area)
+                .into_iter()
+                .chain(shape.facets().map(Facets::area))
+                .sum()
         })
     }
 
@@ -132,7 +135,7 @@ impl Shape {
         let of_face = |face: &&Face| {
             let mut sums = Moments::default();
             for each in face.loops().iter() {
-                integrate(face.surface(), each.outline(), points_along_v(face.surface()), |point, normal, _| {
+                integrate(face.surface(), each.outline(), points_along_v(face.surface()), &mut |point, normal, _| {
                     sums = add(sums, cone(point, normal * sign(!face.is_reversed())))
                 });
             }

@@ -11,6 +11,7 @@ pub struct Cone {
 
 impl Cone {
     /// A cone that holds some unit vectors. Zero vectors, which have no direction, are passed over.
+    #[inline]
     pub fn of(directions: &[Vec3]) -> Self {
         let axis = unit(directions.iter().sum());
         let least = directions.iter().filter(|each| !each.is_zero()).map(|each| each.dot(axis)).fold(1.0, f64::min);
@@ -33,11 +34,13 @@ impl Cone {
     }
 
     /// The opposite directions, if `flip`.
+    #[inline]
     pub fn flipped(self, flip: bool) -> Self {
         Self { axis: self.axis * sign(!flip), ..self }
     }
 
     /// Whether a direction of one may be within `margin` of parallel to one of the other, in either sense.
+    #[inline]
     pub fn may_be_parallel(&self, other: &Self, margin: f64) -> bool {
         let apart = self.apart(other);
         apart.min(PI - apart) <= self.angle + other.angle + margin

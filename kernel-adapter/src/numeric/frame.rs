@@ -28,38 +28,45 @@ impl Frame {
     }
 
     /// A right-handed frame about the unit vector `z`, with its x axis towards `x`.
+    #[inline]
     pub fn with_x(origin: Vec3, z: Vec3, x: Vec3) -> Self {
         let x = unit(across(x, z));
         Self { origin, x, y: z.cross(x), z }
     }
 
     /// 1 if it is right-handed, else -1.
+    #[inline]
     pub fn hand(&self) -> f64 {
         sign(self.x.cross(self.y).dot(self.z) > 0.0)
     }
 
     /// The coordinates of `point` in the frame.
+    #[inline]
     pub fn local(&self, point: Vec3) -> Vec3 {
         self.local_vector(point - self.origin)
     }
 
     /// The components of `vector` in the frame.
+    #[inline]
     pub fn local_vector(&self, vector: Vec3) -> Vec3 {
         Vec3::new(vector.dot(self.x), vector.dot(self.y), vector.dot(self.z))
     }
 
     /// The vector of the frame's xy plane with these components.
+    #[inline]
     pub fn flat(&self, x: f64, y: f64) -> Vec3 {
         self.x * x + self.y * y
     }
 
     /// The unit vector at `angle` about z, and its derivative.
+    #[inline]
     pub fn radial(&self, angle: f64) -> (Vec3, Vec3) {
         let (sin, cos) = angle.sin_cos();
         (self.flat(cos, sin), self.flat(-sin, cos))
     }
 
     /// The angle of `point` about z, from 0 to 2π.
+    #[inline]
     pub fn angle_of(&self, point: Vec3) -> f64 {
         let offset = point - self.origin;
         let angle = offset.dot(self.y).atan2(offset.dot(self.x));
@@ -67,6 +74,7 @@ impl Frame {
     }
 
     /// The same axes at another origin.
+    #[inline]
     pub fn at(&self, origin: Vec3) -> Self {
         Self { origin, ..*self }
     }

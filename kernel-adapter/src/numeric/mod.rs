@@ -38,32 +38,38 @@ pub type Vec4 = truck_base::cgmath64::Vector4;
 pub type Range = [f64; 2];
 
 /// The value a share `s` of the way through `range`.
+#[inline]
 pub fn lerp(range: Range, s: f64) -> f64 {
     if s == 1.0 { range[1] } else { range[0] + (range[1] - range[0]) * s }
 }
 
 /// The `count + 1` values that cut `range` into equal steps.
+#[inline]
 pub fn steps(range: Range, count: usize) -> impl DoubleEndedIterator<Item = f64> + Clone {
     (0..=count).map(move |i| lerp(range, i as f64 / count as f64))
 }
 
 /// `value` moved by whole periods to lie nearest `target`.
+#[inline]
 pub fn nearest_turn(value: f64, target: f64, period: f64) -> f64 {
     value + ((target - value) / period).round() * period
 }
 
 /// `vector` at unit length, or zero if it has no direction.
+#[inline]
 pub fn unit(vector: Vec3) -> Vec3 {
     let length = vector.magnitude();
     if length > LEAST_LENGTH { vector / length } else { Vec3::zero() }
 }
 
 /// The part of `vector` square to the unit vector `axis`.
+#[inline]
 pub fn across(vector: Vec3, axis: Vec3) -> Vec3 {
     vector - axis * vector.dot(axis)
 }
 
 /// The angle between two vectors, accurate near 0 and π.
+#[inline]
 pub fn angle_between(a: Vec3, b: Vec3) -> f64 {
     a.cross(b).magnitude().atan2(a.dot(b))
 }
@@ -81,22 +87,26 @@ pub fn greater(a: f64, b: f64) -> f64 {
 }
 
 /// 1 if `positive`, else -1.
+#[inline]
 pub fn sign(positive: bool) -> f64 {
     if positive { 1.0 } else { -1.0 }
 }
 
 /// The distance from `point` to the straight segment from `a` to `b`.
+#[inline]
 pub fn distance_to_chord(point: Vec3, a: Vec3, b: Vec3) -> f64 {
     point.distance(nearest_on_chord(point, a, b))
 }
 
 /// The point of the straight segment from `a` to `b` that is nearest `point`.
+#[inline]
 pub fn nearest_on_chord(point: Vec3, a: Vec3, b: Vec3) -> Vec3 {
     let chord = b - a;
     a + chord * ((point - a).dot(chord) / chord.magnitude2().max(f64::MIN_POSITIVE)).clamp(0.0, 1.0)
 }
 
 /// Direction `index` of `count` that cover the sphere evenly, none of them along an axis or a diagonal.
+#[inline]
 pub fn spread_direction(index: usize, count: usize) -> Vec3 {
     let z = 1.0 - (2.0 * index as f64 + 0.937) / count as f64;
     let (sin, cos) = (2.399_963 * index as f64 + 0.471).sin_cos();
@@ -120,4 +130,19 @@ pub fn map_all<T: Sync, U: Send>(items: &[T], worthwhile: usize, f: impl Fn(&T) 
     let slots: Vec<Mutex<Option<U>>> = items.iter().map(|_| Mutex::new(None)).collect();
     on_all_threads(items.len(), &|i| _ = slots[i].lock().map(|mut slot| *slot = Some(f(&items[i]))));
     slots.into_iter().filter_map(|slot| slot.into_inner().ok()?).collect()
+}
+
+/// The same, once their efforts add up to more than it takes to wake another thread. A straight edge has an effort of 1.
+pub(crate) fn map_by_effort<T: Sync, U: Send>(
+    items: &[T],
+    effort: impl Fn(&T) -> usize,
+    f: impl Fn(&T) -> U + Sync,
+) -> Vec<U> {
+    const WORTHWHILE: usize = 120;
+    let mut total = 0;
+    let is_worthwhile = items.iter().any(|item| {
+        total += effort(item);
+        total >= WORTHWHILE
+    });
+    map_all(items, if is_worthwhile { 2 } else { usize::MAX }, f)
 }

@@ -1,13 +1,12 @@
 //! Gauss–Legendre rules.
 
 use super::*;
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 
 /// The most points in a rule.
 pub const MOST_POINTS: usize = 16;
 
-static RULES: LazyLock<Vec<Vec<(f64, f64)>>> =
-    LazyLock::new(|| (0..=MOST_POINTS).map(|count| (0..count).map(|i| node(count, i)).collect()).collect());
+static RULES: [OnceLock<Vec<(f64, f64)>>; MOST_POINTS + 1] = [const { OnceLock::new() }; _];
 
 /// Zero `i` of the Legendre polynomial of degree `count`, and its weight.
 fn node(count: usize, i: usize) -> (f64, f64) {
@@ -26,7 +25,12 @@ fn node(count: usize, i: usize) -> (f64, f64) {
 }
 
 /// The points and weights for the integral from `from` to `to`; exact for polynomials of degree below `2 * count`.
+#[inline]
 pub fn gauss(from: f64, to: f64, count: usize) -> impl Iterator<Item = (f64, f64)> {
     let (middle, half) = ((from + to) / 2.0, (to - from) / 2.0);
-    RULES[count.min(MOST_POINTS)].iter().map(move |(x, weight)| (middle + half * x, half * weight))
+    let count = count.min(MOST_POINTS);
+    RULES[count]
+        .get_or_init(|| (0..count).map(|i| node(count, i)).collect())
+        .iter()
+        .map(move |(x, weight)| (middle + half * x, half * weight))
 }

@@ -1,22 +1,108 @@
 //! Finding numbered boxes by place.
+//!
+//! A boolean builds dozens of small indexes and asks each a few questions. So these trees are one array each, split at the
+//! median, which takes a fraction of the time that loading an R-tree does.
 
 use super::*;
-use rstar::primitives::{GeomWithData, Rectangle};
-use rstar::{AABB, RTree};
+use smallvec::SmallVec;
 
 /// Up to this many boxes, looking at each is quicker than building a tree.
-const FEW: usize = 96;
+const FEW: usize = 48;
+const LEAF: usize = 8;
 
-type Tree = RTree<GeomWithData<Rectangle<[f64; 3]>, usize>>;
+/// A balanced tree over a run of the boxes. The halves of node `k` are nodes `2k + 1` and `2k + 2`, and have the halves of
+/// its entries.
+#[derive(Clone, Debug)]
+struct Tree {
+    run: std::ops::Range<usize>,
+    entries: Vec<(Bounds, usize)>,
+    nodes: Vec<Bounds>,
+}
+
+fn split(entries: &mut [(Bounds, usize)], nodes: &mut [Bounds], node: usize) {
+    if entries.len() <= LEAF {
+        nodes[node] = Bounds::around(entries.iter().map(|entry| entry.0));
+        return;
+    }
+    let size = Bounds::of(entries.iter().map(|entry| entry.0.min + entry.0.max)).size();
+    let axis = if size.x >= size.y && size.x >= size.z { 0 } else { 1 + usize::from(size.z > size.y) };
+    let (half, place) = (entries.len() / 2, |entry: &(Bounds, usize)| entry.0.min[axis] + entry.0.max[axis]);
+    entries.select_nth_unstable_by(half, |a, b| place(a).total_cmp(&place(b)));
+    split(&mut entries[..half], nodes, 2 * node + 1);
+    split(&mut entries[half..], nodes, 2 * node + 2);
+    nodes[node] = nodes[2 * node + 1].union(nodes[2 * node + 2]);
+}
+
+impl Tree {
+    fn new(boxes: &[Bounds], run: std::ops::Range<usize>) -> Self {
+        let mut entries = Vec::with_capacity(run.len());
+        entries.extend(run.clone().filter(|&i| boxes[i].overlaps(&boxes[i])).map(|i| (boxes[i], i)));
+        let mut nodes = vec![Bounds::EMPTY; 2 * entries.len().div_ceil(LEAF).next_power_of_two()];
+        split(&mut entries, &mut nodes, 0);
+        Self { run, entries, nodes }
+    }
+
+    fn overlapping(&self, node: usize, entries: &[(Bounds, usize)], bounds: &Bounds, found: &mut Vec<usize>) {
+        if entries.len() <= LEAF {
+            return found.extend(entries.iter().filter(|entry| entry.0.overlaps(bounds)).map(|entry| entry.1));
+        }
+        let (first, second) = entries.split_at(entries.len() / 2);
+        for (half, entries) in [(2 * node + 1, first), (2 * node + 2, second)] {
+            if self.nodes[half].overlaps(bounds) {
+                self.overlapping(half, entries, bounds, found);
+            }
+        }
+    }
+
+    fn nearest(&self, node: usize, entries: &[(Bounds, usize)], search: &mut Search) {
+        if entries.len() <= LEAF {
+            return entries.iter().for_each(|entry| search.offer(&entry.0, entry.1));
+        }
+        let (first, second) = entries.split_at(entries.len() / 2);
+        let half = |node: usize, entries| (self.nodes[node].squared_gap(&search.spot), node, entries);
+        let (a, b) = (half(2 * node + 1, first), half(2 * node + 2, second));
+        for (gap, node, entries) in if a.0 <= b.0 { [a, b] } else { [b, a] } {
+            if gap <= search.reach {
+                self.nearest(node, entries, search);
+            }
+        }
+    }
+}
+
+/// The squared distance and the number of each of some boxes, the nearest first.
+pub type Nearest = SmallVec<[(f64, usize); 24]>;
+
+struct Search {
+    spot: Bounds,
+    count: usize,
+    /// Squared.
+    reach: f64,
+    found: Nearest,
+}
+
+impl Search {
+    #[inline]
+    fn offer(&mut self, bounds: &Bounds, number: usize) {
+        let new = (bounds.squared_gap(&self.spot), number);
+        if new.0 <= self.reach && new.0.is_finite() {
+            let place = self.found.partition_point(|&old| old < new);
+            if place < self.count {
+                self.found.truncate(self.count - 1);
+                self.found.insert(place, new);
+                self.reach = self.found.get(self.count - 1).map_or(self.reach, |last| last.0);
+            }
+        }
+    }
+}
 
 /// Boxes, numbered in the order they were added.
 ///
-/// Trees are only ever loaded whole: inserting into one that rstar has loaded can panic. Each holds a run of the boxes
-/// and is at least twice the size of the next, so there are few of them and a box is loaded few times.
-#[derive(Clone, Default)]
+/// Each tree holds a run of the boxes and is at least four times the size of the next, so there are few of them and a box is
+/// sorted into few.
+#[derive(Clone, Debug, Default)]
 pub struct BoxIndex {
     boxes: Vec<Bounds>,
-    trees: Vec<(std::ops::Range<usize>, Tree)>,
+    trees: Vec<Tree>,
 }
 
 impl BoxIndex {
@@ -33,41 +119,53 @@ impl BoxIndex {
 
     /// The boxes that are in no tree yet.
     fn loose(&self) -> std::ops::Range<usize> {
-        self.trees.last().map_or(0, |tree| tree.0.end)..self.boxes.len()
+        self.trees.last().map_or(0, |tree| tree.run.end)..self.boxes.len()
     }
 
     fn load(&mut self) {
         let mut run = self.loose();
         if run.len() > FEW {
-            while let Some((before, _)) = self.trees.pop_if(|tree| tree.0.len() < 2 * run.len()) {
-                run.start = before.start;
+            while let Some(before) = self.trees.pop_if(|tree| tree.run.len() < 4 * run.len()) {
+                run.start = before.run.start;
             }
-            let real = run.clone().filter(|&i| self.boxes[i].overlaps(&self.boxes[i]));
-            let entry = |i: usize| {
-                GeomWithData::new(Rectangle::from_corners(self.boxes[i].min.into(), self.boxes[i].max.into()), i)
-            };
-            self.trees.push((run, RTree::bulk_load(real.map(entry).collect())));
+            self.trees.push(Tree::new(&self.boxes, run));
         }
+    }
+
+    fn gather(&self, bounds: &Bounds, first: usize, found: &mut Vec<usize>) {
+        for tree in self.trees.iter().filter(|tree| tree.nodes[0].overlaps(bounds) && !bounds.is_empty()) {
+            tree.overlapping(0, &tree.entries, bounds, found);
+        }
+        found.retain(|&number| number >= first);
+        found.sort_unstable();
+        found.extend((self.loose().start.max(first)..self.boxes.len()).filter(|&i| self.boxes[i].overlaps(bounds)));
     }
 
     /// The numbers of the boxes that overlap `bounds`, rising.
     pub fn overlapping(&self, bounds: &Bounds) -> Vec<usize> {
         let mut found = Vec::new();
-        for (_, tree) in self.trees.iter().filter(|_| !bounds.is_empty()) {
-            let envelope = AABB::from_corners(bounds.min.into(), bounds.max.into());
-            _ = tree.locate_in_envelope_intersecting_int(&envelope, |entry| {
-                found.push(entry.data);
-                std::ops::ControlFlow::<()>::Continue(())
-            });
-        }
-        found.sort_unstable();
-        found.extend(self.loose().filter(|&i| self.boxes[i].overlaps(bounds)));
+        self.gather(bounds, 0, &mut found);
         found
     }
 
     /// Each pair of overlapping boxes, once, the lower number first.
     pub fn pairs(&self) -> impl Iterator<Item = (usize, usize)> {
-        let later = |i: usize| self.overlapping(&self.boxes[i]).into_iter().filter(move |&j| j > i);
-        (0..self.boxes.len()).flat_map(move |i| later(i).map(move |j| (i, j)))
+        let (mut done, mut later) = (0, Vec::new());
+        std::iter::from_fn(move || {
+            while later.is_empty() {
+                self.gather(self.boxes.get(done)?, done + 1, &mut later);
+                later.reverse();
+                done += 1;
+            }
+            Some((done - 1, later.pop()?))
+        })
+    }
+
+    /// Up to `count` of the boxes that are within `reach` of a point. It must be 1 or more.
+    pub fn nearest(&self, point: Vec3, reach: f64, count: usize) -> Nearest {
+        let mut search = Search { spot: Bounds::ball(point, 0.0), count, reach: reach * reach, found: Nearest::new() };
+        self.trees.iter().for_each(|tree| tree.nearest(0, &tree.entries, &mut search));
+        self.loose().for_each(|i| search.offer(&self.boxes[i], i));
+        search.found
     }
 }

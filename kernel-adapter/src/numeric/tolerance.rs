@@ -44,11 +44,13 @@ pub const MOST_GROWTH: f64 = 100.0;
 pub const SAMPLING_MARGIN: f64 = 1.25;
 
 /// The rounding error of a short computation near `point`.
+#[inline]
 pub fn noise(point: Vec3) -> f64 {
     8.0 * f64::EPSILON * (1.0 + point.x.abs() + point.y.abs() + point.z.abs())
 }
 
 /// How far from an exact surface something that is meant to lie on it may be.
+#[inline]
 pub fn fuzz(point: Vec3) -> f64 {
     LINEAR + 4.0 * noise(point)
 }
@@ -58,6 +60,7 @@ pub fn fuzz(point: Vec3) -> f64 {
 pub const SMOOTH: f64 = 2e-3;
 
 /// How far a spline whose edges have this gap may be from the plane, cylinder or circle that it is reported as.
+#[inline]
 pub fn recognition(gap: f64) -> f64 {
     gap.clamp(1e-4, 1e-2)
 }

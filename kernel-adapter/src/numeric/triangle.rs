@@ -7,11 +7,13 @@ const EDGE_ON: f64 = 1e-20;
 
 pub type Triangle = [Vec3; 3];
 
+#[inline]
 pub fn sides([a, b, c]: Triangle) -> [[Vec3; 2]; 3] {
     [[a, b], [b, c], [c, a]]
 }
 
 /// At right angles to it, and as long as its area.
+#[inline]
 pub fn normal([a, b, c]: Triangle) -> Vec3 {
     (b - a).cross(c - a) / 2.0
 }
@@ -36,6 +38,7 @@ pub fn pierced(triangle: Triangle, origin: Vec3, direction: Vec3) -> Option<f64>
 }
 
 /// The nearest points of two segments.
+#[inline]
 pub fn closest_chords([a, b]: [Vec3; 2], [c, d]: [Vec3; 2]) -> [Vec3; 2] {
     let square = (b - a).cross(d - c);
     let share = (c - a).cross(d - c).dot(square) / square.magnitude2().max(f64::MIN_POSITIVE);

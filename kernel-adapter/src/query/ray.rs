@@ -57,12 +57,12 @@ impl Gauge {
             None => surface_contacts(&ray, plain, face.bounding_box(), tolerance),
         };
         contacts.into_iter().filter_map(move |contact| {
-            let mut probe = Probe { surface: face.surface(), last: near };
+            let mut probe = Probe::near(face.surface(), near);
             let signed = probe.signed_distance(contact.point);
             let normal = signed.normal * sign(!face.is_reversed());
             let through =
                 contact.t > 0.0 && contact.slope.abs() > GRAZE && signed.distance <= 2.0 * (ALIKE + tolerance);
-            (through && face.locate(contact.point, 0.0, probe.last) != Place::Outside)
+            (through && face.locate(contact.point, 0.0, probe.last()) != Place::Outside)
                 .then_some(Hit { spot: Spot { point: contact.point, normal, face: Some(index) }, distance: contact.t })
         })
     }

@@ -31,12 +31,12 @@ pub fn face_box(surface: &Surface, loops: &BoxTree<Loop>, outer: &Loop) -> Bound
         loops.bounding_box().union(Bounds::of(round_extremes(surface).into_iter().filter(inside)).grown(2.0 * reach()))
     } else {
         let [us, vs] = sample_lines(surface, &outer.outline().rect, 8);
-        let rows: Vec<Vec<Vec3>> =
-            us.iter().map(|&u| vs.iter().map(|&v| surface.point(Vec2::new(u, v))).collect()).collect();
+        let points = surface.lattice_points(&us, &vs);
+        let rows = Vec::from_iter(points.chunks(vs.len()));
         // Between samples the surface strays from the chord by about a quarter of what it does over two steps.
         let along_u = rows.windows(3).flat_map(|w| (0..vs.len()).map(|j| distance_to_chord(w[1][j], w[0][j], w[2][j])));
         let along_v = rows.iter().flat_map(|row| row.windows(3).map(|w| distance_to_chord(w[1], w[0], w[2])));
         let bulge = along_u.chain(along_v).fold(0.0, f64::max);
-        loops.bounding_box().union(Bounds::of(rows.into_iter().flatten()).grown(bulge + 2.0 * reach()))
+        loops.bounding_box().union(Bounds::of(points).grown(bulge + 2.0 * reach()))
     }
 }

@@ -146,7 +146,7 @@ impl Shape {
             let (face, mut probe) = (&self.faces()[number], Probe::new(self.faces()[number].surface()));
             face.bounding_box().grown(reach).contains(point)
                 && probe.signed_distance(point).distance <= reach
-                && face.locate(point, reach, probe.last) != Place::Outside
+                && face.locate(point, reach, probe.last()) != Place::Outside
         })
     }
 

@@ -76,7 +76,7 @@ fn judge(survey: &Survey, faces: [usize; 2], meeting: Meeting, shells: &[&Shell]
     let gap = skin / SKIN_IN_GAPS;
     let lies_on = |&(point, _): &(Vec3, Vec3)| {
         let mut probe = Probe::new(touched.surface());
-        probe.signed_distance(point).distance <= gap && touched.locate(point, skin, probe.last) == Place::Inside
+        probe.signed_distance(point).distance <= gap && touched.locate(point, skin, probe.last()) == Place::Inside
     };
     let is_wrong = |&(point, outward): &(Vec3, Vec3)| {
         [-skin, skin].into_iter().any(|rise| winding_fault(shells, point + outward * rise).is_some())

@@ -58,9 +58,17 @@ fn cross(surface: &Surface, a: &Stretch, b: &Stretch, share: f64) -> Option<Vec3
 /// Where two stretches of one edge touch, though its way from one to the other leads far off.
 fn touch(a: &Stretch, b: &Stretch) -> Option<Vec3> {
     let (edge, path) = (a.coedge.edge, a.coedge.edge.path());
+    let far = MOST_GROWTH * edge.reach();
+    // Stretches with only a speck of the edge between them are neighbours, also across the vertex of a closed one.
+    let is_speck = |range: Range| Bounds::of(steps(range, 2).map(|t| path.curve().point(t))).diagonal() < far / 2.0;
+    if is_speck([a.range[1], b.range[0]])
+        || [[path.range()[0], a.range[0]], [b.range[1], path.range()[1]]].into_iter().all(is_speck)
+    {
+        return None;
+    }
     let other = path.part(b.range);
     let (t, gap) = minimum(|t| other.nearest(path.curve().point(t)).1, a.range);
-    let (point, far) = (path.curve().point(t), MOST_GROWTH * edge.reach());
+    let point = path.curve().point(t);
     let between = path.curve().point((t + other.nearest(point).0) / 2.0);
     let mut elsewhere = edge.vertices().iter().map(Vertex::point).chain([between]);
     (gap <= 2.0 * LINEAR && elsewhere.all(|at| at.distance(point) > far)).then_some(point)

@@ -57,8 +57,16 @@ fn once<T>(cell: &OnceLock<T>, find: impl FnOnce() -> T) -> &T {
     })
 }
 
-fn first_error(checks: Vec<Result<()>>) -> Result<()> {
-    checks.into_iter().collect()
+/// Checks the new loops of some faces, and works out the integrals that their shells will be checked by.
+fn check_made(made: &[(Face, Vec<Loop>)]) -> Result<()> {
+    let effort =
+        |(face, fresh): &(Face, Vec<Loop>)| fresh.iter().map(|each| each.outline().effort(face.surface())).sum();
+    let check = |(face, fresh): &(Face, Vec<Loop>)| {
+        face::check_loops(face, fresh)?;
+        map_by_effort(fresh, |each| each.outline().effort(face.surface()), |each| _ = each.sums(face.surface()));
+        Ok(())
+    };
+    map_by_effort(made, effort, check).into_iter().collect()
 }
 
 /// A shape whose faces and shells have passed, unless it has a crossing that its inputs did not have. `is_new` picks the
@@ -91,7 +99,8 @@ pub(crate) fn admit(faces: &[Face], basis: Basis) -> Result<Shape> {
         if let Basis::Edit(input) | Basis::Surveyed(input) = basis { std::slice::from_ref(input) } else { &[] };
     inputs.iter().try_for_each(Shape::require_workable)?;
     let is_new = |face: &Face| !inputs.iter().any(|input| input.index().face_numbers.contains_key(&face.id()));
-    first_error(map_all(faces, 24, |face| if is_new(face) { check_face(face) } else { Ok(()) }))?;
+    let with_loops = |face: &Face| (face.clone(), Vec::from_iter(face.loops().iter().cloned()));
+    check_made(&Vec::from_iter(faces.iter().filter(|face| is_new(face)).map(with_loops)))?;
     let parts = solids(shells(faces)?)?;
     let (proven, alone) = (matches!(basis, Basis::Prism), parts.len() == 1);
     let searched = proven || matches!(basis, Basis::Surveyed(_));
@@ -116,7 +125,7 @@ pub(crate) fn admit_cells(groups: Vec<Vec<Boundary>>, inputs: &[Shape]) -> Resul
         let mut closed: Vec<Shell> = Vec::new();
         for boundary in group {
             let made: &[(Face, Vec<Loop>)] = boundary.made();
-            first_error(map_all(made, 24, |(face, fresh)| face::check_loops(face, fresh)))?;
+            check_made(made)?;
             for sewing in boundary.shells() {
                 match sewing {
                     Sewing::Kept(shell) => closed.push(shell.clone()),
@@ -137,7 +146,7 @@ pub(crate) fn admit_cells(groups: Vec<Vec<Boundary>>, inputs: &[Shape]) -> Resul
 
 /// What breaks the rules of faces and shells: at most one finding for each face and each solid.
 fn faults(shape: &Shape) -> Vec<Error> {
-    let faces = map_all(shape.faces(), 16, |face| check_face(face).err()).into_iter().enumerate();
+    let faces = map_by_effort(shape.faces(), Face::effort, |face| check_face(face).err()).into_iter().enumerate();
     let mut findings: Vec<Error> =
         faces.filter_map(|(i, error)| Some(Error { faces: [(0, i)].into(), ..error? })).collect();
     let loose = shape.edges().iter().zip(&shape.index().faces_at).filter(|(_, faces)| faces.is_empty());

@@ -112,7 +112,7 @@ impl Skin {
             (skin.triangles.len() > STAND_IN[0]).then(|| skin.coarsened(STAND_IN[1]))?
         });
         let (rough, other) = (stand_ins[0].as_ref().unwrap_or(self), stand_ins[1].as_ref().unwrap_or(moving));
-        let (samples, own) = (moving.scatter(JUDGES.max(how.samples)), self.scatter(2000));
+        let (samples, own) = (moving.scatter(JUDGES.max(how.samples)), rough.scatter(2000));
         let points = Vec::from_iter(samples.iter().map(|sample| sample.point));
         let frames = [
             [other.moments().frame, rough.moments().frame],

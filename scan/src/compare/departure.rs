@@ -77,8 +77,11 @@ impl Skin {
     pub fn farthest_of(&self, from: &Self, known: &[Departure], count: usize) -> (Vec3, f64) {
         let of_triangle = |&triangle: &u32| {
             let corners = from.corners(triangle);
-            let between =
-                triangle::sides(corners).map(|[a, b]| (a + b) / 2.0).into_iter().chain([from.middle(triangle)]);
+            // A sliver is widest, and may reach farthest past the border of its face, opposite its blunt corner.
+            let [a, b, c] = corners;
+            let feet = [[a, b, c], [b, c, a], [c, a, b]].into_iter().filter(|[a, b, c]| (b - a).dot(c - a) < 0.0);
+            let middles = triangle::sides(corners).map(|[a, b]| (a + b) / 2.0).into_iter();
+            let between = middles.chain([from.middle(triangle)]).chain(feet.map(|[a, b, c]| nearest_on_chord(a, b, c)));
             let normal = from.normal(triangle);
             let exact = corners.map(|point| Sample { point, normal, triangle });
             let samples = exact.into_iter().chain(between.map(|point| from.sample(triangle, point)));

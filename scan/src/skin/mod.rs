@@ -125,10 +125,12 @@ impl Skin {
         self.bounds.diagonal()
     }
 
+    #[inline]
     pub fn point(&self, vertex: u32) -> Vec3 {
         self.points[vertex as usize]
     }
 
+    #[inline]
     pub fn vertices(&self, triangle: u32) -> [u32; 3] {
         self.triangles[triangle as usize]
     }
@@ -138,16 +140,19 @@ impl Skin {
         [k, (k + 1) % 3].map(|k| self.vertices(triangle)[k])
     }
 
+    #[inline]
     pub fn corners(&self, triangle: u32) -> Triangle {
         let [a, b, c] = self.vertices(triangle);
         [self.point(a), self.point(b), self.point(c)]
     }
 
+    #[inline]
     pub fn middle(&self, triangle: u32) -> Vec3 {
         let [a, b, c] = self.corners(triangle);
         (a + b + c) / 3.0
     }
 
+    #[inline]
     pub fn area(&self, triangle: u32) -> f64 {
         triangle::normal(self.corners(triangle)).magnitude()
     }
@@ -162,6 +167,7 @@ impl Skin {
         2.0 * self.area(triangle) / sides.into_iter().fold(tolerance::NOT_ZERO, f64::max).sqrt()
     }
 
+    #[inline]
     pub fn normal(&self, triangle: u32) -> Vec3 {
         unit(triangle::normal(self.corners(triangle)))
     }

@@ -21,6 +21,7 @@ impl Foot {
     }
 }
 
+#[inline]
 fn gap(bounds: &Bounds, point: Vec3) -> f64 {
     let (below, above) = (bounds.min - point, point - bounds.max);
     below.zip(above, |a, b| greater(greater(a, b), 0.0)).magnitude()

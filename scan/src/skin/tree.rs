@@ -6,7 +6,7 @@ use kernel_adapter::numeric::*;
 use rayon::prelude::*;
 use std::ops::Range;
 
-const LEAF: usize = 6;
+const LEAF: usize = 8;
 
 pub struct Node {
     pub bounds: Bounds,
@@ -40,15 +40,17 @@ impl Tree {
             let cell = (skin.middle(triangle) - skin.bounds.min) * scale;
             spaced(cell.x as u64) << 2 | spaced(cell.y as u64) << 1 | spaced(cell.z as u64)
         };
-        let mut coded: Vec<(u64, u32)> =
-            skin.all().into_par_iter().map(|triangle| (code(triangle), triangle)).collect();
-        coded.par_sort_unstable();
-        let mut tree =
-            Self { order: coded.iter().map(|each| each.1).collect(), nodes: Vec::with_capacity(coded.len() / 2) };
+        // A triangle's number takes the place of the last bits of its code: plain integers sort fastest.
+        let shift = skin.triangles.len().next_power_of_two().ilog2();
+        let mut coded: Vec<u64> =
+            skin.all().into_par_iter().map(|triangle| code(triangle) >> shift << shift | u64::from(triangle)).collect();
+        coded.sort_unstable();
+        let order = coded.iter().map(|each| (each & ((1 << shift) - 1)) as u32).collect();
+        let mut tree = Self { order, nodes: Vec::with_capacity(coded.len() / 2) };
         tree.split(&coded, 0);
         let Self { order, nodes } = &mut tree;
         nodes.par_iter_mut().filter(|node| node.second == 0).for_each(|leaf| {
-            leaf.bounds = Bounds::of(leaf.run.clone().flat_map(|at| skin.corners(order[at as usize])));
+            leaf.bounds = Bounds::around(leaf.run.clone().map(|at| Bounds::of(skin.corners(order[at as usize]))));
         });
         for at in (0..nodes.len()).rev() {
             if nodes[at].second > 0 {
@@ -58,14 +60,12 @@ impl Tree {
         tree
     }
 
-    fn split(&mut self, coded: &[(u64, u32)], start: u32) {
+    fn split(&mut self, coded: &[u64], start: u32) {
         let own = self.nodes.len();
         self.nodes.push(Node { bounds: Bounds::EMPTY, run: start..start + coded.len() as u32, second: 0 });
         if coded.len() > LEAF {
-            let cut = match (coded[0].0 ^ coded[coded.len() - 1].0).checked_ilog2() {
-                Some(bit) => coded.partition_point(|each| each.0 >> bit & 1 == 0),
-                None => coded.len() / 2,
-            };
+            let bit = (coded[0] ^ coded[coded.len() - 1]).ilog2();
+            let cut = coded.partition_point(|each| each >> bit & 1 == 0);
             self.split(&coded[..cut], start);
             self.nodes[own].second = self.nodes.len() as u32;
             self.split(&coded[cut..], start + cut as u32);
@@ -75,8 +75,8 @@ impl Tree {
     /// Visits the triangles in boxes whose `rank` is within a limit, the lowest first as far as that is cheap. Each visit
     /// gives the limit from then on.
     pub fn search(&self, mut limit: f64, rank: impl Fn(&Bounds) -> f64, mut visit: impl FnMut(u32) -> f64) {
-        // A split uses up a bit of the code or halves the run, so no path is longer than this.
-        let (mut waiting, mut count) = ([(0.0, 0u32); 63 + 32], 1);
+        // A split uses up a bit of the code, so no path is longer than this.
+        let (mut waiting, mut count) = ([(0.0, 0u32); 66], 1);
         while count > 0 {
             count -= 1;
             let (own, at) = waiting[count];

@@ -15,6 +15,7 @@ pub const FLAT: f64 = 0.8;
 const UNEVEN: f64 = 4.0;
 /// Samples are this share inside the rectangle, since a derivative may jump at a knot on its side.
 const INSET: f64 = 1e-7;
+const SHARES: [f64; 3] = [INSET, 0.5, 1.0 - INSET];
 /// A cubic that is zero at three even steps is at most 0.096 of its slope at the ends. The rest is for higher terms.
 const SLACK_PER_SLOPE: f64 = 0.25;
 
@@ -57,7 +58,8 @@ impl<const N: usize> Hull<N> {
 
     fn extent(&self, direction: Vec3) -> Range {
         let heights = self.points.iter().map(|point| point.dot(direction));
-        let [low, high] = heights.fold([f64::MAX, f64::MIN], |[low, high], height| [low.min(height), high.max(height)]);
+        let [low, high] =
+            heights.fold([f64::MAX, f64::MIN], |[low, high], height| [lesser(low, height), greater(high, height)]);
         [low - self.slack, high + self.slack]
     }
 
@@ -73,7 +75,7 @@ impl<const N: usize> Hull<N> {
 impl Hull<3> {
     /// Round a nearly straight stretch of a curve.
     pub fn of_arc(curve: &Curve, range: Range) -> Self {
-        let [a, b, c] = [INSET, 0.5, 1.0 - INSET].map(|share| curve.at(lerp(range, share)));
+        let [a, b, c] = SHARES.map(|share| curve.at(lerp(range, share)));
         let slopes = [a.1, c.1].map(|slope| slope * (range[1] - range[0]));
         let slack = stray([a.0, b.0, c.0], slopes) + INSET * slopes[0].magnitude();
         Self { points: [a.0, b.0 * 2.0 - (a.0 + c.0) / 2.0, c.0], slack }
@@ -125,13 +127,14 @@ pub fn turn(directions: &[Vec3; 9], axis: usize) -> f64 {
 }
 
 fn sample_place(rect: &Rect, sample: usize) -> Vec2 {
-    const SHARES: [f64; 3] = [INSET, 0.5, 1.0 - INSET];
     rect.at(SHARES[sample / 3], SHARES[sample % 3])
 }
 
 impl Patch {
     pub fn new(surface: &Surface, rect: Rect) -> Self {
-        let samples: [[Vec3; 3]; 9] = std::array::from_fn(|i| surface.at(sample_place(&rect, i)));
+        let ([us, vs], mut samples) =
+            (rect.0.map(|range| SHARES.map(|share| lerp(range, share))), [[Vec3::zero(); 3]; 9]);
+        surface.lattice(&us, &vs, &mut |i, j, at| samples[3 * i + j] = at);
         let points = samples.map(|sample| sample[0]);
         let slopes = [0, 1].map(|axis| samples.map(|sample| sample[1 + axis] * rect.width(axis)));
         let size = slopes.iter().flatten().map(|slope| slope.magnitude2()).fold(0.0, f64::max).sqrt();

@@ -18,7 +18,7 @@ const MOST_FACES: usize = 6;
 impl<'a> Links<'a> {
     fn probes(&self, faces: &[(usize, Vec2)]) -> Vec<Probe<'a>> {
         let carriers = faces.iter().map(|&(face, uv)| (&self.carriers[face], uv));
-        carriers.map(|(carrier, uv)| Probe { surface: &carrier.surface, last: Some(carrier.image.at(uv)) }).collect()
+        carriers.map(|(carrier, uv)| Probe::near(&carrier.surface, Some(carrier.image.at(uv)))).collect()
     }
 
     /// The point that is nearest some moved faces, and how far it is from the farthest.

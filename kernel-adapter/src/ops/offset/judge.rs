@@ -64,8 +64,7 @@ impl Link<'_> {
     /// Whether a point is beyond one of its moved faces, seen from where that came.
     fn is_past(&self, side: usize, point: Vec3, rise: f64, slack: f64) -> bool {
         let (flank, t) = (&self.track.flanks[side], self.track.guide.nearest(point));
-        let mut probe =
-            Probe { surface: &flank.carrier.surface, last: Some(flank.carrier.image.at(flank.pcurve.at(t).0)) };
+        let mut probe = Probe::near(&flank.carrier.surface, Some(flank.carrier.image.at(flank.pcurve.at(t).0)));
         flank.carrier.alive
             && probe.signed_distance(point).height * sign(!flank.carrier.face.is_reversed()) * rise.signum() > slack
     }

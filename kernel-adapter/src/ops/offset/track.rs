@@ -166,7 +166,7 @@ impl Track<'_> {
     fn probes(&self, t: f64) -> [Probe<'_>; 2] {
         [0, 1].map(|i| {
             let Flank { carrier, .. } = self.flanks[i];
-            Probe { surface: &carrier.surface, last: Some(carrier.image.at(self.straight_on(&self.flanks[i], t))) }
+            Probe::near(&carrier.surface, Some(carrier.image.at(self.straight_on(&self.flanks[i], t))))
         })
     }
 
