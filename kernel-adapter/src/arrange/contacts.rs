@@ -52,10 +52,20 @@ impl Overlay<'_> {
         Some(rails.flat_map(|rail| self.segment_hits(segment, rail, under)).collect())
     }
 
+    /// Whether the ball round a segment is clear of an analytic face's surface. The box of a round face holds much that is.
+    fn is_clear_of(&self, segment: usize, face: usize) -> bool {
+        let (own, active) = (self.segment_box(segment), &self.faces[face]);
+        let height = active.face.surface().signed_distance(own.center()).distance;
+        height > own.diagonal() / 2.0 + 2.0 * fuzz(active.face.bounding_box().center())
+    }
+
     /// Whether a segment lies on a face's surface, and where it meets the face.
     fn hits(&self, segment: usize, face: usize) -> (bool, Vec<Hit>) {
         let (path, active) = (&self.graph.segments[segment].path, &self.faces[face]);
         let (surface, bounding_box) = (active.face.surface(), active.face.bounding_box());
+        if surface.is_analytic() && !self.is_declared(segment, face) && self.is_clear_of(segment, face) {
+            return (false, Vec::new());
+        }
         let known_to = if surface.is_analytic() { 0.0 } else { active.tolerance };
         let tolerance = self.graph.segments[segment].tolerance + fuzz(bounding_box.center()).max(known_to);
         let (coincidence, mut hits) = (
@@ -129,7 +139,8 @@ impl Overlay<'_> {
             true => Vec::new(),
             false => self.face_index.overlapping(&self.segment_box(segment)),
         };
-        let (near, mut jobs) = (Vec::from_iter((0..self.segment_info.len()).map(near)), Vec::new());
+        let segments = Vec::from_iter(0..self.segment_info.len());
+        let (near, mut jobs) = (map_all(&segments, 512, |&segment| near(segment)), Vec::new());
         for (segment, faces) in near.iter().enumerate() {
             let own = &self.segment_info[segment].faces;
             let may_meet = |face: &&usize| !own.contains(face) && own.iter().any(|&from| self.may_meet(from, **face));
@@ -137,8 +148,8 @@ impl Overlay<'_> {
         }
         let freeform = self.faces.iter().any(|active| !active.face.surface().is_analytic());
         let found = map_all(&jobs, if freeform { 4 } else { 256 }, |&(segment, face)| {
-            let by_touch =
-                (!self.is_declared(segment, face)).then(|| self.hits_by_touch(segment, face, &near[segment]));
+            let by_touch = (!self.known.touching.is_empty() && !self.is_declared(segment, face))
+                .then(|| self.hits_by_touch(segment, face, &near[segment]));
             by_touch.flatten().map_or_else(|| self.hits(segment, face), |hits| (false, hits))
         });
         let mut all = Vec::new();

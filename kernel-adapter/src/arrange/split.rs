@@ -20,10 +20,11 @@ pub struct Region {
 
 impl Overlay<'_> {
     /// The segments with the same loop on both sides. They divide nothing: another operand only touches the face there.
-    fn idle_segments(&self, active: &Active, half_edges: &[HalfEdge]) -> Result<FxHashSet<usize>> {
+    fn idle_segments(&self, active: &Active, loops: &[Vec<HalfEdge>]) -> Result<FxHashSet<usize>> {
         let mut idle = FxHashSet::default();
-        for found in loops(&self.graph, &active.proto.surface, half_edges)? {
-            let mut seen = FxHashSet::default();
+        let mut seen = FxHashSet::default();
+        for found in loops {
+            seen.clear();
             idle.extend(found.iter().map(|half| half.segment).filter(|&segment| !seen.insert(segment)));
         }
         idle.retain(|segment| active.imprints.binary_search_by_key(segment, |imprint| imprint.0).is_ok());
@@ -60,13 +61,14 @@ impl Overlay<'_> {
             return Ok(vec![proto]);
         }
         proto.half_edges.extend(active.imprints.iter().flat_map(|imprint| HalfEdge::both(imprint.0)));
-        let idle = self.idle_segments(active, &proto.half_edges)?;
+        let walked = loops(&self.graph, &proto.surface, &proto.half_edges)?;
+        let idle = self.idle_segments(active, &walked)?;
         proto.half_edges.retain(|half| !idle.contains(&half.segment));
         if idle.len() == active.imprints.len() {
             return Ok(vec![proto]);
         }
         proto.aim_poles(&self.graph);
-        let rings = proto.rings(&self.graph)?;
+        let rings = if idle.is_empty() { proto.rings_of(&self.graph, &walked) } else { proto.rings(&self.graph) }?;
         let groups = regions(&self.graph, &proto.surface, &rings)?;
         let mut parts: Vec<ProtoFace> = groups.iter().map(|group| proto.part(&rings, group)).collect();
         if proto.base.is_some() {

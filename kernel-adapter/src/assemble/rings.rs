@@ -219,7 +219,11 @@ impl ProtoFace {
 
     /// Its border as rings.
     pub fn rings(&mut self, graph: &Graph) -> Result<Vec<Ring>> {
-        let loops = walk::loops(graph, &self.surface, &self.half_edges)?;
+        self.rings_of(graph, &walk::loops(graph, &self.surface, &self.half_edges)?)
+    }
+
+    /// The same, given the loops of its half-edges.
+    pub fn rings_of(&mut self, graph: &Graph, loops: &[Vec<HalfEdge>]) -> Result<Vec<Ring>> {
         // Those that may have to be fitted are most of the work, and are found side by side.
         let is_dear = |id: &usize| {
             !self.surface.is_plane()

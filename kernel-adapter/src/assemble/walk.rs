@@ -5,7 +5,7 @@
 //! farther out.
 
 use super::{Graph, HalfEdge};
-use crate::geometry::{Path, Surface};
+use crate::geometry::{Curve, Path, Surface};
 use crate::numeric::error::{Error, Result};
 use crate::numeric::roots::root;
 use crate::numeric::*;
@@ -42,7 +42,16 @@ fn view(surface: &Surface, point: Vec3, reach: f64) -> Vec3 {
 
 /// The way from one end of a path to its first point that is `distance` from there.
 fn offshoot(path: &Path, at_end: bool, distance: f64) -> Vec3 {
-    let (nodes, start) = (path.nodes(), path.ends()[usize::from(at_end)]);
+    let (start, [from, to]) = (path.ends()[usize::from(at_end)], path.range());
+    let length = match path.curve() {
+        Curve::Line { direction, .. } => distance / direction.magnitude(),
+        Curve::Circle { radius, .. } => 2.0 * (distance / (2.0 * radius.abs())).asin(),
+        _ => f64::INFINITY,
+    };
+    if length < to - from {
+        return path.curve().point(if at_end { to - length } else { from + length }) - start;
+    }
+    let nodes = path.nodes();
     let node = |i: usize| nodes[if at_end { nodes.len() - 1 - i } else { i }];
     let beyond = |point: Vec3| point.distance(start) - distance;
     let Some(i) = (1..nodes.len()).find(|&i| beyond(node(i).1) >= 0.0) else { return path.along(0.5).0 - start };

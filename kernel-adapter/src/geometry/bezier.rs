@@ -46,14 +46,20 @@ impl Pieces {
         Self { joints, points, binomials }
     }
 
-    /// The weighted point at `t`, and its derivative. Beyond the ends the last pieces carry on.
+    /// The control points of the piece that has `t`, the share of it at which that is, and its width. Beyond the ends the
+    /// last pieces carry on.
+    #[inline]
+    pub fn piece(&self, t: f64) -> (&[Vec4], f64, f64) {
+        let (piece, order) =
+            (self.joints[1..self.joints.len() - 1].partition_point(|&joint| joint <= t), self.binomials.len() + 1);
+        let width = self.joints[piece + 1] - self.joints[piece];
+        (&self.points[piece * order..][..order], (t - self.joints[piece]) / width, width)
+    }
+
+    /// The weighted point at `t`, and its derivative.
     #[inline]
     pub fn at(&self, t: f64) -> (Vec4, Vec4) {
-        let degree = self.binomials.len();
-        let piece = self.joints[1..self.joints.len() - 1].partition_point(|&joint| joint <= t);
-        let (points, width) =
-            (&self.points[piece * (degree + 1)..][..=degree], self.joints[piece + 1] - self.joints[piece]);
-        let share = (t - self.joints[piece]) / width;
+        let (degree, (points, share, width)) = (self.binomials.len(), self.piece(t));
         // The last two points of de Casteljau's triangle, each by Horner's rule.
         let (mut before, mut after, mut power, rest) = (points[0], points[1], 1.0, 1.0 - share);
         for (pair, binomial) in points.windows(2).zip(&self.binomials).skip(1) {

@@ -175,8 +175,13 @@ impl Curve {
         let t = (a.0 + b.0) / 2.0;
         let middle = (t, self.at(t));
         // Chords are compared with the tangent in the middle only: at a knot the tangent may jump.
-        let bend = [middle.1.0 - a.1.0, b.1.0 - middle.1.0].map(|chord| angle_between(chord, middle.1.1));
-        if depth > 0 && 2.0 * (bend[0] + bend[1]) > turn && a.1.0.distance(middle.1.0) > LINEAR {
+        let (chords, tangent) = ([middle.1.0 - a.1.0, b.1.0 - middle.1.0], middle.1.1);
+        let is_slight = |chord: &Vec3| 4.0 * chord.cross(tangent).magnitude() < turn * chord.dot(tangent);
+        let is_bent = || {
+            !chords.iter().all(is_slight)
+                && 2.0 * (angle_between(chords[0], tangent) + angle_between(chords[1], tangent)) > turn
+        };
+        if depth > 0 && is_bent() && a.1.0.distance(middle.1.0) > LINEAR {
             self.refine(a, middle, turn, depth - 1, out);
             self.refine(middle, b, turn, depth - 1, out);
         } else {
@@ -210,16 +215,32 @@ impl Curve {
                 }
             }
             _ => {
-                // Just beside the samples, because at a knot a slope may jump, or vanish by symmetry.
-                let samples = self.samples(range, 0.4);
-                let inner = samples
-                    .windows(2)
-                    .flat_map(|pair| [BESIDE, 0.5, 1.0 - BESIDE].map(|s| lerp([pair[0].0, pair[1].0], s)));
                 let mut last = (range[0], self.at(range[0]));
-                for next in inner.chain([range[1]]).map(|t| (t, self.at(t))) {
-                    (0..axes).for_each(|axis| self.turns_between(last, next, axis, 5, &mut found));
+                let mut go_to = |t: f64, depth: u8| {
+                    let next = (t, self.at(t));
+                    (0..axes).for_each(|axis| self.turns_between(last, next, axis, depth, &mut found));
                     last = next;
+                };
+                let trend = |piece: &[f64]| {
+                    if let Self::Spline(spline) = self { spline.trend((piece[0] + piece[1]) / 2.0, axes) } else { None }
+                };
+                let pieces =
+                    Vec::from_iter(self.breaks(range).windows(2).map(|piece| ([piece[0], piece[1]], trend(piece))));
+                // Just beside the samples, because at a knot a slope may jump, or vanish by symmetry.
+                for run in pieces.chunk_by(|a, b| a.1 == b.1) {
+                    let (first, last) = (run[0].0, run[run.len() - 1].0);
+                    if run[0].1.is_some() {
+                        go_to(lerp(first, BESIDE), 5);
+                        go_to(lerp(last, 1.0 - BESIDE), 0);
+                    } else {
+                        for pair in self.samples([first[0], last[1]], 0.4).windows(2) {
+                            [BESIDE, 0.5, 1.0 - BESIDE]
+                                .into_iter()
+                                .for_each(|s| go_to(lerp([pair[0].0, pair[1].0], s), 5));
+                        }
+                    }
                 }
+                go_to(range[1], 5);
             }
         }
         let slack = AT_END * (range[1] - range[0]);

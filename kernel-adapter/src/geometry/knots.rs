@@ -120,6 +120,7 @@ impl Knots {
     }
 
     /// `t` moved into the domain by whole periods, if there are any.
+    #[inline]
     pub(super) fn wrapped(&self, t: f64) -> f64 {
         match self.periodic.then(|| self.domain()) {
             Some([from, to]) if !(from..=to).contains(&t) => from + (t - from).rem_euclid(to - from),

@@ -27,6 +27,7 @@ pub struct Path(Arc<Inner>);
 struct Inner {
     curve: Curve,
     range: Range,
+    ends: OnceLock<[Vec3; 2]>,
     bounds: OnceLock<Bounds>,
     nodes: OnceLock<Vec<(f64, Vec3)>>,
     /// Of a long path: a box round each stretch between nodes.
@@ -38,6 +39,7 @@ impl Path {
         Self(Arc::new(Inner {
             curve,
             range,
+            ends: OnceLock::new(),
             bounds: OnceLock::new(),
             nodes: OnceLock::new(),
             stretches: OnceLock::new(),
@@ -68,7 +70,12 @@ impl Path {
     }
 
     pub fn ends(&self) -> [Vec3; 2] {
-        self.range().map(|t| self.curve().point(t))
+        *self.0.ends.get_or_init(|| self.range().map(|t| self.curve().point(t)))
+    }
+
+    /// Whether one is a copy of the other.
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
     }
 
     /// The least box that holds it.
@@ -81,7 +88,7 @@ impl Path {
                 return Bounds { min: frame.origin - half, max: frame.origin + half };
             }
             let extremes = self.curve().turning_points(self.range(), 3);
-            Bounds::of(extremes.into_iter().chain(self.range()).map(|t| self.curve().point(t)))
+            Bounds::of(extremes.into_iter().map(|t| self.curve().point(t)).chain(self.ends()))
         })
     }
 

@@ -11,7 +11,7 @@ use super::fit::fit;
 use super::{Curve, Form, Path, Probe, Surface};
 use crate::numeric::quadrature::gauss;
 use crate::numeric::roots::root;
-use crate::numeric::tolerance::{FIT, FREEFORM_FIT, LINEAR, noise};
+use crate::numeric::tolerance::{FIT, FREEFORM_FIT, LAST_BITS, LINEAR, noise};
 use crate::numeric::*;
 use smallvec::SmallVec;
 use std::cell::Cell;
@@ -31,13 +31,22 @@ struct Inner {
     curve: Curve,
     nodes: SmallVec<[(f64, Vec2); 2]>,
     bulge: OnceLock<f64>,
+    gap: OnceLock<Arc<Gap>>,
+}
+
+/// What [`Pcurve::gap`] found for a surface and a path. An edge's tolerance is set by it, and the gate asks again.
+#[derive(Debug)]
+struct Gap {
+    surface: Surface,
+    path: Path,
+    widest: (f64, Vec3),
 }
 
 impl Pcurve {
     pub fn new(curve: Curve, range: Range) -> Self {
         let parameters = [range[0]].into_iter().chain(curve.turning_points(range, 2)).chain([range[1]]);
         let nodes = parameters.map(|t| (t, curve.point(t).truncate())).collect();
-        Self(Arc::new(Inner { curve, nodes, bulge: OnceLock::new() }))
+        Self(Arc::new(Inner { curve, nodes, bulge: OnceLock::new(), gap: OnceLock::new() }))
     }
 
     /// The straight pcurve that goes from `start` to `end` over `range`.
@@ -146,7 +155,9 @@ impl Pcurve {
         }
         let curve = self.curve().transformed(&Transform::shift(by.extend(0.0)));
         let nodes = self.nodes().iter().map(|&(t, uv)| (t, uv + by)).collect();
-        Self(Arc::new(Inner { curve, nodes, bulge: self.0.bulge.clone() }))
+        let is_same_place = |gap: &&Arc<Gap>| gap.surface.nearest_turn(by, Vec2::zero()).magnitude() < LAST_BITS;
+        let gap = self.0.gap.get().filter(is_same_place).cloned().map_or_else(OnceLock::new, OnceLock::from);
+        Self(Arc::new(Inner { curve, nodes, bulge: self.0.bulge.clone(), gap }))
     }
 
     /// The area between it and its chord: positive if it passes to the right of that.
@@ -170,7 +181,20 @@ impl Pcurve {
 
     /// The parameter between two neighbouring nodes at which coordinate `axis` is `value`.
     pub fn solve(&self, a: (f64, Vec2), b: (f64, Vec2), axis: usize, value: f64) -> f64 {
-        root(|t| self.at(t).0[axis] - value, (a.0, a.1[axis] - value), (b.0, b.1[axis] - value))
+        let (from, to) = (a.1[axis] - value, b.1[axis] - value);
+        match self.curve() {
+            Curve::Line { .. } if from * to < 0.0 => a.0 + (b.0 - a.0) * (from / (from - to)),
+            Curve::Circle { frame, radius: major @ minor } | Curve::Ellipse { frame, major, minor }
+                if from * to < 0.0 =>
+            {
+                // The coordinate is x cos t + y sin t from the centre's.
+                let (x, y, off) = (major * frame.x[axis], minor * frame.y[axis], value - frame.origin[axis]);
+                let across = (x * x + y * y - off * off).max(0.0).sqrt() * sign((to < from) == (a.0 < b.0));
+                let angle = (y * off + x * across).atan2(x * off - y * across);
+                nearest_turn(angle, (a.0 + b.0) / 2.0, TAU).clamp(a.0.min(b.0), a.0.max(b.0))
+            }
+            _ => root(|t| self.at(t).0[axis] - value, (a.0, from), (b.0, to)),
+        }
     }
 
     /// Its ends, and the parameters at which it is not smooth or crosses a break of the surface.
@@ -189,10 +213,21 @@ impl Pcurve {
 
     /// The widest distance found between `path` and this pcurve's image on `surface`, and where.
     pub fn gap(&self, surface: &Surface, path: &Path) -> (f64, Vec3) {
+        if let Some(known) = self.0.gap.get().filter(|known| known.path.is(path) && known.surface == *surface) {
+            return known.widest;
+        }
+        let widest = self.measure_gap(surface, path);
+        if !(surface.is_analytic() && path.curve().is_analytic() && self.curve().is_analytic()) {
+            _ = self.0.gap.set(Arc::new(Gap { surface: surface.clone(), path: path.clone(), widest }));
+        }
+        widest
+    }
+
+    fn measure_gap(&self, surface: &Surface, path: &Path) -> (f64, Vec3) {
         let widest = Cell::new((0.0, Vec3::zero()));
         let look = |t: f64| {
             let point = path.curve().point(t);
-            let gap = point.distance(surface.point(self.at(t).0));
+            let gap = point.distance(surface.point(self.curve().point(t).truncate()));
             if gap > widest.get().0 || gap.is_nan() {
                 widest.set((gap, point));
             }

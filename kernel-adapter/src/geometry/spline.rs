@@ -117,10 +117,34 @@ impl Spline {
         (&self.knots, &self.points, self.bezier)
     }
 
+    #[inline]
+    fn pieces(&self) -> &Pieces {
+        self.pieces.get_or_init(|| Pieces::new(&self.knots, &self.points))
+    }
+
+    /// Whether each coordinate rises (1), falls (-1) or stays (0) all along the piece that has `t`, if its control points show that.
+    pub(super) fn trend(&self, t: f64, axes: usize) -> Option<[i8; 3]> {
+        let points = SmallVec::<[Vec3; 8]>::from_iter(
+            self.pieces().piece(self.knots.wrapped(t)).0.iter().map(|p| p.truncate() / p.w),
+        );
+        let (least, mut trend) = (tolerance::LAST_BITS * points[0].distance(points[points.len() - 1]), [0; 3]);
+        for axis in 0..axes {
+            let all = |test: &dyn Fn(f64) -> bool| points.windows(2).all(|pair| test(pair[1][axis] - pair[0][axis]));
+            trend[axis] = [
+                (1, all(&|step| step > least)),
+                (-1, all(&|step| step < -least)),
+                (0, all(&|step| step.abs() <= least)),
+            ]
+            .into_iter()
+            .find(|found| found.1)?
+            .0;
+        }
+        Some(trend)
+    }
+
     /// The point at `t` and the derivative there.
     pub fn at(&self, t: f64) -> (Vec3, Vec3) {
-        let (value, slope) =
-            self.pieces.get_or_init(|| Pieces::new(&self.knots, &self.points)).at(self.knots.wrapped(t));
+        let (value, slope) = self.pieces().at(self.knots.wrapped(t));
         let point = value.truncate() / value.w;
         (point, quotient_rule(point, value.w, slope))
     }

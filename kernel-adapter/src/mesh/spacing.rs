@@ -12,13 +12,9 @@ const SPARE_STEP: f64 = 1e-6;
 /// No edge or parameter direction gets more steps, so that a hopeless request is refused before it is stored.
 const MOST_STEPS: usize = 1 << 15;
 
-/// Divisions along a curve, given as its point and derivative, between which it keeps to the quality.
-fn divisions(
-    breaks: &[f64],
-    quality: &MeshQuality,
-    curves: usize,
-    at: impl Fn(usize, f64) -> (Vec3, Vec3),
-) -> Vec<f64> {
+/// Divisions along some curves, between which all keep to the quality. `sample` gives one after the other as its points and
+/// derivatives at some parameters.
+fn divisions(breaks: &[f64], quality: &MeshQuality, sample: impl Fn(&[f64]) -> Vec<(Vec3, Vec3)>) -> Vec<f64> {
     // Each stretch needs some number of steps, not always a whole one; the steps are spread evenly over that count.
     let count = 16usize.div_ceil(breaks.len() - 1).max(2);
     let fine: Vec<f64> = [breaks[0]]
@@ -26,8 +22,7 @@ fn divisions(
         .chain(breaks.windows(2).flat_map(|pair| steps([pair[0], pair[1]], count).skip(1)))
         .collect();
     let mut needs = vec![0.0f64; fine.len()];
-    for curve in 0..curves {
-        let samples: Vec<(Vec3, Vec3)> = fine.iter().map(|&t| at(curve, t)).collect();
+    for samples in sample(&fine).chunks(fine.len()) {
         for (need, pair) in needs[1..].iter_mut().zip(samples.windows(2)) {
             let chord = pair[1].0 - pair[0].0;
             let turn = if chord.magnitude() > NEAR {
@@ -53,7 +48,7 @@ pub fn sample_edge(edge: &Edge, quality: &MeshQuality) -> Vec<f64> {
     if curve.is_line() {
         return range.to_vec();
     }
-    match divisions(&curve.breaks(range), quality, 1, |_, t| curve.at(t)) {
+    match divisions(&curve.breaks(range), quality, |fine| fine.iter().map(|&t| curve.at(t)).collect()) {
         // Two single chords between the same vertices would leave a face between them no area.
         few if few.len() < 3 => steps(range, 2).collect(),
         enough => enough,
@@ -70,10 +65,15 @@ pub fn spacing(face: &Face, quality: &MeshQuality) -> [Vec<f64>; 2] {
         if surface.is_plane() || (axis == 1 && surface.is_ruled()) {
             return rect.0[axis].to_vec();
         }
-        divisions(&surface.breaks(axis, rect.0[axis]), &quality, 5, |curve, t| {
-            let other = lerp(rect.0[1 - axis], curve as f64 / 4.0);
-            let at = surface.at(if axis == 0 { Vec2::new(t, other) } else { Vec2::new(other, t) });
-            (at[0], at[1 + axis])
+        // A round surface is alike all round its axis.
+        let count = if surface.is_analytic() && axis == 1 { 1 } else { 5 };
+        let others = Vec::from_iter(steps(rect.0[1 - axis], 4).take(count));
+        divisions(&surface.breaks(axis, rect.0[axis]), &quality, |fine| {
+            let (mut samples, lines) = (vec![(Vec3::zero(), Vec3::zero()); count * fine.len()], [fine, &others]);
+            surface.lattice(lines[axis], lines[1 - axis], &mut |i, j, at| {
+                samples[[i, j][1 - axis] * fine.len() + [i, j][axis]] = (at[0], at[1 + axis])
+            });
+            samples
         })
     });
     if let Surface::Freeform(_) = surface {
@@ -108,10 +108,14 @@ pub fn in_cells(lines: &[f64], value: f64) -> f64 {
 
 /// Adds divisions to an edge so that no chord spans much more than a cell of a face.
 pub fn refine_edge(coedge: &Coedge, lines: &[Vec<f64>; 2], divisions: &mut Vec<f64>) {
-    let cells = |t: f64| [0, 1].map(|axis| in_cells(&lines[axis], coedge.pcurve.at(t).0[axis]));
-    let mut refined = vec![divisions[0]];
+    let cells = |t: f64| {
+        let uv = coedge.pcurve.at(t).0;
+        [0, 1].map(|axis| in_cells(&lines[axis], uv[axis]))
+    };
+    let (mut refined, mut last) = (vec![divisions[0]], cells(divisions[0]));
     for pair in divisions.windows(2) {
-        let (from, to) = (cells(pair[0]), cells(pair[1]));
+        let (from, to) = (last, cells(pair[1]));
+        last = to;
         let spanned = (from[0] - to[0]).abs().max((from[1] - to[1]).abs());
         refined.extend(steps([pair[0], pair[1]], ((spanned - 0.25).ceil() as usize).clamp(1, MOST_STEPS)).skip(1));
     }

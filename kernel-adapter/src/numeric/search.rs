@@ -54,6 +54,20 @@ impl Tree {
         }
     }
 
+    fn along(&self, node: usize, entries: &[(Bounds, usize)], ray: &mut Ray, visit: &mut dyn FnMut(usize) -> f64) {
+        if entries.len() <= LEAF {
+            return entries.iter().for_each(|&entry| ray.offer(entry, visit));
+        }
+        let (first, second) = entries.split_at(entries.len() / 2);
+        let half = |node: usize, entries| (ray.entry(&self.nodes[node]).unwrap_or(f64::INFINITY), node, entries);
+        let (a, b) = (half(2 * node + 1, first), half(2 * node + 2, second));
+        for (entry, node, entries) in if a.0 <= b.0 { [a, b] } else { [b, a] } {
+            if entry < ray.length {
+                self.along(node, entries, ray, visit);
+            }
+        }
+    }
+
     fn nearest(&self, node: usize, entries: &[(Bounds, usize)], search: &mut Search) {
         if entries.len() <= LEAF {
             return entries.iter().for_each(|entry| search.offer(&entry.0, entry.1));
@@ -65,6 +79,34 @@ impl Tree {
             if gap <= search.reach {
                 self.nearest(node, entries, search);
             }
+        }
+    }
+}
+
+/// A straight line from a point onward.
+struct Ray {
+    origin: Vec3,
+    /// One over each coordinate of its direction.
+    slowness: Vec3,
+    /// Boxes that it enters no sooner are passed over.
+    length: f64,
+}
+
+impl Ray {
+    /// How far along it enters a box, if it does.
+    #[inline]
+    fn entry(&self, bounds: &Bounds) -> Option<f64> {
+        let (mut from, mut to) = (0.0, self.length);
+        for i in 0..3 {
+            let [a, b] = [bounds.min[i], bounds.max[i]].map(|side| (side - self.origin[i]) * self.slowness[i]);
+            (from, to) = (greater(from, lesser(a, b)), lesser(to, greater(a, b)));
+        }
+        (from <= to && from < self.length).then_some(from)
+    }
+
+    fn offer(&mut self, (bounds, number): (Bounds, usize), visit: &mut dyn FnMut(usize) -> f64) {
+        if self.entry(&bounds).is_some() {
+            self.length = visit(number);
         }
     }
 }
@@ -159,6 +201,19 @@ impl BoxIndex {
             }
             Some((done - 1, later.pop()?))
         })
+    }
+
+    /// Visits the boxes that a ray enters, roughly in that order. Each visit gives the length beyond which none is wanted.
+    pub fn along(&self, origin: Vec3, direction: Vec3, visit: &mut dyn FnMut(usize) -> f64) {
+        let slowness = direction.map(|c| c.recip().clamp(-f64::MAX, f64::MAX));
+        let mut ray = Ray { origin, slowness, length: f64::INFINITY };
+        self.trees.iter().for_each(|tree| tree.along(0, &tree.entries, &mut ray, visit));
+        self.loose().for_each(|i| ray.offer((self.boxes[i], i), visit));
+    }
+
+    /// The box round them all.
+    pub fn bounds(&self) -> Bounds {
+        Bounds::around(self.trees.iter().map(|tree| tree.nodes[0]).chain(self.loose().map(|i| self.boxes[i])))
     }
 
     /// Up to `count` of the boxes that are within `reach` of a point. It must be 1 or more.

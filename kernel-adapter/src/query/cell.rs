@@ -18,6 +18,7 @@ pub enum Owner {
     Facet(usize),
 }
 
+#[derive(Clone)]
 pub struct Cell {
     pub corners: Triangle,
     /// How far it may be from what it stands for.

@@ -65,7 +65,7 @@ impl Gauge {
     /// How far a point is from its surface.
     pub fn distance_from(&self, point: Vec3) -> f64 {
         let (mut least, mut tried) = (f64::INFINITY, Vec::new());
-        for (cell, squared) in self.tree.nearest_neighbor_iter_with_distance_2(&point.into()) {
+        for (cell, squared) in self.tree().nearest_neighbor_iter_with_distance_2(&point.into()) {
             if squared.sqrt() >= least {
                 break;
             } else if !tried.contains(&cell.owner) {
@@ -106,11 +106,11 @@ impl Gauge {
         let is_near = |cell: &&Cell| {
             let around = cell.bounds().grown(depth);
             let around = AABB::from_corners(around.min.into(), around.max.into());
-            other.tree.locate_in_envelope_intersecting(&around).next().is_some()
+            other.tree().locate_in_envelope_intersecting(&around).next().is_some()
         };
         // A curved face can dip in between the sides of its cells. Under both surfaces, where they cross, is inside both.
         let crossed = |&[point, _]: &[Vec3; 2]| {
-            let normal = |gauge: &Self| Some(gauge.spot(gauge.tree.nearest_neighbor(&point.into())?, point).normal);
+            let normal = |gauge: &Self| Some(gauge.spot(gauge.tree().nearest_neighbor(&point.into())?, point).normal);
             let Some((a, b)) = normal(self).zip(normal(other)).filter(|(a, b)| (a + b).magnitude() > OBLIQUE) else {
                 return false;
             };
@@ -119,7 +119,7 @@ impl Gauge {
         };
         self.witnesses().into_iter().any(|point| other.buries(point, depth))
             || contacts.iter().any(crossed)
-            || Vec::from_iter(self.tree.iter().filter(is_near))
+            || Vec::from_iter(self.tree().iter().filter(is_near))
                 .chunks(512)
                 .any(|cells| map_all(cells, 32, |cell| self.cell_enters(cell, other, depth)).contains(&true))
     }

@@ -147,8 +147,8 @@ impl Gauge {
         let mut found = Distance { least: f64::INFINITY, contacts: Vec::new(), parallel: false };
         let (mut queue, mut starts) = (Queue::new(), FxHashMap::<[Owner; 2], Vec<Vec3>>::default());
         let branches = |pair: [&Node; 2]| bounds(pair[0]).gap(&bounds(pair[1]));
-        for a in self.tree.root().children() {
-            other.tree.root().children().iter().for_each(|b| queue.push(branches([a, b]), Job::Branches([a, b])));
+        for a in self.tree().root().children() {
+            other.tree().root().children().iter().for_each(|b| queue.push(branches([a, b]), Job::Branches([a, b])));
         }
         let size = |(cell, shape): Piece| match cell.owner {
             Owner::Face(face) => shape.faces()[face].bounding_box().diagonal(),

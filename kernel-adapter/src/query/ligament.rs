@@ -51,7 +51,7 @@ impl Gauge {
     fn leads<'a>(&'a self, a: &'a Cell, reach: f64, worth: impl Fn(&Cell, &Cell) -> Option<f64>) -> Vec<Lead<'a>> {
         let (near, mut leads) = (a.bounds().grown(reach), Vec::<Lead>::new());
         let around = AABB::from_corners(near.min.into(), near.max.into());
-        for b in self.tree.locate_in_envelope_intersecting(&around) {
+        for b in self.tree().locate_in_envelope_intersecting(&around) {
             let Some(worth) = worth(a, b).filter(|_| outward(a).dot(outward(b)) < -0.1) else { continue };
             if [self.depths(a, b), self.depths(b, a)].iter().any(|depths| depths[0] >= worth || depths[1] <= START) {
                 continue;
@@ -140,7 +140,8 @@ impl Gauge {
             (Owner::Facet(a), Owner::Facet(b)) if a < b => Some(0.99 * least),
             _ => None,
         };
-        let (cells, mut groups) = (Vec::from_iter(self.tree.iter()), std::collections::BTreeMap::<_, Vec<Lead>>::new());
+        let (cells, mut groups) =
+            (Vec::from_iter(self.tree().iter()), std::collections::BTreeMap::<_, Vec<Lead>>::new());
         let reach_of = |cell: &Cell| if matches!(cell.owner, Owner::Face(_)) { reach } else { least };
         for lead in map_all(&cells, 64, |&cell| self.leads(cell, reach_of(cell), worth)).into_iter().flatten() {
             groups.entry(lead.0.map(|cell| cell.owner)).or_default().push(lead);

@@ -23,6 +23,7 @@ pub use thickness::Wall;
 use crate::geometry::Surface;
 use crate::mesh::{Mesh, MeshQuality};
 use crate::numeric::error::Result;
+use crate::numeric::search::BoxIndex;
 use crate::numeric::tolerance::{COARSEST_MESH, FINEST_MESH};
 use crate::numeric::*;
 use crate::topology::Shape;
@@ -36,7 +37,10 @@ const DEFLECTION: f64 = 5e-4;
 /// A shape that is ready to be measured.
 pub struct Gauge {
     shape: Shape,
-    tree: RTree<Cell>,
+    cells: Vec<Cell>,
+    /// The same cells, for distances; and their boxes, for rays.
+    tree: OnceLock<RTree<Cell>>,
+    boxes: OnceLock<BoxIndex>,
     /// For each spline face, the plane or quadric that it stands for, which a ray meets far sooner.
     plain: Vec<OnceLock<Option<Surface>>>,
     /// Whether it has meshes, and they have an inside.
@@ -62,24 +66,22 @@ impl Gauge {
 
     /// From a mesh that the shape has already.
     pub fn with_mesh(shape: &Shape, mesh: &Mesh, deflection: f64) -> Self {
-        let plain = vec![OnceLock::new(); shape.faces().len()];
-        Self {
-            shape: shape.clone(),
-            tree: RTree::bulk_load(cell::cells(shape, mesh, deflection)),
-            plain,
-            closed_mesh: OnceLock::new(),
-        }
+        Self::of_cells(shape.clone(), cell::cells(shape, mesh, deflection))
+    }
+
+    fn of_cells(shape: Shape, cells: Vec<Cell>) -> Self {
+        let (plain, (tree, boxes, closed_mesh)) = (vec![OnceLock::new(); shape.faces().len()], Default::default());
+        Self { shape, cells, tree, boxes, plain, closed_mesh }
     }
 
     /// That of its shape after a rigid motion.
     pub(crate) fn moved(&self, by: &Transform) -> Result<Self> {
         let cell = |cell: &Cell| Cell { corners: cell.corners.map(|corner| by.point(corner)), ..*cell };
-        Ok(Self {
-            shape: self.shape.transformed(by)?,
-            tree: RTree::bulk_load(self.tree.iter().map(cell).collect()),
-            plain: vec![OnceLock::new(); self.plain.len()],
-            closed_mesh: OnceLock::new(),
-        })
+        Ok(Self::of_cells(self.shape.transformed(by)?, self.cells.iter().map(cell).collect()))
+    }
+
+    fn tree(&self) -> &RTree<Cell> {
+        self.tree.get_or_init(|| RTree::bulk_load(self.cells.clone()))
     }
 
     fn spot(&self, cell: &Cell, point: Vec3) -> Spot {

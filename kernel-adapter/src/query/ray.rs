@@ -1,10 +1,10 @@
 //! Where a ray first meets a shape.
 
 use super::cell::{Cell, Owner};
-use super::queue::{Node, Queue, bounds};
 use super::{Gauge, Spot};
 use crate::geometry::{Path, Probe, Surface};
 use crate::intersect::{sheet_contacts, surface_contacts};
+use crate::numeric::search::BoxIndex;
 use crate::numeric::tolerance::{NEAR, SLACK, fuzz};
 use crate::numeric::*;
 use crate::topology::{Bounded, Place};
@@ -24,8 +24,22 @@ pub struct Hit {
 
 /// Whether a line comes within a cell's slack of it.
 fn passes(cell: &Cell, frame: &Frame) -> bool {
-    let seen = cell.corners.map(|corner| frame.local(corner).truncate().extend(0.0));
-    triangle::nearest(seen, Vec3::zero()).magnitude() <= cell.slack
+    let [a, b, c] = cell.corners.map(|corner| frame.local(corner).truncate());
+    let (sides, reach) = ([[a, b], [b, c], [c, a]], cell.slack * cell.slack);
+    let turns = sides.map(|[from, to]| from.perp_dot(to));
+    let is_near = |&[from, to]: &[Vec2; 2]| {
+        nearest_on_chord(Vec3::zero(), from.extend(0.0), to.extend(0.0)).magnitude2() <= reach
+    };
+    turns.iter().all(|&turn| turn > 0.0) || turns.iter().all(|&turn| turn < 0.0) || sides.iter().any(is_near)
+}
+
+/// Whether a surface runs so nearly along a direction everywhere that a ray that way can only touch it.
+fn runs_along(surface: &Surface, direction: Vec3) -> bool {
+    match surface {
+        Surface::Plane(frame) => frame.z.dot(direction).abs() < GRAZE / 2.0,
+        Surface::Cylinder { frame, .. } => frame.z.cross(direction).magnitude() < GRAZE / 2.0,
+        _ => false,
+    }
 }
 
 /// The stretch of a line that is within a cell's slack of its box and of its plane.
@@ -69,49 +83,52 @@ impl Gauge {
 
     /// The first place that is `wanted`, of those at which a ray passes through a face. `direction` is a unit vector.
     pub fn cast(&self, origin: Vec3, direction: Vec3, wanted: impl Fn(&Hit) -> bool) -> Option<Hit> {
-        let bounding_box = Bounds::around(self.tree.root().children().iter().map(bounds));
-        let length = 1.01 * bounding_box.grown(NEAR).clip(origin, direction, [0.0, f64::MAX])?[1];
+        self.search(origin, direction, &wanted, false)
+    }
+
+    /// Whether there is such a place.
+    pub fn is_blocked(&self, origin: Vec3, direction: Vec3, wanted: impl Fn(&Hit) -> bool) -> bool {
+        self.search(origin, direction, &wanted, true).is_some()
+    }
+
+    fn search(&self, origin: Vec3, direction: Vec3, wanted: &dyn Fn(&Hit) -> bool, takes_any: bool) -> Option<Hit> {
+        let boxes = self.boxes.get_or_init(|| BoxIndex::new(self.cells.iter().map(|cell| cell.bounds().grown(SLACK))));
+        let length = 1.01 * boxes.bounds().grown(NEAR).clip(origin, direction, [0.0, f64::MAX])?[1];
         let (ray, frame) = (Path::between(origin, origin + direction * length), Frame::new(origin, direction));
-        let (mut queue, mut tried, mut best) = (Queue::new(), SmallVec::<[(usize, Range); 8]>::new(), None::<Hit>);
-        let mut nodes = self.tree.root().children();
-        loop {
-            for node in std::mem::take(&mut nodes) {
-                let entered = bounds(node).grown(SLACK).clip(origin, direction, [0.0, length]);
-                entered.into_iter().for_each(|range| queue.push(range[0], node));
-            }
-            let Some((_, node)) = queue.pop().filter(|next| best.is_none_or(|best| next.0 < best.distance)) else {
-                return best;
-            };
+        let (mut tried, mut best) = (SmallVec::<[(usize, Range); 8]>::new(), None::<Hit>);
+        boxes.along(origin, direction, &mut |cell| {
             let mut offer = |hit: Hit| {
                 if best.is_none_or(|best| hit.distance < best.distance) && wanted(&hit) {
                     best = Some(hit);
                 }
             };
-            match node {
-                Node::Parent(parent) => nodes = parent.children(),
-                Node::Leaf(cell) if cell.slack == 0.0 => {
+            match &self.cells[cell] {
+                cell if cell.slack == 0.0 => {
                     let met = triangle::pierced(cell.corners, origin, direction).filter(|&distance| distance > 0.0);
                     let hit =
                         met.map(|distance| Hit { spot: self.spot(cell, origin + direction * distance), distance });
                     hit.into_iter().filter(|hit| hit.spot.normal.dot(direction).abs() > GRAZE).for_each(offer);
                 }
-                Node::Leaf(cell @ Cell { owner: Owner::Face(face), .. }) if passes(cell, &frame) => {
+                cell @ Cell { owner: Owner::Face(face), .. } => {
+                    let plain = self.plain_surface(*face);
                     // A freeform surface is dear to ask, and a coil's box holds far more of the ray than its cells do.
-                    let (near, margin) = match self.plain_surface(*face).is_analytic() {
-                        true => (Some(ray.range()), 0.0),
+                    let (near, margin) = match plain.is_analytic() {
+                        true => (Some(ray.range()).filter(|_| !runs_along(plain, direction)), 0.0),
                         false => (stretch_near(cell, origin, direction, ray.range()), 2.0 * cell.slack),
                     };
                     let is_new = |[from, to]: &Range| {
                         !tried.iter().any(|(old, range)| old == face && range[0] <= *from && *to <= range[1])
                     };
-                    if let Some([from, to]) = near.filter(is_new) {
+                    if let Some([from, to]) = near.filter(|near| is_new(near) && passes(cell, &frame)) {
                         let range = [(from - margin).max(0.0), to + margin];
                         tried.push((*face, range));
                         self.on_face(*face, cell, ray.part(range)).for_each(&mut offer);
                     }
                 }
-                Node::Leaf(_) => {}
+                _ => {}
             }
-        }
+            best.map_or(length, |best| if takes_any { 0.0 } else { best.distance })
+        });
+        best
     }
 }

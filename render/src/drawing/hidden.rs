@@ -106,13 +106,18 @@ impl Model {
     /// Whether nothing is between a point of the surface and a viewer who is far along `back`. The point is lifted off
     /// by a hair, along `out`, so that neither its own faces nor those of a body that it touches hide it.
     pub fn sees(&self, point: Vec3, out: Vec3, gap: f64, back: Vec3) -> bool {
-        self.cover(point, out, gap, back).is_none()
+        let lift = self.lift(gap);
+        !self.gauge.is_blocked(point + out * lift, back, |hit| hit.distance > 4.0 * lift)
     }
 
     /// Where the first face is that hides it.
     pub fn cover(&self, point: Vec3, out: Vec3, gap: f64, back: Vec3) -> Option<Vec3> {
-        let lift = 2.0 * gap + HAIR * self.size;
+        let lift = self.lift(gap);
         self.gauge.cast(point + out * lift, back, |hit| hit.distance > 4.0 * lift).map(|hit| hit.spot.point)
+    }
+
+    fn lift(&self, gap: f64) -> f64 {
+        2.0 * gap + HAIR * self.size
     }
 
     /// The pieces of a trail between cuts, each with whether it is visible.

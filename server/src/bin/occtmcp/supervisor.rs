@@ -1,7 +1,7 @@
 //! Keeps a worker, and replaces it when it dies, overruns or is cancelled.
 
 use crate::options::Options;
-use crate::worker::{ASK, tool_result};
+use crate::worker::{ASK, allocator_settings, tool_result};
 use occtmcp::Failure;
 use serde_json::{Value, json};
 use std::io;
@@ -9,11 +9,6 @@ use std::process::Stdio;
 use std::time::Duration;
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader, Lines};
 use tokio::process::{Child, ChildStdin, ChildStdout, Command};
-
-/// Geometry makes many small values. These settings have glibc's allocator keep more of them at hand, and take memory from the
-/// system in a few large pages. Other systems ignore them.
-const TUNABLES: (&str, &str) =
-    ("GLIBC_TUNABLES", "glibc.malloc.tcache_count=2000:glibc.malloc.top_pad=4194304:glibc.malloc.hugetlb=1");
 
 struct Worker {
     child: Child,
@@ -24,8 +19,8 @@ struct Worker {
 impl Worker {
     async fn start(options: &Options) -> io::Result<Self> {
         let mut command = Command::new(std::env::current_exe()?);
-        if std::env::var_os(TUNABLES.0).is_none() {
-            command.env(TUNABLES.0, TUNABLES.1);
+        if std::env::var_os("GLIBC_TUNABLES").is_none() {
+            command.env("GLIBC_TUNABLES", allocator_settings());
         }
         let mut child = command
             .args(options.for_worker())

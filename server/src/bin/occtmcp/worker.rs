@@ -16,6 +16,22 @@ pub const ASK: &str = "may I commit?";
 /// Room for the deepest nesting that scripts are allowed.
 const STACK: usize = 64 << 20;
 
+/// The allocator takes this much from the system at a time, for each thread.
+const HEAP_STEP: u64 = 16 << 20;
+
+/// Geometry makes and drops many small values. These have glibc's allocator keep what is freed at hand, and take more in a few
+/// large pages. Other systems ignore them.
+pub fn allocator_settings() -> String {
+    let settings = [
+        ("tcache_count", 2000),
+        ("hugetlb", 1),
+        ("top_pad", HEAP_STEP),
+        ("mmap_threshold", HEAP_STEP),
+        ("trim_threshold", 4 * HEAP_STEP),
+    ];
+    settings.map(|(name, value)| format!("glibc.malloc.{name}={value}")).join(":")
+}
+
 pub fn tool_result(outcome: Result<Reply, Failure>) -> Value {
     match outcome {
         Ok(reply) => {
@@ -64,7 +80,8 @@ pub fn serve(options: &Options) -> anyhow::Result<()> {
     // Where the system has no such limit, or a lower one, that stands.
     #[cfg(unix)]
     {
-        let bytes = options.max_memory_mb.saturating_mul(1 << 20).saturating_add(STACK as u64);
+        let threads = 2 + std::thread::available_parallelism().map_or(1, usize::from) as u64;
+        let bytes = options.max_memory_mb.saturating_mul(1 << 20).saturating_add(STACK as u64 + threads * HEAP_STEP);
         _ = rlimit::Resource::DATA.set(bytes, bytes);
         _ = rlimit::Resource::CORE.set(0, 0);
     }
