@@ -58,6 +58,33 @@ fn mesh(times: usize, folder: &Path) -> Calls {
     ]
 }
 
+/// What winds round, and what is rounded.
+fn modelling(times: usize, _: &Path) -> Calls {
+    let parts = [
+        ("a thread of 50 turns", "rod = Shape.cylinder(5, 7.5 * times)\npart = rod.threaded(rod.faces()[0], 'M10')"),
+        (
+            "a ground spring of 50 turns",
+            "coil = Shape.sweep(Wire.circle(1.5, origin=(12, 0, 0), normal=(0, 24 * math.pi, 6)), Wire.helix(12, 6, 5 * times), frenet=True)\n\
+            part = coil & Shape.box(40, 40, 30 * times - 4, origin=(-20, -20, 2))",
+        ),
+        (
+            "a knurl of 10 turns",
+            "tooth = Wire.polygon([(7.5, 0, 0), (8.5, 0, -1), (8.5, 0, 1)])\n\
+            grooves = Shape.sweep(tooth, Wire.helix(8, 20, times + 0.2), frenet=True).circular_pattern((0, 0, 0), (0, 0, 1), 6)\n\
+            part = Shape.cylinder(8, 20 * times, at=(0, 0, 2)) - grooves - grooves.mirrored((0, 1, 0)).rotated((0, 0, 1), 0.1)",
+        ),
+        (
+            "2,000 fillets",
+            "pins = Shape.cylinder(1.5, 9, at=(6, 6, 4)).linear_pattern((1, 0, 0), 6, 10).linear_pattern((0, 1, 0), 6, 10 * times)\n\
+            part = Shape.box(66, 60 * times + 6, 4, origin=(0, 0, 0)) + pins\n\
+            part = part.filleted(0.8, edges=[edge for edge in part.edges() if edge.curve_type == 'circle'])",
+        ),
+    ];
+    let call =
+        |(what, part)| (Some(what), "execute_script", script(&format!("times = {times}\n{part}\nctx.add(part)")));
+    parts.map(call).into()
+}
+
 /// For each measured call, the least milliseconds of some runs, and the most MiB that it added to the heap.
 fn cost(job: fn(usize, &Path) -> Calls, times: usize) -> Result<Vec<Cost>, Box<dyn Error>> {
     let mut best = Vec::new();
@@ -81,7 +108,7 @@ fn cost(job: fn(usize, &Path) -> Calls, times: usize) -> Result<Vec<Cost>, Box<d
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
-    for job in [import, scene, mesh] {
+    for job in [modelling, import, scene, mesh] {
         for ((what, few), (_, many)) in cost(job, 1)?.into_iter().zip(cost(job, 10)?) {
             let growth = |i: usize| format!("{:.1} to {:.1} ({:.1}x)", few[i], many[i], many[i] / few[i]);
             println!("{what}, from a tenth: ms {}, MiB {}", growth(0), growth(1));

@@ -2,13 +2,14 @@
 
 use super::instance::HEAD;
 use super::write_geometry::Text;
-use kernel_adapter::geometry::{Curve, Pcurve};
+use kernel_adapter::geometry::{Curve, Pcurve, Surface};
 use kernel_adapter::numeric::tolerance::ROUNDING;
+use kernel_adapter::numeric::{Range, map_all};
 use kernel_adapter::topology::{Index, Part, Shell, originals};
 use kernel_adapter::{Edge, Face, Shape, Transform, Vertex};
 use rustc_hash::FxHashMap;
-use std::cell::LazyCell;
 use std::f64::consts::TAU;
+use std::sync::{Arc, LazyLock};
 
 /// The shapes of a file, leaves first. A reference counts back from the last, so their number must be known first.
 struct Records<'a> {
@@ -122,6 +123,40 @@ fn restart(edge: &Edge, uses: &[Traces], valence: impl Fn(&Vertex) -> usize) -> 
     (strays && may_touch() && pcurves.all(|pcurve| pcurve.curve().restarted(start).is_some())).then_some(start)
 }
 
+/// An edge as it is written.
+struct Course<'a> {
+    edge: &'a Edge,
+    uses: Vec<Traces<'a>>,
+    /// See [`restart`].
+    start: Option<f64>,
+}
+
+impl Course<'_> {
+    fn range(&self) -> Range {
+        self.edge.path().range().map(|t| self.start.map_or(t, |start| t - start))
+    }
+
+    /// The curves of some edges, where each of those starts and the last ends, and their pcurves.
+    fn texts(run: &[Self]) -> (Text, Vec<usize>, Text) {
+        let (mut spatial, mut ends, mut flat) = (Text::default(), vec![0], Text::default());
+        for course in run {
+            let write = |text: &mut Text, curve: &Curve, is_flat: bool| {
+                let restarted = course.start.and_then(|start| curve.restarted(start));
+                text.curve(restarted.as_ref().unwrap_or(curve), is_flat, course.range());
+            };
+            write(&mut spatial, course.edge.path().curve(), false);
+            ends.push(spatial.0.len());
+            course
+                .uses
+                .iter()
+                .flat_map(|used| used.1)
+                .flatten()
+                .for_each(|pcurve| write(&mut flat, pcurve.curve(), true));
+        }
+        (spatial, ends, flat)
+    }
+}
+
 /// The curves or the surfaces of a file.
 #[derive(Default)]
 struct Table {
@@ -167,19 +202,28 @@ pub fn write_brep_shared(shape: &Shape) -> Vec<u8> {
     write(&[shape], &[], true)
 }
 
-/// An edge has one pcurve, or one pair, for each surface. So where it has pcurves on two faces, they cannot share theirs.
+/// Faces that were cut from one freeform surface share its entry. But an edge has one pcurve, or one pair, for each surface. So
+/// where it has pcurves on two faces, they cannot share theirs.
 fn surface_numbers(index: &Index, table: &mut Table) -> Vec<usize> {
-    let mut numbers: Vec<usize> = Vec::with_capacity(index.faces.len());
+    let (mut numbers, mut entries) = (Vec::with_capacity(index.faces.len()), FxHashMap::<_, Vec<usize>>::default());
     for face in &index.faces {
-        let mut number = table.add(|text| text.surface(face.surface()));
-        let mut neighbours = face.coedges().flat_map(|used| &index.faces_at[index.edge_numbers[&used.edge.id()]]);
-        if table.known.is_some()
-            && !face.surface().is_plane()
-            && neighbours.any(|&other| numbers.get(other) == Some(&number))
-        {
-            let known = table.known.take();
-            (number, table.known) = (table.add(|text| text.surface(face.surface())), known);
-        }
+        let neighbours = || face.coedges().flat_map(|used| &index.faces_at[index.edge_numbers[&used.edge.id()]]);
+        let is_free =
+            |number: &usize| face.surface().is_plane() || neighbours().all(|&other| numbers.get(other) != Some(number));
+        let own = if let Surface::Freeform(freeform) = face.surface() {
+            Some(entries.entry(Arc::as_ptr(freeform)).or_default())
+        } else {
+            None
+        };
+        let number = own.as_deref().and_then(|own| own.iter().copied().find(is_free)).unwrap_or_else(|| {
+            let mut number = table.add(|text| text.surface(face.surface()));
+            if table.known.is_some() && !is_free(&number) {
+                let known = table.known.take();
+                (number, table.known) = (table.add(|text| text.surface(face.surface())), known);
+            }
+            own.into_iter().for_each(|own| own.push(number));
+            number
+        });
         numbers.push(number);
     }
     numbers
@@ -218,27 +262,30 @@ fn write(originals: &[&Shape], instances: &[(usize, Transform)], shared: bool) -
             .word("\n0 0\n");
         records.finish("0101101", []);
     }
-    let (mut flat, valences) = ((0, Text::default()), LazyCell::new(|| valences(index)));
-    for (edge, uses) in index.edges.iter().zip(pcurves(index)) {
-        let start = restart(edge, &uses, |vertex| valences[index.vertex_numbers[&vertex.id()]]);
-        let (range, text) = (edge.path().range().map(|t| start.map_or(t, |start| t - start)), &mut records.text);
-        let restarted = |curve: &Curve| start.and_then(|start| curve.restarted(start));
+    let valences = LazyLock::new(|| valences(index));
+    let start =
+        |edge: &Edge, uses: &[Traces]| restart(edge, uses, |vertex| valences[index.vertex_numbers[&vertex.id()]]);
+    let course = |(edge, uses): (_, Vec<_>)| Course { edge, start: start(edge, &uses), uses };
+    let courses = Vec::from_iter(index.edges.iter().zip(pcurves(index)).map(course));
+    // Splines are most of a file, and are written side by side.
+    let has_splines = index.edges.iter().any(|edge| !edge.path().curve().is_analytic());
+    let runs = Vec::from_iter(courses.chunks(if has_splines { 4 } else { 256 }));
+    let (texts, mut flat_count) = (map_all(&runs, 2, |run| Course::texts(run)), 0);
+    let curves = texts.iter().flat_map(|(own, ends, _)| ends.windows(2).map(|ends| &own.0[ends[0]..ends[1]]));
+    for (course @ Course { edge, uses, .. }, curve) in courses.iter().zip(curves) {
+        let (range, text) = (course.range(), &mut records.text);
         text.word("Ed\n").numbers(&[edge.tolerance()]).wholes(&[1, 1, edge.is_degenerate().into()]).word("\n");
         if !edge.is_degenerate() {
-            let curve = edge.path().curve();
-            let curve = spatial.add(|text| text.curve(restarted(curve).as_ref().unwrap_or(curve), false, range));
+            let curve = spatial.add(|text| text.word(curve));
             text.wholes(&[1, curve, 0]).numbers(&range).word("\n");
         }
-        for (face, pcurves) in uses {
-            let first = flat.0 + 1;
-            for pcurve in pcurves.into_iter().flatten() {
-                flat.0 += 1;
-                flat.1.curve(restarted(pcurve.curve()).as_ref().unwrap_or(pcurve.curve()), true, range);
-            }
-            if flat.0 == first {
+        for &(face, pcurves) in uses {
+            let first = flat_count + 1;
+            flat_count += pcurves.iter().flatten().count();
+            if flat_count == first {
                 text.wholes(&[2, first])
             } else {
-                text.wholes(&[3, first, flat.0]).word("CN ")
+                text.wholes(&[3, first, flat_count]).word("CN ")
             };
             text.wholes(&[surface_of[face], 0]).numbers(&range).word("\n");
         }
@@ -262,10 +309,13 @@ fn write(originals: &[&Shape], instances: &[(usize, Transform)], shared: bool) -
 
     let mut file = Text::default();
     file.word(HEAD).locations(instances.iter().map(|instance| &instance.1));
-    file.word(&format!("Curve2ds {}\n", flat.0))
-        .word(&flat.1.0)
-        .word(&format!("Curves {}\n", spatial.count))
-        .word(&spatial.text.0);
+    file.word(&format!("Curve2ds {flat_count}\n"));
+    file.0.reserve(
+        texts.iter().map(|run| run.2.0.len()).sum::<usize>()
+            + [&spatial.text, &surfaces.text, &records.text].map(|text| text.0.len() + 100).iter().sum::<usize>(),
+    );
+    texts.iter().for_each(|run| _ = file.word(&run.2.0));
+    file.word(&format!("Curves {}\n", spatial.count)).word(&spatial.text.0);
     file.word(&format!("Polygon3D 0\nPolygonOnTriangulations 0\nSurfaces {}\n", surfaces.count)).word(&surfaces.text.0);
     file.word(&format!("Triangulations {}\n", records.meshes));
     for mesh in shape.facets() {

@@ -35,10 +35,10 @@ impl PropertyAccess for Element {
 }
 
 fn unreadable(error: ParseError) -> ReadError {
-    ReadError::new(
-        error.line().unwrap_or(0),
-        format!("it is not valid PLY: {}", error.to_string().lines().next().unwrap_or_default()),
-    )
+    let (line, text) = (error.line().unwrap_or(0), error.to_string());
+    let cause =
+        text.lines().next().unwrap_or_default().trim_start_matches(&format!("Line {line}: ")).trim_end_matches('.');
+    ReadError::new(line, format!("it is not valid PLY: {cause}"))
 }
 
 /// The lines that are not blank, with their numbers.

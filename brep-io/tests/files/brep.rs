@@ -1,6 +1,7 @@
 //! OpenCASCADE's text format.
 
 use crate::support::*;
+use kernel_adapter::Wire;
 
 #[test]
 fn every_face_keeps_its_index() {
@@ -33,4 +34,18 @@ fn a_circle_that_touches_another_loop_stays_within_its_first_turn() {
         assert_eq!(rims.len(), 2);
         assert!(rims.iter().flat_map(|rim| rim.path().range()).all(|t| (-1e-9..2.0 * PI + 1e-9).contains(&t)));
     }
+}
+
+#[test]
+fn each_turn_of_a_groove_holds_only_its_own_part_of_the_helix() {
+    let grooved = |turns: f64| {
+        let wire = Wire::circle(Vec3::new(8.0, 0.0, 0.0), Vec3::new(0.0, 16.0 * PI, 2.0), 0.6).unwrap();
+        let coil = Shape::sweep(&wire, &Wire::helix(8.0, 2.0, turns + 2.0).unwrap(), true).unwrap();
+        let rod = Shape::cylinder(Vec3::unit_z() * 2.0, Vec3::unit_z(), 8.0, 2.0 * turns).unwrap();
+        let part = rod.subtract(&coil).unwrap();
+        (part.volume(), write_brep(&part))
+    };
+    let (short, long) = (grooved(2.0), grooved(20.0));
+    assert!(long.1.len() < 15 * short.1.len(), "{} bytes, and {}", long.1.len(), short.1.len());
+    assert_solid(&read_brep(&long.1).unwrap().shape, 10.0 * short.0);
 }

@@ -146,12 +146,15 @@ impl Overlay<'_> {
             let may_meet = |face: &&usize| !own.contains(face) && own.iter().any(|&from| self.may_meet(from, **face));
             jobs.extend(faces.iter().filter(may_meet).map(|&face| (segment, face)));
         }
-        let freeform = self.faces.iter().any(|active| !active.face.surface().is_analytic());
-        let found = map_all(&jobs, if freeform { 4 } else { 256 }, |&(segment, face)| {
-            let by_touch = (!self.known.touching.is_empty() && !self.is_declared(segment, face))
-                .then(|| self.hits_by_touch(segment, face, &near[segment]));
-            by_touch.flatten().map_or_else(|| self.hits(segment, face), |hits| (false, hits))
-        });
+        let found = map_by_effort(
+            &jobs,
+            |&(segment, face)| self.effort(segment, face),
+            |&(segment, face)| {
+                let by_touch = (!self.known.touching.is_empty() && !self.is_declared(segment, face))
+                    .then(|| self.hits_by_touch(segment, face, &near[segment]));
+                by_touch.flatten().map_or_else(|| self.hits(segment, face), |hits| (false, hits))
+            },
+        );
         let mut all = Vec::new();
         for ((segment, face), (lies, hits)) in jobs.into_iter().zip(found) {
             self.faces[face]

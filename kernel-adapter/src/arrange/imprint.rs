@@ -15,7 +15,7 @@ use crate::numeric::error::Result;
 use crate::numeric::search::BoxIndex;
 use crate::numeric::tolerance::fuzz;
 use crate::numeric::*;
-use crate::topology::{Bounded, Place};
+use crate::topology::{Bounded, Face, Place};
 use smallvec::{SmallVec, smallvec};
 
 /// How two faces meet.
@@ -23,6 +23,13 @@ enum Meeting {
     Twins,
     /// The nodes on both; those and the vertices that were added; the sections.
     Sections(Vec<usize>, Vec<SectionVertex>, Vec<Section>),
+}
+
+/// Whether a face has so many pieces that it should not be sampled all over for each face that it meets.
+fn is_long(face: &Face) -> bool {
+    const MANY_PIECES: usize = 100;
+    let pieces = |axis: usize| face.surface().breaks(axis, face.rect().0[axis]).len() - 1;
+    !face.surface().is_analytic() && pieces(0) * pieces(1) > MANY_PIECES
 }
 
 impl Overlay<'_> {
@@ -46,7 +53,7 @@ impl Overlay<'_> {
         nodes
     }
 
-    fn meeting(&self, (a, b): (usize, usize), nodes_on: &[Vec<usize>], survey: Option<&Survey>) -> Result<Meeting> {
+    fn meeting(&self, (a, b): (usize, usize), nodes_on: &[Vec<usize>], survey: &Survey) -> Result<Meeting> {
         let (first, second) = (&self.faces[a], &self.faces[b]);
         if coincide(
             first.face,
@@ -63,9 +70,17 @@ impl Overlay<'_> {
             tolerance: self.node_info[node].reach,
         };
         let mut vertices: Vec<SectionVertex> = nodes.iter().map(vertex).collect();
-        let has_rings = || survey.is_none_or(|survey| nodes.len() < 2 && survey.cross(a, b));
+        let rings_in = || {
+            // The survey leaves a ring along a knot line to the seam that it passes, so only the gate may rely on it.
+            let may_have = !self.known.is_checked || (nodes.len() < 2 && survey.cross(a, b));
+            let part = |own: usize, other: usize| match is_long(self.faces[own].face) {
+                true => survey.part_in(own, &self.faces[other].face.bounding_box()),
+                false => Some(self.faces[own].face.rect()),
+            };
+            may_have.then(|| Some([part(a, b)?, part(b, a)?]))?
+        };
         let known =
-            Foreknown { edges: &self.known_between(a, b), has_rings: &has_rings, is_checked: self.known.is_checked };
+            Foreknown { edges: &self.known_between(a, b), rings_in: &rings_in, is_checked: self.known.is_checked };
         let sections = sections([first.face, second.face], &mut vertices, &known)?;
         Ok(Meeting::Sections(nodes, vertices, sections))
     }
@@ -76,15 +91,20 @@ impl Overlay<'_> {
         let mut paired = vec![false; self.faces.len()];
         pairs.iter().for_each(|&(a, b)| (paired[a], paired[b]) = (true, true));
         let faces: Vec<usize> = (0..self.faces.len()).collect();
-        let nodes_on = map_all(&faces, 64, |&face| if paired[face] { self.nodes_on(face) } else { Vec::new() });
+        let nodes_on = map_all(
+            &faces,
+            if self.faces.iter().all(|active| active.face.surface().is_analytic()) { 32 } else { 4 },
+            |&face| if paired[face] { self.nodes_on(face) } else { Vec::new() },
+        );
         let curved = |&&(a, b): &&(usize, usize)| {
             let [a, b] = [a, b].map(|face| self.faces[face].face.surface());
             !(a.is_plane() && b.is_analytic() || b.is_plane() && a.is_analytic())
         };
         let worthwhile = if pairs.iter().filter(curved).count() > 1 { 0 } else { 64 };
-        let survey = (self.known.is_checked && !pairs.is_empty())
-            .then(|| Survey::new(self.faces.iter().map(|active| active.face)));
-        let meetings = map_all(&pairs, worthwhile, |&pair| self.meeting(pair, &nodes_on, survey.as_ref()));
+        let is_needed =
+            !pairs.is_empty() && (self.known.is_checked || self.faces.iter().any(|active| is_long(active.face)));
+        let survey = Survey::new(self.faces.iter().filter(|_| is_needed).map(|active| active.face));
+        let meetings = map_all(&pairs, worthwhile, |&pair| self.meeting(pair, &nodes_on, &survey));
         for ((a, b), meeting) in pairs.into_iter().zip(meetings) {
             let Meeting::Sections(nodes, vertices, sections) = meeting? else {
                 self.faces[a].twins.push(b);
@@ -141,7 +161,8 @@ impl Overlay<'_> {
                 .collect::<Vec<_>>()
         };
         let faces: Vec<usize> = (0..self.faces.len()).filter(|&face| self.faces[face].imprints.len() > 1).collect();
-        let hits = map_all(&faces, 64, of_face).into_iter().flatten().collect();
+        let effort = |&face: &usize| self.faces[face].imprints.iter().map(|imprint| self.effort(imprint.0, face)).sum();
+        let hits = map_by_effort(&faces, effort, of_face).into_iter().flatten().collect();
         self.place_hits(hits);
     }
 
@@ -252,8 +273,13 @@ impl Overlay<'_> {
         }
         self.merge_segments();
         self.faces.iter_mut().for_each(|active| active.proto.half_edges = self.graph.current(&active.proto.half_edges));
-        for (across, active) in
-            map_all(&self.faces, 64, |active| self.segments_across(active)).into_iter().zip(&mut self.faces)
+        for (across, active) in map_by_effort(
+            &self.faces,
+            |active| active.imprints.len() * if active.face.surface().is_analytic() { 1 } else { 10 },
+            |active| self.segments_across(active),
+        )
+        .into_iter()
+        .zip(&mut self.faces)
         {
             across.iter().for_each(|found| self.shared[found.0] = true);
             active.imprints = across;

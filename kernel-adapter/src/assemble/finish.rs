@@ -56,6 +56,18 @@ fn effort(proto: &ProtoFace, layout: &Layout) -> usize {
     layout.iter().flat_map(|laid| &laid.1).map(|ring| ring.outline.effort(&proto.surface)).sum()
 }
 
+/// Fits the pcurves of several proto-faces at once. One that fails is left for its layout to report, and a sphere's must wait
+/// until it has its poles.
+fn fit_ahead(graph: &Graph, protos: &mut [ProtoFace]) {
+    let is_ready = |proto: &&mut ProtoFace| {
+        !matches!(proto.surface, Surface::Sphere { .. }) && proto.unfitted(graph).next().is_some()
+    };
+    let ready = Vec::from_iter(protos.iter_mut().filter(is_ready));
+    for (found, proto) in map_all(&ready, 2, |proto| proto.fit_pcurves(graph)).into_iter().zip(ready) {
+        proto.pcurves.extend(found.into_iter().flatten());
+    }
+}
+
 /// Lays out every proto-face that has changed, until that changes no other. `fail` may let one go without rings.
 fn settle(
     graph: &mut Graph,
@@ -77,6 +89,7 @@ fn settle(
             join_segments(graph, protos, &held);
             pinned
                 .extend(protos.iter().filter(|d| graph.original_face(d).is_some()).flat_map(|d| d.seam_nodes.clone()));
+            fit_ahead(graph, protos);
         }
         let mut fresh = Vec::new();
         for (i, (proto, layout)) in protos.iter_mut().zip(&mut layouts).enumerate() {

@@ -13,7 +13,7 @@
 //! ```
 
 use super::{Graph, HalfEdge, ProtoFace, walk};
-use crate::geometry::{Crossing, Outline, Pcurve, Pole, Surface};
+use crate::geometry::{Crossing, Curve, Outline, Pcurve, Pole, Surface};
 use crate::numeric::error::{Error, Result};
 use crate::numeric::tolerance::ROUNDING;
 use crate::numeric::*;
@@ -217,6 +217,23 @@ impl ProtoFace {
         Ok(Ring { sides, area: if wrap.is_zero() { outline.area() } else { 0.0 }, outline })
     }
 
+    /// The segments whose pcurves are missing, and may have to be fitted.
+    pub(super) fn unfitted(&self, graph: &Graph) -> impl Iterator<Item = usize> {
+        let is_plain =
+            |curve: &Curve| self.surface.is_analytic() && matches!(curve, Curve::Line { .. } | Curve::Circle { .. });
+        let halves = if self.surface.is_plane() { &[] } else { &self.half_edges[..] };
+        let segments = halves.iter().map(|half| half.segment);
+        segments.filter(move |id| !is_plain(graph.segments[*id].path.curve()) && !self.pcurves.contains_key(id))
+    }
+
+    /// Their pcurves, which are most of the work of laying it out, and are found side by side.
+    pub(super) fn fit_pcurves(&self, graph: &Graph) -> Result<Vec<(usize, Pcurve)>> {
+        let mut unfitted = Vec::from_iter(self.unfitted(graph));
+        unfitted.sort_unstable();
+        unfitted.dedup();
+        map_all(&unfitted, 2, |&id| Ok((id, self.new_pcurve(graph, id)?))).into_iter().collect()
+    }
+
     /// Its border as rings.
     pub fn rings(&mut self, graph: &Graph) -> Result<Vec<Ring>> {
         self.rings_of(graph, &walk::loops(graph, &self.surface, &self.half_edges)?)
@@ -224,18 +241,7 @@ impl ProtoFace {
 
     /// The same, given the loops of its half-edges.
     pub fn rings_of(&mut self, graph: &Graph, loops: &[Vec<HalfEdge>]) -> Result<Vec<Ring>> {
-        // Those that may have to be fitted are most of the work, and are found side by side.
-        let is_dear = |id: &usize| {
-            !self.surface.is_plane()
-                && !self.pcurves.contains_key(id)
-                && (!self.surface.is_analytic() || !graph.segments[*id].path.curve().is_analytic())
-        };
-        let mut dear = Vec::from_iter(self.half_edges.iter().map(|half| half.segment).filter(is_dear));
-        dear.sort_unstable();
-        dear.dedup();
-        for (pcurve, id) in map_all(&dear, 2, |&id| self.new_pcurve(graph, id)).into_iter().zip(dear) {
-            self.pcurves.insert(id, pcurve?);
-        }
+        self.fit_pcurves(graph)?.into_iter().for_each(|(id, pcurve)| _ = self.pcurves.insert(id, pcurve));
         loops.iter().map(|half_edges| self.ring(graph, half_edges)).collect()
     }
 
@@ -250,7 +256,7 @@ impl ProtoFace {
             paths().flat_map(|path| poles.map(|pole| path.nearest(pole).1 / radius)).fold(CLEAR, f64::min)
         };
         let circles = paths().filter_map(|path| match path.curve() {
-            crate::geometry::Curve::Circle { frame, .. } => Some(frame.z),
+            Curve::Circle { frame, .. } => Some(frame.z),
             _ => None,
         });
         let mut best = (-1.0, frame.z);

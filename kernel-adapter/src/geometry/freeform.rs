@@ -79,16 +79,8 @@ impl Form {
             }
             Self::Spline(spline) => spline.at(uv),
             Self::Offset { basis, distance } => {
-                const STEP: f64 = 1e-6;
-                if let Surface::Freeform(basis) = basis
-                    && let Some([point, du, dv, normal, nu, nv]) = basis.with_normal(uv)
-                {
-                    return [point + normal * *distance, du + nu * *distance, dv + nv * *distance];
-                }
-                let [point, du, dv] = basis.at(uv);
-                let bend =
-                    |d: Vec2| (basis.normal(uv + d * STEP) - basis.normal(uv - d * STEP)) * (distance / 2.0 / STEP);
-                [point + basis.normal(uv) * *distance, du + bend(Vec2::unit_x()), dv + bend(Vec2::unit_y())]
+                let [point, du, dv, normal, nu, nv] = basis.with_normal(uv);
+                [point + normal * *distance, du + nu * *distance, dv + nv * *distance]
             }
         }
     }
@@ -226,13 +218,13 @@ impl Freeform {
     }
 
     /// The point, its derivatives, the normal and its derivatives, if it is a spline. At a pole they are limits.
-    fn with_normal(&self, uv: Vec2) -> Option<[Vec3; 6]> {
+    pub(super) fn with_normal(&self, uv: Vec2) -> Option<[Vec3; 6]> {
         let Form::Spline(spline) = &self.form else { return None };
         let uv = Vec2::new(self.wrapped(0, uv.x), self.wrapped(1, uv.y));
         let at = |uv: Vec2| {
             let ([point, du, dv], [duu, duv, dvv]) = spline.bending_at(uv);
             let (area, normal) = (du.cross(dv).magnitude(), self.regular_normal(du, dv)?);
-            let turn = |growth: Vec3| across(growth, normal) / area;
+            let turn = |growth: Vec3| across(growth, normal) * area.recip();
             Some([point, du, dv, normal, turn(duu.cross(dv) + du.cross(duv)), turn(duv.cross(dv) + du.cross(dvv))])
         };
         let is_beside = |pole: &&Pole| (uv[pole.axis] - pole.value).abs() < BESIDE_POLE * self.window.width(pole.axis);
@@ -247,7 +239,8 @@ impl Freeform {
 
     fn regular_normal(&self, du: Vec3, dv: Vec3) -> Option<Vec3> {
         let [du, dv] = [du * self.window.width(0), dv * self.window.width(1)];
-        (du.cross(dv).magnitude() > SLACK * (du.magnitude2() + dv.magnitude2())).then(|| unit(du.cross(dv)))
+        let (area, least) = (du.cross(dv), SLACK * (du.magnitude2() + dv.magnitude2()));
+        (area.magnitude2() > least * least).then(|| unit(area))
     }
 
     pub(super) fn lattice(&self, us: &[f64], vs: &[f64], visit: Visit) {

@@ -148,14 +148,12 @@ impl Knots {
     /// The same, with the second derivatives too.
     pub fn bending_basis(&self, t: f64, out: &mut [[f64; 3]]) -> usize {
         let (t, degree) = (self.wrapped(t), self.degree);
-        let ((span, local), mut lower) = (self.span(t), [[0.0; 2]; MOST_DEGREE]);
-        raise(&local[1..2 * degree - 1], t, &mut lower);
-        out[0] = [0.0; 3];
-        for (i, [value, slope]) in lower[..degree].iter().enumerate() {
-            let (low, high) = (local[i], local[degree + i]);
-            let (share, rate) = (value / (high - low), degree as f64 / (high - low));
-            out[i] = [out[i][0] + (high - t) * share, out[i][1] - value * rate, out[i][2] - slope * rate];
-            out[i + 1] = [(t - low) * share, value * rate, slope * rate];
+        let (span, local) = self.span(t);
+        match degree {
+            2 => bend(&local[..4], t, &mut [[0.0; 2]; 2], out),
+            3 => bend(&local[..6], t, &mut [[0.0; 2]; 3], out),
+            7 => bend(&local[..14], t, &mut [[0.0; 2]; 7], out),
+            _ => bend(local, t, &mut [[0.0; 2]; MOST_DEGREE], out),
         }
         span - degree
     }
@@ -186,4 +184,19 @@ fn raise(knots: &[f64], t: f64, out: &mut [[f64; 2]]) {
         }
         out[level] = [carried, carried_slope * level as f64];
     }
+}
+
+/// The same with second derivatives, from the basis of one degree less, for which `lower` is the room.
+#[inline(always)]
+fn bend(knots: &[f64], t: f64, lower: &mut [[f64; 2]], out: &mut [[f64; 3]]) {
+    let degree = knots.len() / 2;
+    let (out, mut carried) = (&mut out[..=degree], [0.0; 3]);
+    raise(&knots[1..2 * degree - 1], t, lower);
+    for (i, [value, slope]) in lower[..degree].iter().enumerate() {
+        let (low, high) = (knots[i], knots[degree + i]);
+        let (share, rate) = (value * (high - low).recip(), degree as f64 * (high - low).recip());
+        out[i] = [carried[0] + (high - t) * share, carried[1] - value * rate, carried[2] - slope * rate];
+        carried = [(t - low) * share, value * rate, slope * rate];
+    }
+    out[degree] = carried;
 }

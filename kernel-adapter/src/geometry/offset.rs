@@ -48,6 +48,16 @@ impl Surface {
         })
     }
 
+    /// [`Self::at`], and what is added to that for each unit of [`Self::offset`].
+    pub(crate) fn with_raising(&self, uv: Vec2) -> [[Vec3; 3]; 2] {
+        let (basis, distance) = match self {
+            Self::Freeform(freeform) if let Form::Offset { basis, distance } = freeform.form() => (basis, *distance),
+            _ => (self, 0.0),
+        };
+        let [point, du, dv, normal, nu, nv] = basis.with_normal(uv);
+        [[point + normal * distance, du + nu * distance, dv + nv * distance], [normal, nu, nv]]
+    }
+
     /// Whether either can stand for the other over `size` about a point that is on both.
     pub fn is_same(&self, other: &Self, point: Vec3, size: f64, tolerance: f64) -> bool {
         if !self.is_analytic() || std::mem::discriminant(self) != std::mem::discriminant(other) {

@@ -189,7 +189,14 @@ impl SplineSurface {
 
     /// [`Self::at`], and the second derivatives: along u twice, along both, and along v twice.
     pub(super) fn bending_at(&self, uv: Vec2) -> ([Vec3; 3], [Vec3; 3]) {
-        let (mut along_u, mut along_v) = ([[0.0; 3]; MOST_DEGREE + 1], [[0.0; 3]; MOST_DEGREE + 1]);
+        match self.knots[0].degree().max(self.knots[1].degree()) {
+            ..8 => self.bending_with_room::<8>(uv),
+            _ => self.bending_with_room::<{ MOST_DEGREE + 1 }>(uv),
+        }
+    }
+
+    fn bending_with_room<const ROOM: usize>(&self, uv: Vec2) -> ([Vec3; 3], [Vec3; 3]) {
+        let (mut along_u, mut along_v) = ([[0.0; 3]; ROOM], [[0.0; 3]; ROOM]);
         let (i, j) = (self.knots[0].bending_basis(uv.x, &mut along_u), self.knots[1].bending_basis(uv.y, &mut along_v));
         let [mut value, mut du, mut dv, mut duu, mut duv, mut dvv] = [Vec4::zero(); 6];
         for (row, [a, da, dda]) in self.points[i..=i + self.knots[0].degree()].iter().zip(&along_u) {
@@ -202,7 +209,7 @@ impl SplineSurface {
         }
         let first @ [point, pu, pv] = projected([value, du, dv]);
         let second =
-            |weighted: Vec4, cross_terms: Vec3| quotient_rule(point, value.w, weighted) - cross_terms / value.w;
+            |weighted: Vec4, cross_terms: Vec3| quotient_rule(point, value.w, weighted) - cross_terms * value.w.recip();
         (first, [second(duu, pu * (2.0 * du.w)), second(duv, pu * dv.w + pv * du.w), second(dvv, pv * (2.0 * dv.w))])
     }
 

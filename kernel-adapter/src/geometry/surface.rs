@@ -92,6 +92,18 @@ impl Surface {
         }
     }
 
+    /// The point, its derivatives, the unit normal and its derivatives.
+    pub(crate) fn with_normal(&self, uv: Vec2) -> [Vec3; 6] {
+        const STEP: f64 = 1e-6;
+        let exact = if let Self::Freeform(freeform) = self { freeform.with_normal(uv) } else { None };
+        exact.unwrap_or_else(|| {
+            let [point, du, dv] = self.at(uv);
+            let turn = |way: Vec2| (self.normal(uv + way * STEP) - self.normal(uv - way * STEP)) * (0.5 / STEP);
+            let along_v = if self.is_ruled() { Vec3::zero() } else { turn(Vec2::unit_y()) };
+            [point, du, dv, self.normal(uv), turn(Vec2::unit_x()), along_v]
+        })
+    }
+
     /// The frame of an analytic surface.
     pub fn frame(&self) -> Option<&Frame> {
         match self {

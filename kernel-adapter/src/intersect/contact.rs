@@ -101,7 +101,12 @@ impl Search<'_> {
         if self.run.is_empty() {
             self.run.push(a);
         }
-        if (a.rate < 0.0) != (b.rate < 0.0) {
+        // A turn matters only if the path may come to the surface there.
+        let (heights, fall) = ([a.signed.height, b.signed.height], a.rate.abs().max(b.rate.abs()) * (b.t - a.t));
+        let is_clear = flat
+            && heights[0] * heights[1] > 0.0
+            && heights[0].abs().min(heights[1].abs()) > 2.0 * (fall + self.tolerance);
+        if (a.rate < 0.0) != (b.rate < 0.0) && !is_clear {
             let t = root(|t| self.sample(t).rate, (a.t, a.rate), (b.t, b.rate));
             self.run.push(Sample { extreme: true, ..self.sample(t) });
         }

@@ -76,8 +76,8 @@ pub fn is_along(edges: &[&Edge], point: Vec3, sine: f64) -> bool {
 pub struct Foreknown<'a> {
     /// The edges in which they are known to meet. Nothing is marched along those.
     pub edges: &'a [&'a Edge],
-    /// Whether there may be sections that pass no vertex.
-    pub has_rings: &'a dyn Fn() -> bool,
+    /// The parameters of each face within which there may be sections that pass no vertex, if there may be any.
+    pub rings_in: &'a dyn Fn() -> Option<[Rect; 2]>,
     /// Whether the gate will search the result for crossings.
     pub is_checked: bool,
 }
@@ -104,8 +104,9 @@ impl<'a, 'b> Marcher<'a, 'b> {
             if next < marcher.targets.len() {
                 marcher.leave(next)?;
                 next += 1;
-            } else if let Some(seed) =
-                seeds.get_or_insert_with(|| if (known.has_rings)() { seeds::all_over(pair) } else { Vec::new() }).pop()
+            } else if let Some(seed) = seeds
+                .get_or_insert_with(|| (known.rings_in)().map_or(Vec::new(), |parts| seeds::all_over(pair, parts)))
+                .pop()
             {
                 marcher.through(seed, false)?;
             } else {

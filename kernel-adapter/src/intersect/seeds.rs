@@ -53,18 +53,20 @@ pub fn apex_at(surface: &Surface, point: Vec3, reach: f64) -> Option<crate::geom
     surface.pole_at(point, reach).filter(|_| !matches!(surface, Surface::Sphere { .. }))
 }
 
-/// Points on every branch inside the faces. A closed loop either crosses a grid laid over a face, or goes round a
+/// Points on every branch inside those parts of the faces. A closed loop either crosses a grid laid over a face, or goes round a
 /// hollow of the height above the other surface, which is found by walking downhill.
-pub fn all_over(pair: &Pair) -> Vec<Vec3> {
+pub fn all_over(pair: &Pair, parts: [Rect; 2]) -> Vec<Vec3> {
     let worth_a_grid = |i: usize| {
         let (own, other) = (pair.faces[i].surface(), pair.faces[1 - i].surface());
         !own.is_plane() && (!own.is_analytic() || other.is_analytic())
     };
-    (0..2).filter(|&i| worth_a_grid(i)).flat_map(|i| on_grid(pair, pair.faces[i], pair.faces[1 - i])).collect()
+    (0..2)
+        .filter(|&i| worth_a_grid(i))
+        .flat_map(|i| on_grid(pair, pair.faces[i].surface(), parts[i], pair.faces[1 - i]))
+        .collect()
 }
 
-fn on_grid(pair: &Pair, face: &Face, other: &Face) -> Vec<Vec3> {
-    let (surface, rect) = (face.surface(), face.rect());
+fn on_grid(pair: &Pair, surface: &Surface, rect: Rect, other: &Face) -> Vec<Vec3> {
     let [us, vs] = sample_lines(surface, &rect, 12);
     let (rows, columns) = (us.len(), vs.len());
     let uv = |k: usize| Vec2::new(us[k / columns], vs[k % columns]);

@@ -112,7 +112,7 @@ impl Ray {
 }
 
 /// The squared distance and the number of each of some boxes, the nearest first.
-pub type Nearest = SmallVec<[(f64, usize); 24]>;
+pub type Nearest = SmallVec<[(f64, usize); 48]>;
 
 struct Search {
     spot: Bounds,
@@ -127,14 +127,18 @@ impl Search {
     fn offer(&mut self, bounds: &Bounds, number: usize) {
         let new = (bounds.squared_gap(&self.spot), number);
         if new.0 <= self.reach && new.0.is_finite() {
-            let place = self.found.partition_point(|&old| old < new);
-            if place < self.count {
-                self.found.truncate(self.count - 1);
-                self.found.insert(place, new);
-                self.reach = self.found.get(self.count - 1).map_or(self.reach, |last| last.0);
+            self.found.push(new);
+            if self.found.len() >= 2 * self.count {
+                self.reach = self.found.select_nth_unstable_by_key(self.count - 1, rank).1.0;
+                self.found.truncate(self.count);
             }
         }
     }
+}
+
+/// Squares are not negative, so their bits are in their order.
+fn rank(&(squared, number): &(f64, usize)) -> (u64, usize) {
+    (squared.to_bits(), number)
 }
 
 /// Boxes, numbered in the order they were added.
@@ -221,6 +225,8 @@ impl BoxIndex {
         let mut search = Search { spot: Bounds::ball(point, 0.0), count, reach: reach * reach, found: Nearest::new() };
         self.trees.iter().for_each(|tree| tree.nearest(0, &tree.entries, &mut search));
         self.loose().for_each(|i| search.offer(&self.boxes[i], i));
+        search.found.sort_unstable_by_key(rank);
+        search.found.truncate(count);
         search.found
     }
 }

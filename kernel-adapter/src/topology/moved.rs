@@ -12,13 +12,15 @@ pub struct Mover<'a> {
     vertices: FxHashMap<VertexId, Vertex>,
     edges: FxHashMap<EdgeId, Edge>,
     faces: FxHashMap<FaceId, Face>,
+    /// The freeform ones, by their addresses.
+    surfaces: FxHashMap<usize, Surface>,
     labels: &'a dyn Fn(&Face) -> Vec<Label>,
 }
 
 impl<'a> Mover<'a> {
     pub fn new(by: &'a Transform) -> Self {
-        let (vertices, edges, faces) = Default::default();
-        Self { by, vertices, edges, faces, labels: &|face| face.labels().to_vec() }
+        let (vertices, edges, faces, surfaces) = Default::default();
+        Self { by, vertices, edges, faces, surfaces, labels: &|face| face.labels().to_vec() }
     }
 
     /// The same, if the copy of a face is to have other labels.
@@ -48,6 +50,14 @@ impl<'a> Mover<'a> {
         moved
     }
 
+    fn surface(&mut self, surface: &Surface) -> Surface {
+        let Surface::Freeform(freeform) = surface else { return surface.transformed(self.by) };
+        self.surfaces
+            .entry(std::sync::Arc::as_ptr(freeform).addr())
+            .or_insert_with(|| surface.transformed(self.by))
+            .clone()
+    }
+
     /// A pcurve after scaling, which stretches the parameters of both its surface and its edge.
     fn scaled_pcurve(&self, pcurve: &Pcurve, surface: &Surface, edge: &Edge) -> Option<Pcurve> {
         if surface.is_plane() && !edge.is_degenerate() {
@@ -60,7 +70,7 @@ impl<'a> Mover<'a> {
 
     fn face(&mut self, face: &Face) -> Option<Face> {
         if !self.faces.contains_key(&face.id()) {
-            let surface = face.surface().transformed(self.by);
+            let surface = self.surface(face.surface());
             let loops = face.loops().iter().map(|each| {
                 let edges: Vec<Edge> = each.coedges().map(|coedge| self.edge(coedge.edge)).collect();
                 let mut outline = each.outline().clone();

@@ -141,3 +141,16 @@ fn a_job_that_would_never_end_is_cancelled_from_another_thread() {
     assert_eq!(ended.unwrap_err().kind, kernel_adapter::ErrorKind::Cancelled);
     assert!((ball.subtract(&block(O, v(9, 9, 9))).unwrap().volume() / ball.volume() - 0.875).abs() < 1e-9);
 }
+
+#[test]
+fn lofts_that_cross_along_their_knot_lines_are_found_to() {
+    let loft = |rings: &[(f64, f64)]| {
+        Shape::loft(&Vec::from_iter(rings.iter().map(|&(r, z)| Wire::circle(Z * z, Z, r).unwrap())), false).unwrap()
+    };
+    let widening = loft(&[(4.0, 0.0), (4.6, 5.0), (6.0, 10.0), (7.0, 15.0), (7.5, 20.0)]);
+    let narrowing = widening.transformed(&Transform::rotation(Z * 10.0, X, PI).unwrap()).unwrap();
+    let lower = widening.intersect(&block(v(-9, -9, 0), v(18, 18, 10))).unwrap();
+    assert_eq!(lower.faces().len(), 3);
+    close(lower.bounds().max.z, 10.0, 1e-9);
+    close(widening.intersect(&narrowing).unwrap().volume(), 2.0 * lower.volume(), 1e-7);
+}

@@ -9,6 +9,7 @@ mod gate;
 mod identities;
 mod offsets;
 mod rough;
+mod searches;
 mod support;
 mod truck;
 mod wild;

@@ -94,11 +94,14 @@ impl Skin {
                 None => found.push(region),
             }
         }
-        sort_by_number(&mut found, |region| -self.area_of(&region.triangles));
-        let measured = |region: Region| {
+        let measured = |mut region: Region| {
             let primitive = region.primitive.refined(&region.inliers(self, grain)).facing(self, &region.triangles);
-            (Fit::measured(self, &region.triangles, primitive), region.triangles)
+            region.triangles.retain(|&triangle| primitive.worst(&self.corners(triangle)) <= tolerance);
+            (!region.triangles.is_empty())
+                .then(|| (Fit::measured(self, &region.triangles, primitive), region.triangles))
         };
-        found.into_iter().map(measured).collect()
+        let mut found = Vec::from_iter(found.into_iter().filter_map(measured));
+        sort_by_number(&mut found, |each| -self.area_of(&each.1));
+        found
     }
 }

@@ -89,7 +89,12 @@ impl Divider<'_> {
         }
         // A few stray points are outliers. Many are a face, which keeps its whole border.
         let across = skin.groups(&self.grower.free(), |_, _| true).into_iter().filter(|part| is_across(self, part, 4));
-        self.flood(&Vec::from_iter(across.flatten()), |_, _, _| true);
+        // Surfaces run on without end, so a whole patch of other faces may lie on some of them. What straddles an edge is no
+        // farther from the face that it joins than it is large.
+        self.flood(&Vec::from_iter(across.flatten()), |_, triangle, region| {
+            let corners = skin.corners(triangle);
+            region.primitive.worst(&corners) <= 2.0 * Bounds::of(corners).diagonal() + region.reach
+        });
     }
 
     /// Makes the lists of triangles agree with the owners again, and fits each region to its own.

@@ -106,3 +106,10 @@ fn a_slot_is_two_lines_and_two_arcs_wherever_its_chain_starts() {
     let hexagon = Vec::from_iter((0..6).map(|k| Frame::new(O, Z).radial(f64::from(k) * TAU / 6.0).0));
     assert!(segments(&hexagon, true, 0.01).iter().map(|each| each.arc.is_none()).eq([true; 6]));
 }
+
+#[test]
+fn no_primitive_claims_a_triangle_beyond_the_tolerance() {
+    let scan = scanned(&bracket(), 2.5, 0.02, &mut fastrand::Rng::with_seed(3));
+    let found = scan.primitives(0.1);
+    assert!(found.len() >= 6 && found.iter().all(|(fit, _)| fit.most <= 0.1));
+}

@@ -79,3 +79,14 @@ fn an_open_scan_still_has_a_volume() {
     about(overlap.volume(&[3])[0], PI * 1250.0 / 3.0, 20.0);
     about(overlap.volume(&[1, 3])[0], PI * 4000.0 / 3.0, 40.0);
 }
+
+#[test]
+fn a_fine_scan_is_aligned_to_another() {
+    let (part, mut random) = (bracket(), fastrand::Rng::with_seed(4));
+    let (fixed, motion) = (scanned(&part, 0.6, 0.01, &mut random), pose(&mut random));
+    let moving = spoiled(&scanned(&part, 0.7, 0.01, &mut random), &motion, 2, 5.0, &mut random);
+    assert!(fixed.triangles.len() > 30_000);
+    let how = Aligning { samples: 2000, trim: 0.1, reach: 0.15 * fixed.size(), iterations: 50 };
+    let found = fixed.align(&moving, how).unwrap().motion;
+    about(most(fixed.bounds.corners().map(|corner| found.point(motion.point(corner)).distance(corner))), 0.0, 0.03);
+}

@@ -40,9 +40,11 @@ pub fn all() -> impl Iterator<Item = &'static Call> {
     TOPICS.iter().flat_map(|topic| topic.2).copied().flatten()
 }
 
-/// Names match whatever their case and underscores, so that Swift's spellings work too.
+/// Names match whatever their case and underscores, so that Swift's spellings work too. Brackets end one.
 fn same_name(a: &str, b: &str) -> bool {
-    let [a, b] = [a, b].map(|name| name.bytes().filter(|&byte| byte != b'_').map(|byte| byte.to_ascii_lowercase()));
+    let [a, b] = [a, b].map(|name| {
+        name.bytes().take_while(|&byte| byte != b'(').filter(|&byte| byte != b'_').map(|byte| byte.to_ascii_lowercase())
+    });
     a.eq(b)
 }
 
@@ -52,8 +54,9 @@ pub fn of(owner: &str) -> impl Iterator<Item = &'static Call> {
 
 pub fn find(owner: &str, name: &str) -> Option<&'static Call> {
     let initial = name.bytes().next()?;
-    let mut named = all()
-        .filter(|call| call.declaration.as_bytes()[0].eq_ignore_ascii_case(&initial) && same_name(call.name(), name));
+    let mut named = all().filter(|call| {
+        call.declaration.as_bytes()[0].eq_ignore_ascii_case(&initial) && same_name(call.declaration, name)
+    });
     named.find(|call| call.owners.split(' ').any(|own| own == owner))
 }
 

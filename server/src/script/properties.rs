@@ -22,7 +22,17 @@ pub struct Property {
 }
 
 pub fn of(owner: &str) -> impl Iterator<Item = &'static Property> {
-    PROPERTIES.iter().filter(move |property| property.owners.split(' ').any(|own| own == owner))
+    PROPERTIES.iter().filter(move |property| property.belongs_to(owner))
+}
+
+pub fn find(owner: &str, name: &str) -> Option<&'static Property> {
+    PROPERTIES.iter().find(|property| property.name == name && property.belongs_to(owner))
+}
+
+impl Property {
+    fn belongs_to(&self, owner: &str) -> bool {
+        self.owners.split(' ').any(|own| own == owner)
+    }
 }
 
 fn seen_as<T: Argument>(thing: &Thing) -> Result<T> {

@@ -93,7 +93,7 @@ impl Thing {
             },
             Self::Family("ScriptContext") => (name == "Colors").then(|| Self::Family("Colors").into()),
             Self::Family("Colors") => context::color(name).map(|color| Value::Tuple(color.map(Value::Float).into())),
-            _ => match properties::of(self.owner()).find(|property| property.name == name) {
+            _ => match properties::find(self.owner(), name) {
                 Some(property) => {
                     Some((property.get)(self).map_err(|failure| failure.during(format!("{}.{name}", self.owner())))?)
                 }

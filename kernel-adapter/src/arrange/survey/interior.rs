@@ -108,7 +108,11 @@ impl<'a> FacePair<'a> {
         let (surface, heights) = (self.surface(0), signed_distances.map(|signed| signed.height));
         let zero_between = |(from, low): (Vec2, f64), (to, high): (Vec2, f64)| {
             let at = |share: f64| from + (to - from) * share;
-            self.confirm(at(root(|share| other(surface.point(at(share))).0.height, (0.0, low), (1.0, high))), other)
+            // The last digits of a height are noise, which the search would chase.
+            let height = |share: f64| {
+                Some(other(surface.point(at(share))).0.height).filter(|own| own.abs() > self.depth / 100.0)
+            };
+            self.confirm(at(root(|share| height(share).unwrap_or(0.0), (0.0, low), (1.0, high))), other)
         };
         let sample = |i: usize| (patch.place(i), heights[i]);
         let [above, below] = [1.0, -1.0].map(|side| heights.iter().any(|height| height * side > self.depth));

@@ -103,6 +103,16 @@ impl<'a> Survey<'a> {
         FacePair::new(&self.sheets[a], &self.sheets[b]).crossing().is_some()
     }
 
+    /// The parameters within which a face may come into a box, if it may.
+    pub fn part_in(&self, face: usize, bounds: &Bounds) -> Option<Rect> {
+        let mut part = None::<Rect>;
+        self.sheets[face].tree()?.find_near(bounds, &mut |leaf| {
+            part = Some(Rect::around(part.into_iter().chain([leaf.patch.rect])));
+            None::<()>
+        });
+        part
+    }
+
     /// The first answer of `look` for any face, in their order. Faces are looked at side by side if that is worth it.
     pub fn find<T: Send>(&self, look: impl Fn(usize) -> Option<T> + Sync) -> Option<T> {
         let numbers = Vec::from_iter(0..self.sheets.len());

@@ -41,7 +41,9 @@ impl Cells<'_> {
     fn leak(&self, wall: usize) -> Result<Option<Vec3>> {
         let sides = self.walls[&wall].iter().map(|&(region, side)| (&self.regions[region], side));
         let segments = sides.clone().flat_map(|(region, _)| region.border());
-        let mut points = segments.flat_map(|segment| [0.0, 0.5, 1.0].map(|share| segment.path.along(share).0));
+        let points = segments.flat_map(|Segment { path, .. }| [path.ends()[0], path.along(0.5).0, path.ends()[1]]);
+        let mut seen = FxHashSet::default();
+        let mut points = points.filter(|point| seen.insert([point.x, point.y, point.z].map(f64::to_bits)));
         if let Some(outside) = points.find(|&point| !self.near(point).any(|piece| piece.holds(point))) {
             return Ok(Some(outside));
         }

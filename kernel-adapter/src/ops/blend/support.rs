@@ -23,8 +23,6 @@ pub struct Support {
     pub surface: Surface,
     /// 1 if the surface's normal points outward, else -1.
     sense: f64,
-    /// A freeform surface moved by 1 along its normal. From far off, a nearest point is found only roughly.
-    raised: Option<Surface>,
 }
 
 /// Where a point stands to the surface that is parallel to a support.
@@ -45,19 +43,12 @@ impl Support {
     /// `reach` is how far beyond the face it may be needed.
     pub fn new(number: usize, face: &Face, reach: f64) -> Self {
         let surface = lengthened(face, reach).unwrap_or_else(|| face.surface().clone());
-        let raised = (!surface.is_analytic()).then(|| surface.offset(1.0)).flatten();
-        Self { face: Some(number), rim: None, surface, sense: sign(!face.is_reversed()), raised }
+        Self { face: Some(number), rim: None, surface, sense: sign(!face.is_reversed()) }
     }
 
     /// The tangent plane at a contact.
     pub fn tangent(touch: &Touch) -> Self {
-        Self {
-            face: None,
-            rim: None,
-            surface: Surface::Plane(Frame::new(touch.point, touch.normal)),
-            sense: 1.0,
-            raised: None,
-        }
+        Self { face: None, rim: None, surface: Surface::Plane(Frame::new(touch.point, touch.normal)), sense: 1.0 }
     }
 
     /// An edge, with a contact on it.
@@ -72,7 +63,7 @@ impl Support {
 
     /// Its point that is nearest one on or near it, from which to start.
     pub fn foot(&self, point: Vec3) -> Touch {
-        let uv = if self.raised.is_some() { self.surface.parameters(point, None) } else { Vec2::zero() };
+        let uv = if !self.surface.is_analytic() { self.surface.parameters(point, None) } else { Vec2::zero() };
         self.touch(point, 0.0, uv)
     }
 
@@ -83,7 +74,7 @@ impl Support {
             let height = (center.distance(point) - lift.abs()) * lift.signum();
             return Touch { height, point, normal: unit(center - point) * lift.signum(), uv, has_room: true };
         }
-        let (Some(raised), Surface::Freeform(freeform)) = (&self.raised, &self.surface) else {
+        let Surface::Freeform(freeform) = &self.surface else {
             let signed = self.surface.signed_distance(center);
             let (point, normal) = (center - signed.normal * signed.height, signed.normal * self.sense);
             return Touch { height: signed.height * self.sense - lift, point, normal, uv, has_room: true };
@@ -95,9 +86,10 @@ impl Support {
         };
         loop {
             work::spend(8);
-            let (own, far) = (self.surface.at(uv), raised.at(uv));
-            let lifted = [0, 1, 2].map(|i| own[i] + (far[i] - own[i]) * (lift * self.sense));
-            let (miss, normal) = (center - lifted[0], unit(far[0] - own[0]) * self.sense);
+            // From far off a nearest point is found only roughly, so the search is on the parallel surface itself.
+            let [own, turning] = self.surface.with_raising(uv);
+            let lifted = [0, 1, 2].map(|i| own[i] + turning[i] * (lift * self.sense));
+            let (miss, normal) = (center - lifted[0], turning[0] * self.sense);
             let mut step = least_squares(lifted[1], lifted[2], miss, DAMPING);
             step /= (0..2).map(|axis| 8.0 * step[axis].abs() / window.width(axis)).fold(1.0, f64::max);
             let is_settled = across(miss, normal).magnitude() <= 20.0 * noise(center) + 1e-4 * miss.magnitude();

@@ -19,16 +19,10 @@ const STACK: usize = 64 << 20;
 /// The allocator takes this much from the system at a time, for each thread.
 const HEAP_STEP: u64 = 16 << 20;
 
-/// Geometry makes and drops many small values. These have glibc's allocator keep what is freed at hand, and take more in a few
-/// large pages. Other systems ignore them.
+/// Geometry makes and drops many values. These have glibc's allocator keep what is freed, and ask the system for more seldom.
+/// Other systems ignore them.
 pub fn allocator_settings() -> String {
-    let settings = [
-        ("tcache_count", 2000),
-        ("hugetlb", 1),
-        ("top_pad", HEAP_STEP),
-        ("mmap_threshold", HEAP_STEP),
-        ("trim_threshold", 4 * HEAP_STEP),
-    ];
+    let settings = [("top_pad", HEAP_STEP), ("mmap_threshold", HEAP_STEP), ("trim_threshold", 4 * HEAP_STEP)];
     settings.map(|(name, value)| format!("glibc.malloc.{name}={value}")).join(":")
 }
 
