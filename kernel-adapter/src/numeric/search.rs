@@ -112,7 +112,7 @@ impl Ray {
 }
 
 /// The squared distance and the number of each of some boxes, the nearest first.
-pub type Nearest = SmallVec<[(f64, usize); 48]>;
+pub type Nearest = SmallVec<[(f64, usize); 64]>;
 
 struct Search {
     spot: Bounds,
