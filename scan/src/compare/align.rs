@@ -13,10 +13,12 @@ use crate::skin::{Moments, Sample, Skin};
 use crate::{Error, Result};
 use kernel_adapter::numeric::*;
 
-/// Each heat's samples and iterations, and how many poses go on from it.
-const HEATS: [(usize, usize, usize); 2] = [(100, 8, 48), (400, 10, 32)];
+/// Its samples and iterations, and how many poses go on from it.
+type Heat = (usize, usize, usize);
+
+const HEATS: [Heat; 2] = [(100, 8, 48), (400, 10, 32)];
 /// A skin with more triangles than this has a stand-in, with so many cubes along its diagonal.
-const STAND_IN: [usize; 2] = [30_000, 64];
+const STAND_IN: [usize; 2] = [30_000, 48];
 /// The last poses are told apart by this many samples.
 const JUDGES: usize = 12_000;
 /// Poses whose costs differ by less than this share fit alike, and the one that turns least wins.
@@ -106,8 +108,34 @@ impl Skin {
         found
     }
 
-    /// The motion that takes another skin onto this one.
-    pub fn align(&self, moving: &Self, how: Aligning) -> Result<Alignment> {
+    /// The poses that go on from a heat.
+    fn race(
+        &self,
+        points: &[Vec3],
+        poses: &[Transform],
+        (count, iterations, kept): Heat,
+        how: Aligning,
+    ) -> Vec<Transform> {
+        let (few, heat) =
+            (thinned(points, count), Aligning { trim: 0.0, iterations: iterations.min(how.iterations), ..how });
+        let ran = map_all(poses, 2, |&pose| {
+            self.attract(&few, pose, heat).map(|ran| (ran.motion, self.cost(&few, &ran.motion, how.reach)))
+        });
+        let mut ran = Vec::from_iter(ran.into_iter().flatten());
+        sort_by_number(&mut ran, |each| each.1);
+        let (mut best, worst) =
+            (Vec::<Transform>::new(), ran.first().map_or(0.0, |first| 3.0 * first.1) + (0.005 * self.size()).powi(2));
+        for (pose, _) in ran.into_iter().filter(|each| each.1 <= worst) {
+            let is_near = |other: &Transform| {
+                few.iter().all(|&point| other.point(point).distance(pose.point(point)) < 0.003 * self.size())
+            };
+            best.extend((best.len() < kept && !best.iter().any(is_near)).then_some(pose));
+        }
+        best
+    }
+
+    /// Samples of another skin, this one's moments, and the poses that are left for the last heat or the judges.
+    fn finalists(&self, moving: &Self, how: Aligning) -> Result<(Vec<Vec3>, Moments, Vec<Transform>)> {
         let stand_ins = map_all(&[self, moving], 2, |skin| {
             (skin.triangles.len() > STAND_IN[0]).then(|| skin.coarsened(STAND_IN[1]))?
         });
@@ -121,36 +149,22 @@ impl Skin {
         let matched =
             frames.iter().flat_map(|[from, to]| quarter_turns(to).map(move |to| Transform::between(from, &to)));
         let centred = Transform::translation(rough.moments().frame.origin - other.moments().frame.origin)?;
-        let mut poses = Vec::from_iter([Transform::identity(), centred].into_iter().chain(matched));
-        let run = |on: &Self, poses: &[Transform], (count, iterations, kept): (usize, usize, usize)| {
-            let (few, heat) =
-                (thinned(&points, count), Aligning { trim: 0.0, iterations: iterations.min(how.iterations), ..how });
-            let ran = map_all(poses, 2, |&pose| {
-                on.attract(&few, pose, heat).map(|ran| (ran.motion, on.cost(&few, &ran.motion, how.reach)))
-            });
-            let mut ran = Vec::from_iter(ran.into_iter().flatten());
-            sort_by_number(&mut ran, |each| each.1);
-            let (mut best, worst) = (
-                Vec::<Transform>::new(),
-                ran.first().map_or(0.0, |first| 3.0 * first.1) + (0.005 * self.size()).powi(2),
-            );
-            for (pose, _) in ran.into_iter().filter(|each| each.1 <= worst) {
-                let is_near = |other: &Transform| {
-                    few.iter().all(|&point| other.point(point).distance(pose.point(point)) < 0.003 * self.size())
-                };
-                best.extend((best.len() < kept && !best.iter().any(is_near)).then_some(pose));
-            }
-            best
-        };
-        poses = HEATS.into_iter().fold(poses, |poses, heat| run(rough, &poses, heat));
-        if stand_ins[0].is_some() {
-            poses = run(self, &poses, HEATS[1]);
+        let poses = Vec::from_iter([Transform::identity(), centred].into_iter().chain(matched));
+        let poses = HEATS.into_iter().fold(poses, |poses, heat| rough.race(&points, &poses, heat, how));
+        Ok((points, rough.moments(), poses))
+    }
+
+    /// The motion that takes another skin onto this one.
+    pub fn align(&self, moving: &Self, how: Aligning) -> Result<Alignment> {
+        let (points, moments, mut poses) = self.prepare_during(|| self.finalists(moving, how))?;
+        if self.triangles.len() > STAND_IN[0] {
+            poses = self.race(&points, &poses, HEATS[1], how);
         }
         let judged = |poses: &[Transform]| map_all(poses, 2, |pose| (*pose, self.cost(&points, pose, how.reach)));
         let apart = || Error::new(format!("in no pose do the bodies come within {} of each other", how.reach));
         let mut finals = judged(&poses);
         let leader = least_by(finals.iter().copied(), |each| each.1).ok_or_else(apart)?;
-        finals.extend(judged(&run(self, &self.spins(rough.moments(), &points, leader.0, how.reach), HEATS[1])));
+        finals.extend(judged(&self.race(&points, &self.spins(moments, &points, leader.0, how.reach), HEATS[1], how)));
         let least = finals.iter().map(|each| each.1).fold(f64::INFINITY, f64::min);
         let tied = finals.into_iter().filter(|each| each.1 <= (1.0 + TIE) * least + (1e-6 * self.size()).powi(2));
         let winner = least_by(tied, |each| each.0.axis_and_angle().1).ok_or_else(apart)?.0;

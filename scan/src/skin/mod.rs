@@ -38,6 +38,7 @@ pub struct Skin {
     pub triangles: Vec<[u32; 3]>,
     pub bounds: Bounds,
     faces: Option<Faces>,
+    /// These are each worked out on one thread. One that waited for others might be given a job that asks for the same.
     tree: OnceLock<Tree>,
     links: OnceLock<Vec<[u32; 3]>>,
     moments: OnceLock<Moments>,
@@ -191,7 +192,7 @@ impl Skin {
             ([from.min(to), from.max(to)], triangle, k as u8)
         };
         let mut sides = Vec::from_iter(self.all().flat_map(|triangle| [0, 1, 2].map(|k| side(triangle, k))));
-        sides.par_sort_unstable();
+        sides.sort_unstable();
         sides
     }
 
@@ -230,6 +231,11 @@ impl Skin {
             groups.extend((!group.is_empty()).then_some(group));
         }
         groups
+    }
+
+    /// Makes it ready to be searched, beside some other work.
+    pub fn prepare_during<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
+        rayon::join(work, || self.tree()).0
     }
 
     fn tree(&self) -> &Tree {

@@ -57,7 +57,11 @@ impl Skin {
         let (mut best, mut tried) = (None::<Foot>, Vec::new());
         let rank = |bounds: &Bounds| if is_kept(bounds) { gap(bounds, point) - slack } else { f64::INFINITY };
         self.tree().search(reach, rank, |triangle| {
-            let (on, face) = (triangle::nearest(self.corners(triangle), point), self.face(triangle).map(|face| face.0));
+            let corners = self.corners(triangle);
+            if gap(&Bounds::of(corners), point) - slack > reach + tie {
+                return reach;
+            }
+            let (on, face) = (triangle::nearest(corners, point), self.face(triangle).map(|face| face.0));
             if on.distance(point) - slack <= reach && face.is_none_or(|face| !tried.contains(&face)) {
                 tried.extend(face);
                 let at = self.sample(triangle, if face.is_some() { point } else { on });

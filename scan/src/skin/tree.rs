@@ -3,7 +3,6 @@
 
 use super::Skin;
 use kernel_adapter::numeric::*;
-use rayon::prelude::*;
 use std::ops::Range;
 
 const LEAF: usize = 8;
@@ -43,13 +42,13 @@ impl Tree {
         // A triangle's number takes the place of the last bits of its code: plain integers sort fastest.
         let shift = skin.triangles.len().next_power_of_two().ilog2();
         let mut coded: Vec<u64> =
-            skin.all().into_par_iter().map(|triangle| code(triangle) >> shift << shift | u64::from(triangle)).collect();
+            skin.all().map(|triangle| code(triangle) >> shift << shift | u64::from(triangle)).collect();
         coded.sort_unstable();
         let order = coded.iter().map(|each| (each & ((1 << shift) - 1)) as u32).collect();
         let mut tree = Self { order, nodes: Vec::with_capacity(coded.len() / 2) };
         tree.split(&coded, 0);
         let Self { order, nodes } = &mut tree;
-        nodes.par_iter_mut().filter(|node| node.second == 0).for_each(|leaf| {
+        nodes.iter_mut().filter(|node| node.second == 0).for_each(|leaf| {
             leaf.bounds = Bounds::around(leaf.run.clone().map(|at| Bounds::of(skin.corners(order[at as usize]))));
         });
         for at in (0..nodes.len()).rev() {
