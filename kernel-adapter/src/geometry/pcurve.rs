@@ -8,7 +8,7 @@
 //! is one bracketed root.
 
 use super::fit::fit;
-use super::{Curve, Form, Path, Probe, Surface};
+use super::{Curve, Form, Path, Surface};
 use crate::numeric::quadrature::gauss;
 use crate::numeric::roots::root;
 use crate::numeric::tolerance::{FIT, FREEFORM_FIT, LAST_BITS, LINEAR, noise};
@@ -64,21 +64,10 @@ impl Pcurve {
         }
         let projector = Projector { surface, path, gap: reach };
         let guide = projector.guide();
-        // Where the last point was sought, and between which nodes of the guide. One close by is the best start.
-        let last = Cell::new((f64::NAN, 0, Probe::new(surface)));
         let function = |t: f64| {
             let after = guide.partition_point(|node| node.0 < t).clamp(1, guide.len() - 1);
             let (a, b) = (guide[after - 1], guide[after]);
-            let guess = Some(a.1 + (b.1 - a.1) * ((t - a.0) / (b.0 - a.0)));
-            if surface.is_analytic() || path.range().contains(&t) {
-                return projector.parameters(t, guess);
-            }
-            let (before, stretch, probe) = last.get();
-            let is_close = stretch == after && (t - before).abs() < 0.3 * (b.0 - a.0);
-            let mut probe = if is_close { probe } else { Probe::near(surface, guess) };
-            let uv = probe.move_to(path.curve().point(t));
-            last.set((t, after, probe));
-            guess.map_or(uv, |guess| surface.nearest_turn(uv, guess))
+            projector.parameters(t, Some(a.1 + (b.1 - a.1) * ((t - a.0) / (b.0 - a.0))))
         };
         let breaks = if path.curve().is_analytic() { path.range().to_vec() } else { path.curve().breaks(path.range()) };
         let tolerance = if surface.is_analytic() { 2.0 * FIT } else { FREEFORM_FIT };

@@ -70,14 +70,9 @@ impl<'a> Probe<'a> {
 
     /// The parameters of `point`, which is at or near the last one asked about.
     pub fn parameters(&self, point: Vec3) -> Vec2 {
-        { *self }.move_to(point)
-    }
-
-    /// The same, and the next search starts there.
-    pub(crate) fn move_to(&mut self, point: Vec3) -> Vec2 {
         let (near, surface) = (self.last, self.surface);
         let Surface::Freeform(freeform) = surface else { return surface.parameters(point, near) };
-        let uv = self.search(freeform, point, Aim::Place).0;
+        let uv = { *self }.search(freeform, point, Aim::Place).0;
         near.map_or(uv, |near| surface.nearest_turn(uv, near))
     }
 }
@@ -130,7 +125,7 @@ impl Surface {
             }
             Self::Sphere { frame, .. } => profile(frame, &|out, up| up.atan2(out)),
             Self::Torus { frame, major, .. } => profile(frame, &|out, up| up.atan2(out - major)),
-            Self::Freeform(_) => return Probe::near(self, near).move_to(point),
+            Self::Freeform(_) => return Probe::near(self, near).parameters(point),
         };
         near.map_or(uv, |near| self.nearest_turn(uv, near))
     }
