@@ -40,7 +40,7 @@ impl Leanings {
 
 /// The direction that most of the area is square to or goes round. Of equal ones, the steepest.
 fn main_axis(instances: &[&Shape], parts: &[&Shape], part_of: &[usize]) -> Vec3 {
-    let (own, mut all) = (map_all(parts, 2, |part| Leanings::of(part)), Leanings::default());
+    let (own, mut all) = (map_all(parts, |part| Leanings::of(part)), Leanings::default());
     for (instance, &part) in instances.iter().zip(part_of) {
         own[part].0.values().for_each(|&(way, area)| all.add(instance.original().1.direction(way), area));
     }
@@ -55,7 +55,7 @@ fn precedences(
     boxes: &[Bounds],
     axis: Vec3,
 ) -> Result<Vec<(usize, usize, usize)>, Error> {
-    let gauges = map_all(parts, 2, |part| Gauge::new(part)).into_iter().collect::<Result<Vec<_>, _>>()?;
+    let gauges = map_all(parts, |part| Gauge::new(part)).into_iter().collect::<Result<Vec<_>, _>>()?;
     let inner = |(gauge, part): (&Gauge, &&Shape)| {
         let depth = SUNK * part.rough_box().diagonal();
         Vec::from_iter(gauge.scatter(RAYS).iter().map(|spot| spot.point - spot.normal * depth))
@@ -74,7 +74,7 @@ fn precedences(
     };
     let pairs = Vec::from_iter(BoxIndex::new(boxes.iter().map(plan)).pairs());
     let is_nested = |a: usize, b: usize| boxes[a].max.z > boxes[b].min.z && boxes[b].max.z > boxes[a].min.z;
-    Ok(map_all(&pairs, 16, |&(a, b)| {
+    Ok(map_all(&pairs, |&(a, b)| {
         let [down, up] =
             [-axis, axis].map(|way| if is_nested(a, b) { blocked(b, a, way) + blocked(a, b, -way) } else { 0 });
         let rests_on_a = if down == up { boxes[a].center().z <= boxes[b].center().z } else { down > up };

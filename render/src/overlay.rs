@@ -187,7 +187,7 @@ impl Page<'_> {
             .enumerate()
             .flat_map(|(body, each)| (0..each.shape.count(entity)).map(move |index| (body, index)))
             .collect();
-        let mut seen = map_all(&all, 16, |&(body, index)| {
+        let mut seen = map_all(&all, |&(body, index)| {
             let (size, mut spots) = self.spots(sight, body, entity, index);
             spots.retain(|&spot| {
                 let (pixel, shown) = (

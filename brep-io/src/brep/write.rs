@@ -270,7 +270,7 @@ fn write(originals: &[&Shape], instances: &[(usize, Transform)], shared: bool) -
     // Splines are most of a file, and are written side by side.
     let has_splines = index.edges.iter().any(|edge| !edge.path().curve().is_analytic());
     let runs = Vec::from_iter(courses.chunks(if has_splines { 4 } else { 256 }));
-    let (texts, mut flat_count) = (map_all(&runs, 2, |run| Course::texts(run)), 0);
+    let (texts, mut flat_count) = (map_all(&runs, |run| Course::texts(run)), 0);
     let curves = texts.iter().flat_map(|(own, ends, _)| ends.windows(2).map(|ends| &own.0[ends[0]..ends[1]]));
     for (course @ Course { edge, uses, .. }, curve) in courses.iter().zip(curves) {
         let (range, text) = (course.range(), &mut records.text);

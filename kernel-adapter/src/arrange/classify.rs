@@ -211,7 +211,7 @@ impl Overlay<'_> {
             self.patch_classification(&patch.iter().map(|&i| &regions[i]).collect::<Vec<_>>(), &carriers)
         };
         let mut classifications = vec![Classification::default(); regions.len()];
-        for (patch, classification) in patches.iter().zip(map_all(&patches, 48, of_patch)) {
+        for (patch, classification) in patches.iter().zip(map_all(&patches, of_patch)) {
             let classification = classification?;
             patch.iter().for_each(|&i| classifications[i] = classification.clone());
         }

@@ -140,21 +140,17 @@ impl Overlay<'_> {
             false => self.face_index.overlapping(&self.segment_box(segment)),
         };
         let segments = Vec::from_iter(0..self.segment_info.len());
-        let (near, mut jobs) = (map_all(&segments, 512, |&segment| near(segment)), Vec::new());
+        let (near, mut jobs) = (map_all(&segments, |&segment| near(segment)), Vec::new());
         for (segment, faces) in near.iter().enumerate() {
             let own = &self.segment_info[segment].faces;
             let may_meet = |face: &&usize| !own.contains(face) && own.iter().any(|&from| self.may_meet(from, **face));
             jobs.extend(faces.iter().filter(may_meet).map(|&face| (segment, face)));
         }
-        let found = map_by_effort(
-            &jobs,
-            |&(segment, face)| self.effort(segment, face),
-            |&(segment, face)| {
-                let by_touch = (!self.known.touching.is_empty() && !self.is_declared(segment, face))
-                    .then(|| self.hits_by_touch(segment, face, &near[segment]));
-                by_touch.flatten().map_or_else(|| self.hits(segment, face), |hits| (false, hits))
-            },
-        );
+        let found = map_all(&jobs, |&(segment, face)| {
+            let by_touch = (!self.known.touching.is_empty() && !self.is_declared(segment, face))
+                .then(|| self.hits_by_touch(segment, face, &near[segment]));
+            by_touch.flatten().map_or_else(|| self.hits(segment, face), |hits| (false, hits))
+        });
         let mut all = Vec::new();
         for ((segment, face), (lies, hits)) in jobs.into_iter().zip(found) {
             self.faces[face]

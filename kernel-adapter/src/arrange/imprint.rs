@@ -91,20 +91,11 @@ impl Overlay<'_> {
         let mut paired = vec![false; self.faces.len()];
         pairs.iter().for_each(|&(a, b)| (paired[a], paired[b]) = (true, true));
         let faces: Vec<usize> = (0..self.faces.len()).collect();
-        let nodes_on = map_all(
-            &faces,
-            if self.faces.iter().all(|active| active.face.surface().is_analytic()) { 32 } else { 4 },
-            |&face| if paired[face] { self.nodes_on(face) } else { Vec::new() },
-        );
-        let curved = |&&(a, b): &&(usize, usize)| {
-            let [a, b] = [a, b].map(|face| self.faces[face].face.surface());
-            !(a.is_plane() && b.is_analytic() || b.is_plane() && a.is_analytic())
-        };
-        let worthwhile = if pairs.iter().filter(curved).count() > 1 { 0 } else { 64 };
+        let nodes_on = map_all(&faces, |&face| if paired[face] { self.nodes_on(face) } else { Vec::new() });
         let is_needed =
             !pairs.is_empty() && (self.known.is_checked || self.faces.iter().any(|active| is_long(active.face)));
         let survey = Survey::new(self.faces.iter().filter(|_| is_needed).map(|active| active.face));
-        let meetings = map_all(&pairs, worthwhile, |&pair| self.meeting(pair, &nodes_on, &survey));
+        let meetings = map_all(&pairs, |&pair| self.meeting(pair, &nodes_on, &survey));
         for ((a, b), meeting) in pairs.into_iter().zip(meetings) {
             let Meeting::Sections(nodes, vertices, sections) = meeting? else {
                 self.faces[a].twins.push(b);
@@ -161,8 +152,7 @@ impl Overlay<'_> {
                 .collect::<Vec<_>>()
         };
         let faces: Vec<usize> = (0..self.faces.len()).filter(|&face| self.faces[face].imprints.len() > 1).collect();
-        let effort = |&face: &usize| self.faces[face].imprints.iter().map(|imprint| self.effort(imprint.0, face)).sum();
-        let hits = map_by_effort(&faces, effort, of_face).into_iter().flatten().collect();
+        let hits = map_all(&faces, of_face).into_iter().flatten().collect();
         self.place_hits(hits);
     }
 
@@ -265,7 +255,7 @@ impl Overlay<'_> {
         self.cross_imprints();
         let segments: Vec<usize> =
             (0..self.segment_info.len()).filter(|&segment| !self.graph.segments[segment].frozen).collect();
-        for (cuts, segment) in map_all(&segments, 256, |&segment| self.cuts(segment)).into_iter().zip(segments) {
+        for (cuts, segment) in map_all(&segments, |&segment| self.cuts(segment)).into_iter().zip(segments) {
             if !cuts.is_empty() {
                 cuts.iter().for_each(|cut| self.graph.nodes[cut.1].spare = true);
                 self.graph.cut(segment, &cuts);
@@ -273,13 +263,8 @@ impl Overlay<'_> {
         }
         self.merge_segments();
         self.faces.iter_mut().for_each(|active| active.proto.half_edges = self.graph.current(&active.proto.half_edges));
-        for (across, active) in map_by_effort(
-            &self.faces,
-            |active| active.imprints.len() * if active.face.surface().is_analytic() { 1 } else { 10 },
-            |active| self.segments_across(active),
-        )
-        .into_iter()
-        .zip(&mut self.faces)
+        for (across, active) in
+            map_all(&self.faces, |active| self.segments_across(active)).into_iter().zip(&mut self.faces)
         {
             across.iter().for_each(|found| self.shared[found.0] = true);
             active.imprints = across;

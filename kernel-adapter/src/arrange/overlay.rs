@@ -325,13 +325,6 @@ impl<'a> Overlay<'a> {
         self.segment_info[self.graph.segments[segment].root].faces.first().map(|&face| self.faces[face].operand)
     }
 
-    /// Roughly what it takes to follow a segment on a face, for [`map_by_effort`].
-    pub fn effort(&self, segment: usize, face: usize) -> usize {
-        let is_plain =
-            self.graph.segments[segment].path.curve().is_analytic() && self.faces[face].face.surface().is_analytic();
-        if is_plain { 1 } else { 20 }
-    }
-
     pub fn segment_box(&self, segment: usize) -> Bounds {
         self.graph.segments[segment].path.bounds().grown(2.0 * self.graph.segments[segment].tolerance)
     }

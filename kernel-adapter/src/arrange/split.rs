@@ -116,9 +116,7 @@ impl Overlay<'_> {
     }
 
     pub fn split(&self) -> Result<Vec<Region>> {
-        let laborious =
-            self.faces.iter().filter(|active| !active.face.surface().is_plane() && !active.imprints.is_empty()).count();
-        let parts = map_all(&self.faces, if laborious > 1 { 0 } else { 64 }, |active| self.split_face(active));
+        let parts = map_all(&self.faces, |active| self.split_face(active));
         let mut regions = Vec::with_capacity(parts.len());
         for (face, protos) in parts.into_iter().enumerate() {
             regions.extend(protos?.into_iter().map(|proto| Region { face, proto }));

@@ -52,10 +52,6 @@ impl Assembly {
 /// A proto-face's rings, and the half-edges that they were laid out for.
 type Layout = Option<(Vec<HalfEdge>, Vec<Ring>)>;
 
-fn effort(proto: &ProtoFace, layout: &Layout) -> usize {
-    layout.iter().flat_map(|laid| &laid.1).map(|ring| ring.outline.effort(&proto.surface)).sum()
-}
-
 /// Fits the pcurves of several proto-faces at once. One that fails is left for its layout to report, and a sphere's must wait
 /// until it has its poles.
 fn fit_ahead(graph: &Graph, protos: &mut [ProtoFace]) {
@@ -63,7 +59,7 @@ fn fit_ahead(graph: &Graph, protos: &mut [ProtoFace]) {
         !matches!(proto.surface, Surface::Sphere { .. }) && proto.unfitted(graph).next().is_some()
     };
     let ready = Vec::from_iter(protos.iter_mut().filter(is_ready));
-    for (found, proto) in map_all(&ready, 2, |proto| proto.fit_pcurves(graph)).into_iter().zip(ready) {
+    for (found, proto) in map_all(&ready, |proto| proto.fit_pcurves(graph)).into_iter().zip(ready) {
         proto.pcurves.extend(found.into_iter().flatten());
     }
 }
@@ -126,8 +122,7 @@ fn settle(
         fresh.sort_unstable();
         fresh.dedup();
         let measure = |&i: &usize| layouts[i].as_ref().map(|laid| Needs::of(graph, &protos[i].surface, &laid.1));
-        for (needs, &i) in map_by_effort(&fresh, |&i| effort(&protos[i], &layouts[i]), measure).into_iter().zip(&fresh)
-        {
+        for (needs, &i) in map_all(&fresh, measure).into_iter().zip(&fresh) {
             needs.map_or(Ok(()), |needs| needs.meet(graph, most)).or_else(|error| fail(i, error))?;
         }
     }
@@ -230,14 +225,10 @@ fn make(graph: &Graph, protos: &[ProtoFace], layouts: &[Layout]) -> (Assembly, V
         made.edges[half.segment].get_or_insert_with(new);
     }
     let jobs: Vec<(&ProtoFace, &Layout)> = protos.iter().zip(layouts).collect();
-    let faces = map_by_effort(
-        &jobs,
-        |job| effort(job.0, job.1) / 4,
-        |(proto, layout)| match (layout, &proto.original) {
-            (None, Some((face, _))) => Ok((face.flipped(face.is_reversed() != proto.reversed), Vec::new())),
-            _ => face(graph, &made, proto, layout.as_ref().map_or(&[], |laid| &laid.1)),
-        },
-    );
+    let faces = map_all(&jobs, |(proto, layout)| match (layout, &proto.original) {
+        (None, Some((face, _))) => Ok((face.flipped(face.is_reversed() != proto.reversed), Vec::new())),
+        _ => face(graph, &made, proto, layout.as_ref().map_or(&[], |laid| &laid.1)),
+    });
     (made, faces)
 }
 

@@ -101,14 +101,8 @@ impl Needs {
             };
             (id, pcurve.gap(surface, &segment.path).0, [at_end(0), at_end(1)])
         };
-        let mut needs = Self {
-            segments: map_by_effort(
-                &Vec::from_iter(sides.clone()),
-                |side| side.1.effort(surface) / 4,
-                |&side| need(side),
-            ),
-            nodes: Vec::new(),
-        };
+        let mut needs =
+            Self { segments: map_all(&Vec::from_iter(sides.clone()), |&side| need(side)), nodes: Vec::new() };
         if sides.clone().all(|side| side.1.curve().is_line()) {
             return needs;
         }

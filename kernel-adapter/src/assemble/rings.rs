@@ -231,7 +231,7 @@ impl ProtoFace {
         let mut unfitted = Vec::from_iter(self.unfitted(graph));
         unfitted.sort_unstable();
         unfitted.dedup();
-        map_all(&unfitted, 2, |&id| Ok((id, self.new_pcurve(graph, id)?))).into_iter().collect()
+        map_all(&unfitted, |&id| Ok((id, self.new_pcurve(graph, id)?))).into_iter().collect()
     }
 
     /// Its border as rings.

@@ -125,10 +125,6 @@ impl Outline {
         Some(self.atlas.as_ref()?.get_or_init(|| Atlas::new(self)))
     }
 
-    pub(crate) fn effort(&self, surface: &Surface) -> usize {
-        self.sides.iter().map(|side| side.0.effort(surface)).sum()
-    }
-
     pub fn shifted(&self, by: Vec2) -> Self {
         Self::new(self.sides.iter().map(|(pcurve, forward)| (pcurve.shifted(by), *forward)).collect(), self.wrap)
     }

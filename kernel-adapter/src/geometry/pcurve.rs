@@ -93,14 +93,6 @@ impl Pcurve {
         Some(Self::new(curve, range))
     }
 
-    /// Roughly what it takes to follow it on a surface, for [`map_by_effort`].
-    pub(crate) fn effort(&self, surface: &Surface) -> usize {
-        match (self.curve(), surface.is_analytic()) {
-            (_, false) | (Curve::Spline(_), _) => 40,
-            _ => 1 + usize::from(!surface.is_plane()),
-        }
-    }
-
     pub fn curve(&self) -> &Curve {
         &self.0.curve
     }

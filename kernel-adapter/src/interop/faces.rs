@@ -111,7 +111,7 @@ impl Patchwork {
             }
         }
         self.edges.iter().for_each(|(path, ends)| _ = graph.add_segment(path.clone(), ends.map(|end| same.find(end))));
-        let protos = map_all(&self.patches, 4, |patch| proto(&graph, patch));
+        let protos = map_all(&self.patches, |patch| proto(&graph, patch));
         for &(segment, [start, end, middle]) in protos.iter().flatten().flat_map(|proto| &proto.1) {
             let segment = &mut graph.segments[segment];
             segment.tolerance = segment.tolerance.max(start).max(end).max(middle);
@@ -124,7 +124,7 @@ impl Patchwork {
         let size = Bounds::around(self.edges.iter().map(|edge| Bounds::of([0.0, 0.3, 0.6].map(|s| edge.0.along(s).0))))
             .diagonal();
         graph.allowance = self.allowance.max(WIDEST_FOREIGN_GAP * size);
-        let laid = map_all(&protos, 2, |proto| {
+        let laid = map_all(&protos, |proto| {
             let mut proto = proto.as_ref().map_err(Error::clone)?.0.clone();
             lay(&graph, &mut proto).map(|turned| (proto, turned))
         });

@@ -50,7 +50,7 @@ pub struct Patchwork {
 
 /// The solids that faces enclose, turned right side out, unless they do not close up.
 pub fn enclosed(faces: &[Face]) -> Result<Vec<Part>> {
-    map_all(faces, 4, Face::area);
+    map_all(faces, Face::area);
     solids(right_side_out(shells(faces)?))
 }
 

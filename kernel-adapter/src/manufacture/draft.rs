@@ -70,7 +70,7 @@ impl Tiling<'_> {
     /// Where the halves meet: round the part, and round each opening. An upright face goes to the upper half if that reaches it.
     pub fn parting_lines(&self, pull: Vec3) -> Result<Vec<PartingLine>> {
         let (pull, pieces) = (direction("the direction", pull)?, self.pieces());
-        let biases = map_all(&pieces, 256, |piece| {
+        let biases = map_all(&pieces, |piece| {
             let is_upright = piece.corners.iter().all(|spot| spot.1.dot(pull).abs() <= self.upright);
             2.0 * self.upright * sign(!is_upright || self.is_seen(self.exact(piece.tile, piece.middle()), pull))
         });
@@ -86,7 +86,7 @@ impl Tiling<'_> {
             });
             found
         };
-        let segments = Vec::from_iter(map_all(&pieces, 256, of_tile).into_iter().flatten().map(|found| found.0));
+        let segments = Vec::from_iter(map_all(&pieces, of_tile).into_iter().flatten().map(|found| found.0));
         Ok(chained(&segments, self.hair))
     }
 
@@ -105,7 +105,7 @@ impl Tiling<'_> {
             }
             marked
         };
-        let marked: Vec<Marked> = map_all(&self.pieces_with_extremes(pull), 64, mark).concat();
+        let marked: Vec<Marked> = map_all(&self.pieces_with_extremes(pull), mark).concat();
         let undercuts = self.groups(&marked, Fault::Undercut);
         let mut findings = Vec::from_iter(undercuts.iter().map(|pieces| self.finding(Fault::Undercut, pieces)));
         findings.retain(|finding| finding.area > 0.0);

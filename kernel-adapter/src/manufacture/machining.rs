@@ -167,7 +167,7 @@ impl Tiling<'_> {
             marked
         };
         let pieces = self.pieces();
-        let (mut marked, sides) = (map_all(&pieces, 64, mark).concat(), shop.sharp_sides());
+        let (mut marked, sides) = (map_all(&pieces, mark).concat(), shop.sharp_sides());
         let mut findings = shop.sharp_corners(&sides);
         let mut corners = Vec::from_iter(
             sides.iter().map(|&(tile, side)| triangle::sides(self.corners(tile))[side]).map(|[a, b]| [a, b, b]),
@@ -194,7 +194,7 @@ impl Tiling<'_> {
                 *fault
             };
         }
-        findings.extend(map_all(&self.groups(&marked, Fault::Narrow), 2, |pieces| shop.narrow(pieces)));
+        findings.extend(map_all(&self.groups(&marked, Fault::Narrow), |pieces| shop.narrow(pieces)));
         let hidden = self
             .groups(&marked, Fault::Unreachable)
             .into_iter()

@@ -153,7 +153,7 @@ impl Tiling<'_> {
         for (_, normal) in sides.into_iter().take(MOST_SIDES) {
             ups.extend(ups.iter().all(|up| up.distance(-normal) > self.upright).then_some(-normal));
         }
-        let stances = map_all(&ups, 2, |&up| {
+        let stances = map_all(&ups, |&up| {
             let (_, bridges, stance) = self.overhangs(pieces.clone(), up, most);
             let sagging = bridges.iter().filter(|bridge| bridge.amount > Some(longest)).map(|bridge| bridge.area);
             Stance { overhang: stance.overhang + sagging.sum::<f64>(), ..stance }

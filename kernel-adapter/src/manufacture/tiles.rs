@@ -155,7 +155,7 @@ impl<'a> Tiling<'a> {
     pub(super) fn pieces_with_extremes(&self, along: Vec3) -> Vec<Piece> {
         let mut pieces = self.pieces();
         let by_face = Vec::from_iter(pieces.chunk_by(|a, b| self.tiles[a.tile].face == self.tiles[b.tile].face));
-        let extremes = map_all(&by_face, 8, |run| {
+        let extremes = map_all(&by_face, |run| {
             [along, -along].map(|toward| {
                 let face = &self.shape.faces()[self.tiles[run[0].tile].face?];
                 let facing = |piece: &&Piece| piece.corners.iter().map(|spot| spot.1.dot(toward)).fold(-1.0, f64::max);

@@ -101,10 +101,7 @@ impl Shape {
             let lineage = Lineage::Instance { original: self.clone(), placement: *turn, relabels: Vec::new() };
             return Self::descended(lineage, None, Default::default()).turned_bounds(&Transform::identity());
         }
-        let inner =
-            map_by_effort(self.faces(), |face| if face.surface().is_analytic() { 1 } else { 60 }, inner_extremes)
-                .into_iter()
-                .flatten();
+        let inner = map_all(self.faces(), inner_extremes).into_iter().flatten();
         let points = inner.chain(self.vertices().iter().map(|vertex| vertex.point()));
         Bounds::around(self.edges().iter().map(Edge::bounds).chain(self.facets().map(Facets::bounds)))
             .union(Bounds::of(points))

@@ -91,14 +91,14 @@ impl Shape {
     /// The sum over its instances of a measure, which is taken once for each original.
     fn total(&self, measure: impl Fn(&Self) -> f64 + Sync) -> f64 {
         let (distinct, positions) = originals(self.instances());
-        let measures = map_all(&distinct, 4, |original| measure(original));
+        let measures = map_all(&distinct, |original| measure(original));
         positions.into_iter().map(|at| measures[at]).sum::<f64>() + 0.0
     }
 
     /// The sum of the volumes of its solids and its closed meshes.
     pub fn volume(&self) -> f64 {
         self.total(|shape| {
-            map_by_effort(shape.faces(), Face::effort, Face::area);
+            map_all(shape.faces(), Face::area);
             shape
                 .shells_by_solid()
                 .flatten()
@@ -110,12 +110,7 @@ impl Shape {
 
     /// The sum of its faces' areas.
     pub fn area(&self) -> f64 {
-        self.total(|shape| {
-            map_by_effort(shape.faces(), Face::effort, Face::area)
-                .into_iter()
-                .chain(shape.facets().map(Facets::area))
-                .sum()
-        })
+        self.total(|shape| map_all(shape.faces(), Face::area).into_iter().chain(shape.facets().map(Facets::area)).sum())
     }
 
     /// Its centre of mass and principal moments, if it has a volume.
@@ -145,6 +140,6 @@ impl Shape {
         let triangles = self.facets().filter(|facets| facets.faults().open == 0).flat_map(Facets::corners);
         let of_triangle =
             |[a, b, c]: [Vec3; 3]| [a + b, b + c, c + a].map(|twice| cone(twice / 2.0, (b - a).cross(c - a) / 6.0));
-        map_all(&faces, 16, of_face).into_iter().chain(triangles.flat_map(of_triangle)).fold(Moments::default(), add)
+        map_all(&faces, of_face).into_iter().chain(triangles.flat_map(of_triangle)).fold(Moments::default(), add)
     }
 }

@@ -62,7 +62,7 @@ impl Gauges {
     pub fn add<'a>(&mut self, shapes: impl IntoIterator<Item = &'a Shape>) {
         let mut new = crate::topology::originals(shapes).0;
         new.retain(|original| !self.0.contains_key(&original.address()));
-        self.0.extend(map_all(&new, 2, |&original| (original.address(), (original.clone(), Gauge::new(original)))));
+        self.0.extend(map_all(&new, |&original| (original.address(), (original.clone(), Gauge::new(original)))));
     }
 
     /// Those of two shapes that were added, where the original of the first stands.
@@ -112,8 +112,8 @@ pub fn nearest_pairs(members: &[Member], count: usize) -> Result<Vec<([usize; 2]
             let new = FxHashMap::from_iter(batch.iter().rev().map(|pair| (stance(shapes(&pair.1)), pair.1)));
             let new = Vec::from_iter(new.into_iter().filter(|way| !known.contains_key(&way.0)));
             gauges.add(new.iter().flat_map(|way| shapes(&way.1)));
-            known.extend(map_all(&new, 2, |(way, pair)| (*way, gauges.with(shapes(pair), Gauge::clearance))));
-            let judged = map_all(batch, 2, |&(_, pair)| {
+            known.extend(map_all(&new, |(way, pair)| (*way, gauges.with(shapes(pair), Gauge::clearance))));
+            let judged = map_all(batch, |&(_, pair)| {
                 let measured = known[&stance(shapes(&pair))].as_ref().map_err(Error::clone);
                 (
                     pair,

@@ -159,7 +159,7 @@ impl Course<'_> {
     fn prepare(&mut self, pairs: &[Pair]) -> Result<()> {
         let mut new = originals(pairs.iter().flat_map(|pair| &pair.shapes)).0;
         new.retain(|original| !self.skins.contains_key(&original.address()));
-        for (skin, original) in map_all(&new, 2, |original| Skin::new(original)).into_iter().zip(&new) {
+        for (skin, original) in map_all(&new, |original| Skin::new(original)).into_iter().zip(&new) {
             self.skins.insert(original.address(), skin?);
         }
         self.gauges.add(new);
@@ -253,7 +253,7 @@ impl Course<'_> {
             (0..self.poses[0].len()).map(|link| Vec::from_iter(self.poses.iter().map(|poses| poses[link]))),
         );
         let moves = Vec::from_iter(paths.iter().map(|path| path.iter().any(|by| !by.is_like(&path[0]))));
-        let swept = map_all(members, 8, |(member, link)| {
+        let swept = map_all(members, |(member, link)| {
             let (own, legs) = (member.shape.rough_box(), if moves[*link] { self.legs() } else { 1 });
             Bounds::around((0..legs).map(|at| Leg::of(&paths[*link], at).swept(&own)))
         });
@@ -304,7 +304,7 @@ impl Mechanism {
         let (pairs, mut found) = (course.pairs(members)?, Sweep::default());
         let near = &pairs[..pairs.partition_point(|pair| pair.bound <= SMALLEST)];
         course.prepare(near)?;
-        let met = map_all(near, 2, |pair| Ok((course.collision(pair)?, course.is_in_contact(pair)?)));
+        let met = map_all(near, |pair| Ok((course.collision(pair)?, course.is_in_contact(pair)?)));
         let met = met.into_iter().collect::<Result<Vec<_>>>()?;
         let mut first =
             near.iter().zip(&met).filter_map(|(pair, met)| Some((met.0?, pair))).min_by(|a, b| a.0.total_cmp(&b.0));

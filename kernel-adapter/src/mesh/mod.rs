@@ -11,7 +11,7 @@ mod spacing;
 use crate::numeric::arguments::size;
 use crate::numeric::error::{Error, ErrorKind, Result};
 use crate::numeric::*;
-use crate::topology::{Face, Facets, Shape, originals};
+use crate::topology::{Facets, Shape, originals};
 use face::{Patch, triangulate};
 use spacing::{sample_edge, spacing};
 
@@ -81,9 +81,9 @@ impl Shape {
         }
         let quality = MeshQuality { angle: quality.angle.min(1.0), ..quality };
         let index = self.index();
-        let lines = map_by_effort(self.faces(), Face::effort, |face| spacing(face, &quality));
+        let lines = map_all(self.faces(), |face| spacing(face, &quality));
         quality.allow(lines.iter().map(|[us, vs]| 2 * (us.len() - 1) * (vs.len() - 1)).sum())?;
-        let mut divisions: Vec<Vec<f64>> = map_all(self.edges(), 64, |edge| sample_edge(edge, &quality));
+        let mut divisions: Vec<Vec<f64>> = map_all(self.edges(), |edge| sample_edge(edge, &quality));
         for (face, lines) in self.faces().iter().zip(&lines).filter(|(face, _)| !face.surface().is_plane()) {
             face.coedges().for_each(|coedge| {
                 spacing::refine_edge(&coedge, lines, &mut divisions[index.edge_numbers[&coedge.edge.id()]])
@@ -100,7 +100,7 @@ impl Shape {
                     &divisions[index.edge_numbers[&edge.id()]]
                 })
             };
-            for (patch, i) in map_all(&waiting, 2, of_face).into_iter().zip(std::mem::take(&mut waiting)) {
+            for (patch, i) in map_all(&waiting, of_face).into_iter().zip(std::mem::take(&mut waiting)) {
                 patches[i] = patch?;
             }
             for (edge, t) in
@@ -140,7 +140,7 @@ impl Mesh {
         let (distinct, positions) = originals(shapes.iter().flat_map(Shape::instances));
         let (mut known, mut count) = (Vec::new(), 0);
         for some in distinct.chunks(8) {
-            for mesh in map_all(some, 2, |original| original.own_mesh(quality)) {
+            for mesh in map_all(some, |original| original.own_mesh(quality)) {
                 known.push(mesh?);
                 count += known[known.len() - 1].triangles.len();
                 quality.allow(count)?;

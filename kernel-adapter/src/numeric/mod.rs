@@ -10,6 +10,7 @@ pub(crate) mod quadrature;
 pub mod roots;
 pub mod search;
 pub mod sets;
+mod threads;
 pub mod tolerance;
 mod transform;
 pub mod triangle;
@@ -20,10 +21,9 @@ pub(crate) use cone::Cone;
 pub use frame::Frame;
 pub use plane::Plane;
 pub use std::f64::consts::{FRAC_PI_2, PI, TAU};
+pub use threads::{both, map_all, once};
 pub use transform::Transform;
 pub use truck_base::cgmath64::{InnerSpace, MetricSpace, Zero};
-
-use std::sync::Mutex;
 
 /// The square of a shorter length would underflow.
 const LEAST_LENGTH: f64 = 1e-150;
@@ -112,37 +112,4 @@ pub fn spread_direction(index: usize, count: usize) -> Vec3 {
     let (sin, cos) = (2.399_963 * index as f64 + 0.471).sin_cos();
     let radius = (1.0 - z * z).sqrt();
     Vec3::new(radius * cos, radius * sin, z)
-}
-
-/// Not generic, so that rayon's machinery is compiled once.
-fn on_all_threads(count: usize, job: &(dyn Fn(usize) + Sync)) {
-    use rayon::prelude::*;
-    let flag = work::watched();
-    work::spend((0..count).into_par_iter().map(|i| work::on_behalf(flag.as_ref(), || job(i)).1).sum());
-}
-
-/// Maps `items` in order, on all threads once there are `worthwhile` of them.
-pub fn map_all<T: Sync, U: Send>(items: &[T], worthwhile: usize, f: impl Fn(&T) -> U + Sync) -> Vec<U> {
-    let f: &(dyn Fn(&T) -> U + Sync) = &f;
-    if items.len() < worthwhile {
-        return items.iter().map(f).collect();
-    }
-    let slots: Vec<Mutex<Option<U>>> = items.iter().map(|_| Mutex::new(None)).collect();
-    on_all_threads(items.len(), &|i| _ = slots[i].lock().map(|mut slot| *slot = Some(f(&items[i]))));
-    slots.into_iter().filter_map(|slot| slot.into_inner().ok()?).collect()
-}
-
-/// The same, once their efforts add up to more than it takes to wake another thread. A straight edge has an effort of 1.
-pub(crate) fn map_by_effort<T: Sync, U: Send>(
-    items: &[T],
-    effort: impl Fn(&T) -> usize,
-    f: impl Fn(&T) -> U + Sync,
-) -> Vec<U> {
-    const WORTHWHILE: usize = 120;
-    let mut total = 0;
-    let is_worthwhile = items.iter().any(|item| {
-        total += effort(item);
-        total >= WORTHWHILE
-    });
-    map_all(items, if is_worthwhile { 2 } else { usize::MAX }, f)
 }

@@ -41,7 +41,7 @@ impl Gauge {
             let on_facets = self.hits(point, direction).into_iter().filter(|hit| hit.spot.face.is_none());
             on_facets.map(|hit| hit.spot.normal.dot(direction).signum()).sum()
         };
-        shape.contains(point) == Some(true) || (*self.closed_mesh.get_or_init(closed) && winding() != 0.0)
+        shape.contains(point) == Some(true) || (*once(&self.closed_mesh, closed) && winding() != 0.0)
     }
 
     /// A point of each of its connected pieces.
@@ -121,7 +121,7 @@ impl Gauge {
             || contacts.iter().any(crossed)
             || Vec::from_iter(self.tree().iter().filter(is_near))
                 .chunks(512)
-                .any(|cells| map_all(cells, 32, |cell| self.cell_enters(cell, other, depth)).contains(&true))
+                .any(|cells| map_all(cells, |cell| self.cell_enters(cell, other, depth)).contains(&true))
     }
 
     /// The gap between two shapes, which is 0 if one is inside the other, and whether their surfaces are apart.

@@ -143,10 +143,10 @@ impl Gauge {
         let (cells, mut groups) =
             (Vec::from_iter(self.tree().iter()), std::collections::BTreeMap::<_, Vec<Lead>>::new());
         let reach_of = |cell: &Cell| if matches!(cell.owner, Owner::Face(_)) { reach } else { least };
-        for lead in map_all(&cells, 64, |&cell| self.leads(cell, reach_of(cell), worth)).into_iter().flatten() {
+        for lead in map_all(&cells, |&cell| self.leads(cell, reach_of(cell), worth)).into_iter().flatten() {
             groups.entry(lead.0.map(|cell| cell.owner)).or_default().push(lead);
         }
         let groups = Vec::from_iter(groups.into_values());
-        map_all(&groups, 4, |leads| self.narrowest(leads.clone())).into_iter().flatten().collect()
+        map_all(&groups, |leads| self.narrowest(leads.clone())).into_iter().flatten().collect()
     }
 }

@@ -18,7 +18,7 @@ impl Gauge {
                 places.push((cell, a + (b - a) * s + (c - a) * t));
             }
         }
-        map_all(&places, 256, |&(cell, point)| {
+        map_all(&places, |&(cell, point)| {
             self.spot(cell, if cell.slack > 0.0 { cell.nearest(&self.shape, point) } else { point })
         })
     }

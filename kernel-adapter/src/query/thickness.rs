@@ -118,15 +118,14 @@ impl Gauge {
             walls.sort_by(|a, b| a.thickness.total_cmp(&b.thickness));
             walls
         };
-        let mut faces = map_all(&Vec::from_iter(0..self.shape.faces().len()), 4, of_face);
+        let mut faces = map_all(&Vec::from_iter(0..self.shape.faces().len()), of_face);
         faces.retain(|walls| !walls.is_empty());
         faces.sort_by(|a, b| a[0].thickness.total_cmp(&b[0].thickness));
-        let refined =
-            map_all(&faces[..faces.len().min(MOST_REFINED)], 4, |walls| self.thinnest(walls[0], count, closing));
+        let refined = map_all(&faces[..faces.len().min(MOST_REFINED)], |walls| self.thinnest(walls[0], count, closing));
         faces.iter_mut().zip(refined).for_each(|(walls, thinnest)| walls[0] = thinnest.unwrap_or(walls[0]));
         let spots = if self.shape.triangle_count() > 0 { self.scatter(100 * count * count) } else { Vec::new() };
         let of_facets =
-            map_all(&spots, 256, |spot| self.wall(Some(*spot).filter(|spot| spot.face.is_none())?, None, closing));
+            map_all(&spots, |spot| self.wall(Some(*spot).filter(|spot| spot.face.is_none())?, None, closing));
         faces.into_iter().flatten().chain(of_facets.into_iter().flatten()).collect()
     }
 }

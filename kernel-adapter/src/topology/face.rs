@@ -336,11 +336,6 @@ impl Face {
         best.1
     }
 
-    /// Roughly what it takes to look at all of it, for [`map_by_effort`].
-    pub(crate) fn effort(&self) -> usize {
-        self.outer().1.outline().effort(self.surface()) + self.loops().len()
-    }
-
     pub(crate) fn sums(&self) -> &Sums {
         self.inner.sums.get_or_init(|| self.loops().sums(&|each| *each.sums(self.surface())))
     }

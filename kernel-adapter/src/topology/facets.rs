@@ -59,7 +59,7 @@ impl Facets {
     }
 
     pub fn faults(&self) -> Faults {
-        *self.faults.get_or_init(|| {
+        *once(&self.faults, || {
             let key = |a: u32, b: u32| (u64::from(a.min(b)) << 33) | (u64::from(a.max(b)) << 1) | u64::from(a < b);
             let mut sides: Vec<u64> =
                 self.triangles.iter().flat_map(|&[a, b, c]| [key(a, b), key(b, c), key(c, a)]).collect();

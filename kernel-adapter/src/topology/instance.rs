@@ -45,7 +45,7 @@ impl Lineage {
                 original.parts().iter().map(|part| mover.part(part).expect("only scaling can fail")).collect()
             }
             Self::Compound { members, .. } => {
-                map_all(members, 32, |member| _ = member.parts());
+                map_all(members, |member| _ = member.parts());
                 members.iter().flat_map(Shape::parts).cloned().collect()
             }
         }
@@ -66,9 +66,7 @@ impl Shape {
     /// The solid things that a compound or a pattern was made of, in order. Any other shape is its own one instance.
     pub fn instances(&self) -> &[Self] {
         match self.lineage() {
-            Lineage::Compound { members, are_separate: known, .. } if *known.get_or_init(|| are_separate(members)) => {
-                members
-            }
+            Lineage::Compound { members, are_separate: known, .. } if *once(known, || are_separate(members)) => members,
             _ => std::slice::from_ref(self),
         }
     }

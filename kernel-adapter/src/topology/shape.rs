@@ -129,11 +129,7 @@ impl Shape {
     }
 
     pub fn parts(&self) -> &[Part] {
-        // With the cell unlocked: a thread that waits for others may be given a job that asks for the same.
-        self.0.parts.get().unwrap_or_else(|| {
-            let parts = work::uncounted(|| self.lineage().unfold(self));
-            self.0.parts.get_or_init(|| parts)
-        })
+        once(&self.0.parts, || self.lineage().unfold(self)).as_slice()
     }
 
     pub(crate) fn verdict(&self) -> &Verdict {

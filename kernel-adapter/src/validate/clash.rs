@@ -118,7 +118,7 @@ fn crossings_in(shape: &Shape, part: &Part, suspect: Pick, only_first: bool) -> 
 
 /// Where suspects fold, or cross other faces of their part: at most one finding for each face.
 pub(super) fn crossings(shape: &Shape, suspect: Pick) -> Vec<Error> {
-    map_all(shape.parts(), 2, |part| crossings_in(shape, part, suspect, false)).into_iter().flatten().collect()
+    map_all(shape.parts(), |part| crossings_in(shape, part, suspect, false)).into_iter().flatten().collect()
 }
 
 pub(super) fn first_crossing(shape: &Shape, suspect: Pick) -> Option<Error> {

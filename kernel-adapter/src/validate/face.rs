@@ -56,7 +56,7 @@ fn check_loop(surface: &Surface, each: &Loop) -> Result<()> {
 /// Checks `loops` of a face. The face's other loops are known to be sound and clear of them.
 pub fn check_loops(face: &Face, loops: &[Loop]) -> Result<()> {
     let (surface, outer) = (face.surface(), &face.outer().1);
-    let checked = map_by_effort(loops, |each| each.outline().effort(surface), |each| check_loop(surface, each));
+    let checked = map_all(loops, |each| check_loop(surface, each));
     for (each, checked) in loops.iter().zip(checked) {
         checked?;
         let place = || each.coedge(0).ends()[0].point();

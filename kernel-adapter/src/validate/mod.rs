@@ -26,7 +26,6 @@ use crate::arrange::{Arrangement, Boundary, Sewing};
 use crate::numeric::error::{Error, Result};
 use crate::numeric::*;
 use crate::topology::{Bounded, Face, Loop, Part, Shape, Shell, Verdict, originals, stance};
-use std::sync::OnceLock;
 
 /// What is known of faces before the gate looks at them.
 #[derive(Clone, Copy)]
@@ -48,25 +47,14 @@ impl<'a> Basis<'a> {
     }
 }
 
-/// The value of a cell, worked out with the cell unlocked: a thread that waits for others may be given a job that asks
-/// for the same.
-fn once<T>(cell: &OnceLock<T>, find: impl FnOnce() -> T) -> &T {
-    cell.get().unwrap_or_else(|| {
-        let value = work::uncounted(find);
-        cell.get_or_init(|| value)
-    })
-}
-
 /// Checks the new loops of some faces, and works out the integrals that their shells will be checked by.
 fn check_made(made: &[(Face, Vec<Loop>)]) -> Result<()> {
-    let effort =
-        |(face, fresh): &(Face, Vec<Loop>)| fresh.iter().map(|each| each.outline().effort(face.surface())).sum();
     let check = |(face, fresh): &(Face, Vec<Loop>)| {
         face::check_loops(face, fresh)?;
-        map_by_effort(fresh, |each| each.outline().effort(face.surface()), |each| _ = each.sums(face.surface()));
+        map_all(fresh, |each| _ = each.sums(face.surface()));
         Ok(())
     };
-    map_by_effort(made, effort, check).into_iter().collect()
+    map_all(made, check).into_iter().collect()
 }
 
 /// A shape whose faces and shells have passed, unless it has a crossing that its inputs did not have. `is_new` picks the
@@ -146,13 +134,13 @@ pub(crate) fn admit_cells(groups: Vec<Vec<Boundary>>, inputs: &[Shape]) -> Resul
 
 /// What breaks the rules of faces and shells: at most one finding for each face and each solid.
 fn faults(shape: &Shape) -> Vec<Error> {
-    let faces = map_by_effort(shape.faces(), Face::effort, |face| check_face(face).err()).into_iter().enumerate();
+    let faces = map_all(shape.faces(), |face| check_face(face).err()).into_iter().enumerate();
     let mut findings: Vec<Error> =
         faces.filter_map(|(i, error)| Some(Error { faces: [(0, i)].into(), ..error? })).collect();
     let loose = shape.edges().iter().zip(&shape.index().faces_at).filter(|(_, faces)| faces.is_empty());
     findings.extend(loose.filter_map(|(edge, _)| face::check_edge(edge).err()));
     let solids: Vec<&[Shell]> = shape.shells_by_solid().collect();
-    findings.extend(map_all(&solids, 16, |solid| shells::check_solid(solid).err()).into_iter().flatten());
+    findings.extend(map_all(&solids, |solid| shells::check_solid(solid).err()).into_iter().flatten());
     findings
 }
 

@@ -97,7 +97,7 @@ fn flat_face_first(void: &Shell) -> Shell {
 
 /// Solids of closed shells: each one that faces inward is a void of the least one round it.
 pub fn solids(shells: Vec<Shell>) -> Result<Vec<Part>> {
-    let volumes = map_all(&shells, 64, enclosed_volume);
+    let volumes = map_all(&shells, enclosed_volume);
     check_bulk(&shells)?;
     let (outers, voids): (Vec<usize>, Vec<usize>) = (0..shells.len()).partition(|&i| volumes[i] > 0.0);
     let mut solids: Vec<Vec<Shell>> = outers.iter().map(|&i| vec![shells[i].clone()]).collect();

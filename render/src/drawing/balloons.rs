@@ -47,7 +47,7 @@ fn seen_points(items: &[Vec<usize>], shapes: &[Shape], model: &Model, back: Vec3
             shapes[at].edges().iter().filter(|_| facing.is_empty()).map(|edge| (edge.path().along(0.4).0, back));
         points.chain(on_wires).find(|&(point, out)| model.sees(point, out, GAP, back)).map(|spot| spot.0)
     };
-    map_all(items, 2, |item| item.iter().take(MOST_INSTANCES).find_map(seen))
+    map_all(items, |item| item.iter().take(MOST_INSTANCES).find_map(seen))
 }
 
 /// A point well inside what a section cuts of an item.

@@ -156,7 +156,7 @@ impl Model {
     pub fn strokes(&self, frame: &Frame, tangents: Tangents, with_hidden: bool) -> Vec<Stroke> {
         let mut trails = trails(&self.shape, &self.mesh, frame.z);
         trails.retain(|trail| !trail.smooth || tangents != Tangents::None);
-        let looks = map_all(&trails, 64, |trail| {
+        let looks = map_all(&trails, |trail| {
             let (stations, turns) = trail.stations(frame, self.deflection);
             (stations.into_iter().map(|t| (t, frame.local(trail.at(t)))).collect::<Vec<_>>(), turns)
         });
@@ -212,7 +212,7 @@ impl Model {
                 |piece: &(Range, bool)| piece.1 || (with_hidden && (!each.trail.smooth || tangents == Tangents::All));
             self.pieces(each, &cuts, frame).into_iter().filter(wanted).map(stroke).collect::<Vec<_>>()
         };
-        map_all(&own, 8, of_trail).into_iter().flatten().collect()
+        map_all(&own, of_trail).into_iter().flatten().collect()
     }
 
     /// How far a curve may be from the line or the circle that it is drawn as.

@@ -160,7 +160,7 @@ pub fn choose(scheme: &Scheme, model: &Model, spec: &Spec) -> Choice {
     for _ in 0..MOST_ADDED {
         let plain = others.into_iter().filter(|side| !sides.contains(side)).map(|side| (Some(side), Look::from(side)));
         let offers = Vec::from_iter(plain.chain(cuts(&unseen, scheme, &bounds).into_iter().map(|look| (None, look))));
-        let counts = map_all(&offers, 2, |offer| offer.1.count(&unseen, model));
+        let counts = map_all(&offers, |offer| offer.1.count(&unseen, model));
         let Some(((side, look), 1..)) = offers.into_iter().zip(counts).rev().max_by_key(|offer| offer.1) else { break };
         let is_taken = |name: &String| {
             let given = spec.sections.iter().flatten().map(|each| &each.name);
@@ -194,7 +194,7 @@ pub fn share_out(scheme: &mut Scheme, model: &Model, views: &mut [View]) -> Resu
         };
         Vec::from_iter(views.iter().map(grade))
     };
-    let (grades, mut places) = (map_all(&scheme.sizes, 8, graded), vec![[0; 3]; views.len()]);
+    let (grades, mut places) = (map_all(&scheme.sizes, graded), vec![[0; 3]; views.len()]);
     for (grades, (axis, _)) in
         grades.iter().zip(&scheme.sizes).filter_map(|(grades, size)| Some((grades, size.place()?)))
     {

@@ -144,7 +144,7 @@ impl Plan {
         let (spec, items) = (&self.spec, self.items.iter().enumerate());
         let numbered =
             Vec::from_iter(items.flat_map(|(item, all)| all.iter().map(move |&at| (shapes[at].clone(), item))));
-        let plain = map_all(&Vec::from_iter(wanted.iter().enumerate()), 2, |(i, given)| {
+        let plain = map_all(&Vec::from_iter(wanted.iter().enumerate()), |(i, given)| {
             View::plain(model, given, &format!("views[{i}]"), spec, spec.views.is_some())
         });
         let given = spec.sections.iter().flatten().enumerate();
@@ -153,7 +153,7 @@ impl Plan {
         let chosen = Vec::from_iter(
             choice.front.into_iter().map(|own| (own, true)).chain(choice.sections.into_iter().map(|own| (own, false))),
         );
-        let cut = map_all(&chosen, 2, |own| View::section(&numbered, threads, &own.0, "sections", spec));
+        let cut = map_all(&chosen, |own| View::section(&numbered, threads, &own.0, "sections", spec));
         for ((section, is_front), view) in chosen.into_iter().zip(cut) {
             match view {
                 Ok(view) if is_front => {

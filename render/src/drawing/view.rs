@@ -192,7 +192,7 @@ impl View {
         let misses = || Error::options(format!("\"spec.{field}.plane\" does not pass through the body"));
         let block = block.transformed(&Transform::between(&Frame::new(Vec3::zero(), Vec3::unit_z()), &plane))?;
         let mut kept = Vec::new();
-        for (cut, (_, item)) in map_all(shapes, 2, |each| each.0.subtract(&block)).into_iter().zip(shapes) {
+        for (cut, (_, item)) in map_all(shapes, |each| each.0.subtract(&block)).into_iter().zip(shapes) {
             match cut {
                 Ok(left) => kept.push((left, *item)),
                 Err(error) if error.kind == ErrorKind::Empty => {}

@@ -49,7 +49,7 @@ impl Model {
             Ok::<_, Error>(Item { id: id.clone(), title: title.clone(), body: body.clone(), mesh, bounds })
         };
         let mut model = Self::default();
-        for (made, (_, title, _)) in map_all(bodies, 2, item).into_iter().zip(bodies) {
+        for (made, (_, title, _)) in map_all(bodies, item).into_iter().zip(bodies) {
             match made {
                 Ok(item) => model.items.push(item),
                 Err(error) => model.faults.push(format!("Cannot draw {title}: {error}.")),

@@ -54,7 +54,7 @@ impl Skin {
         let (mut iterations, mut has_converged) = (0, false);
         loop {
             let pair = |&point: &Vec3| Some((motion.point(point), self.foot_within(motion.point(point), how.reach)?));
-            let mut pairs = Vec::from_iter(map_all(points, 1000, pair).into_iter().flatten());
+            let mut pairs = Vec::from_iter(map_all(points, pair).into_iter().flatten());
             sort_by_number(&mut pairs, |pair| pair.1.distance);
             pairs.truncate(((1.0 - how.trim) * pairs.len() as f64).ceil() as usize);
             let residual = rms(pairs.iter().map(|pair| pair.1.distance));
@@ -98,7 +98,7 @@ impl Skin {
             let turn =
                 |degrees: usize| Transform::rotation(moments.frame.origin, axis, (degrees as f64).to_radians()).ok();
             let poses = Vec::from_iter((0..360).filter_map(turn).map(|turn| motion.then(&turn)));
-            let costs = map_all(&poses, 8, |pose| self.cost(&worst, pose, reach));
+            let costs = map_all(&poses, |pose| self.cost(&worst, pose, reach));
             let is_dip =
                 |&at: &usize| [1, costs.len() - 1].iter().all(|step| costs[at] <= costs[(at + step) % costs.len()]);
             let mut dips = Vec::from_iter((0..costs.len()).filter(is_dip));
@@ -118,7 +118,7 @@ impl Skin {
     ) -> Vec<Transform> {
         let (few, heat) =
             (thinned(points, count), Aligning { trim: 0.0, iterations: iterations.min(how.iterations), ..how });
-        let ran = map_all(poses, 2, |&pose| {
+        let ran = map_all(poses, |&pose| {
             self.attract(&few, pose, heat).map(|ran| (ran.motion, self.cost(&few, &ran.motion, how.reach)))
         });
         let mut ran = Vec::from_iter(ran.into_iter().flatten());
@@ -136,7 +136,7 @@ impl Skin {
 
     /// Samples of another skin, this one's moments, and the poses that are left for the last heat or the judges.
     fn finalists(&self, moving: &Self, how: Aligning) -> Result<(Vec<Vec3>, Moments, Vec<Transform>)> {
-        let stand_ins = map_all(&[self, moving], 2, |skin| {
+        let stand_ins = map_all(&[self, moving], |skin| {
             (skin.triangles.len() > STAND_IN[0]).then(|| skin.coarsened(STAND_IN[1]))?
         });
         let (rough, other) = (stand_ins[0].as_ref().unwrap_or(self), stand_ins[1].as_ref().unwrap_or(moving));
@@ -160,7 +160,7 @@ impl Skin {
         if self.triangles.len() > STAND_IN[0] {
             poses = self.race(&points, &poses, HEATS[1], how);
         }
-        let judged = |poses: &[Transform]| map_all(poses, 2, |pose| (*pose, self.cost(&points, pose, how.reach)));
+        let judged = |poses: &[Transform]| map_all(poses, |pose| (*pose, self.cost(&points, pose, how.reach)));
         let apart = || Error::new(format!("in no pose do the bodies come within {} of each other", how.reach));
         let mut finals = judged(&poses);
         let leader = least_by(finals.iter().copied(), |each| each.1).ok_or_else(apart)?;

@@ -53,7 +53,7 @@ impl Skin {
 
     /// Those of `count` samples of another skin, which are spread evenly by area.
     pub fn departures(&self, from: &Self, count: usize, is_robust: bool) -> Vec<Departure> {
-        map_all(&from.scatter(count), 64, |&sample| self.departure(sample, is_robust))
+        map_all(&from.scatter(count), |&sample| self.departure(sample, is_robust))
     }
 
     /// Walks over a triangle of another skin, away from this one.
@@ -87,12 +87,11 @@ impl Skin {
             let samples = exact.into_iter().chain(between.map(|point| from.sample(triangle, point)));
             least_by(samples.map(|sample| (sample, self.distance(sample.point))), |each| -each.1)
         };
-        let mut found = Vec::from_iter(
-            map_all(&thinned(&Vec::from_iter(from.all()), count), 64, of_triangle).into_iter().flatten(),
-        );
+        let mut found =
+            Vec::from_iter(map_all(&thinned(&Vec::from_iter(from.all()), count), of_triangle).into_iter().flatten());
         found.extend(known.iter().map(|each| (each.from, each.distance)));
         sort_by_number(&mut found, |each| -each.1);
-        let peaks = map_all(&found[..found.len().min(CLIMBS)], 4, |&start| self.climb(from, start));
+        let peaks = map_all(&found[..found.len().min(CLIMBS)], |&start| self.climb(from, start));
         least_by(peaks, |each| -each.1).map_or((from.bounds.center(), 0.0), |(sample, far)| (sample.point, far))
     }
 }

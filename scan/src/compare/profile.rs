@@ -116,6 +116,6 @@ impl Profile {
             let (far, side) = least_by(reference.chords().map(to_chord), |each| each.0 - 1e-9 * each.1.abs())?;
             Some(far.copysign(side))
         };
-        map_all(&points, 64, signed).into_iter().flatten().collect()
+        map_all(&points, signed).into_iter().flatten().collect()
     }
 }

@@ -60,8 +60,8 @@ impl Grain {
         };
         // By area, a CAD mesh is mostly faces that are too plain to give a patch. Those have no noise to speak of.
         let seeds = Vec::from_iter(skin.scatter(PATCHES).into_iter().map(|sample| sample.triangle));
-        let [misses, wider] = PATCH_SIZES
-            .map(|size| Sorted::from_iter(map_all(&seeds, 8, |&seed| miss(seed, size)).into_iter().flatten()));
+        let [misses, wider] =
+            PATCH_SIZES.map(|size| Sorted::from_iter(map_all(&seeds, |&seed| miss(seed, size)).into_iter().flatten()));
         let is_irregular = |triangle: &u32| skin.area(*triangle) > 2.5 * skin.height(*triangle).powi(2);
         let is_even =
             seeds.iter().filter(|seed| is_irregular(seed)).count() < PATCHES / 4 && misses.0.len() > PATCHES * 3 / 4;

@@ -114,9 +114,8 @@ impl Divider<'_> {
     /// Takes the faces among some regions, and says whether there were any.
     fn take_faces(&mut self, regions: Vec<Region>, caution: Caution) -> bool {
         let (before, grower) = (self.regions.len(), &self.grower);
-        let is_face = map_all(&regions, 64, |region| {
-            grower.is_convincing(region, caution) && !grower.may_be_facet(region, caution)
-        });
+        let is_face =
+            map_all(&regions, |region| grower.is_convincing(region, caution) && !grower.may_be_facet(region, caution));
         let faces = regions.into_iter().zip(is_face).filter(|each| each.1).map(|each| each.0);
         for region in grower.ranked(faces.collect()) {
             let grower = &self.grower;
@@ -142,7 +141,7 @@ impl Divider<'_> {
             let mut parts = self.grower.smooth_parts();
             parts
                 .retain(|part| spent.insert((part[0], part.len(), (part.len() < 100).then_some(self.known.to_bits()))));
-            let curved = map_all(&parts, 2, |part| self.grower.candidates(part, reach, caution)).concat();
+            let curved = map_all(&parts, |part| self.grower.candidates(part, reach, caution)).concat();
             if !self.take_faces(curved, caution) && !has_planes {
                 return;
             }

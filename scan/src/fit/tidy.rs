@@ -105,7 +105,7 @@ impl Divider<'_> {
             self.regions[owner as usize].triangles.push(triangle);
         }
         self.regions.retain(|region| !region.triangles.is_empty());
-        self.regions = map_all(&self.regions, 16, |region| {
+        self.regions = map_all(&self.regions, |region| {
             let points = region.inliers(skin, self.grower.grain);
             let refined = (points.len() > region.primitive.kind.freedoms()).then(|| region.primitive.refined(&points));
             let primitive = refined.filter(|fit| fit.is_proper(skin.size())).unwrap_or(region.primitive);
@@ -308,7 +308,7 @@ impl Divider<'_> {
         if self.grower.grain.is_dense {
             self.absorb_straddlers(tolerance);
             (0..3).for_each(|_| self.share_borders());
-            self.regions = map_all(&self.regions, 4, |region| self.grower.simplest(region.clone()));
+            self.regions = map_all(&self.regions, |region| self.grower.simplest(region.clone()));
             self.join_neighbours();
         }
     }

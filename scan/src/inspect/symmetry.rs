@@ -44,7 +44,7 @@ fn reflected(point: Vec3, (origin, normal): (Vec3, Vec3)) -> Vec3 {
 
 impl Search<'_> {
     fn distances(&self, image: impl Fn(usize, Vec3) -> Vec3 + Sync) -> Sorted {
-        map_all(&Vec::from_iter(0..self.points.len()), 256, |&at| self.skin.distance(image(at, self.points[at])))
+        map_all(&Vec::from_iter(0..self.points.len()), |&at| self.skin.distance(image(at, self.points[at])))
             .into_iter()
             .collect()
     }
@@ -75,7 +75,7 @@ impl Search<'_> {
         let cost = |&normal: &Vec3| {
             rms(self.few.iter().map(|&point| self.skin.distance(reflected(point, (frame.origin, normal)))))
         };
-        let costs = map_all(&normals, 8, cost);
+        let costs = map_all(&normals, cost);
         let mut dips =
             Vec::from_iter((0..180).filter(|at| costs[*at] <= costs[(at + 1) % 180].min(costs[(at + 179) % 180])));
         sort_by_number(&mut dips, |&at| costs[at]);
@@ -148,7 +148,7 @@ impl Skin {
             normals.iter().flat_map(|a| normals.iter().map(|b| a.cross(*b))).filter(|way| way.magnitude() > 0.1);
         let tried = distinct(moments.axes().into_iter().chain(meetings).chain(common_normals(&scattered, 3)));
         let mut axes =
-            Vec::from_iter(map_all(&tried, 2, |&direction| search.axis(center, direction)).into_iter().flatten());
+            Vec::from_iter(map_all(&tried, |&direction| search.axis(center, direction)).into_iter().flatten());
         axes.sort_by_key(|axis| std::cmp::Reverse(axis.order.unwrap_or(usize::MAX)));
         axes.truncate(MOST_FOUND);
         (mirrors, axes)

@@ -14,6 +14,6 @@ impl Skin {
             let met = Sorted::from_iter(ways.filter_map(|way| self.exit(sample.point, way)));
             (sample.point, (!met.0.is_empty()).then(|| met.quantile(0.5)))
         };
-        map_all(&self.scatter(count), 64, under)
+        map_all(&self.scatter(count), under)
     }
 }

@@ -274,7 +274,7 @@ impl Skin {
                 places.push((triangle, a + (b - a) * s + (c - a) * t));
             }
         }
-        map_all(&places, 256, |&(triangle, point)| self.sample(triangle, point))
+        map_all(&places, |&(triangle, point)| self.sample(triangle, point))
     }
 
     /// Some of its triangles, with points of their own.

@@ -46,7 +46,7 @@ impl Skin {
                 second => patches[at + 1].and(patches[second]),
             };
         }
-        map_all(points, 256, |&point| {
+        map_all(points, |&point| {
             let (mut angle, mut waiting) = (0.0, vec![0]);
             while let Some(at) = waiting.pop() {
                 let (node, Patch { center, normal, .. }) = (&tree.nodes[at], patches[at]);

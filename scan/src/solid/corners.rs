@@ -166,7 +166,7 @@ impl Builder<'_> {
             let mut spokes = vec![Vec::new(); starts.len()];
             edges.iter().for_each(|edge| edge.0.ends.into_iter().for_each(|end| spokes[end].push(edge)));
             let points =
-                map_all(&Vec::from_iter(0..starts.len()), 16, |&at| self.vertex(starts[at], &spokes[at], seams[at]));
+                map_all(&Vec::from_iter(0..starts.len()), |&at| self.vertex(starts[at], &spokes[at], seams[at]));
             let (mut same, before) = (Sets::new(starts.len()), edges.len());
             edges.retain(|edge| {
                 let is_spent = !edge.0.is_ring && self.is_spent(edge, &points);

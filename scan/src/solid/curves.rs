@@ -214,12 +214,11 @@ impl Builder<'_> {
 
     /// `contacts` has the curves of the borders along which faces are tangent.
     pub fn patchwork(&self, layout: Layout, contacts: &BTreeMap<usize, Curve>) -> Result<Patchwork> {
-        let courses = map_all(&Vec::from_iter(layout.borders.iter().enumerate()), 16, |(at, border)| {
+        let courses = map_all(&Vec::from_iter(layout.borders.iter().enumerate()), |(at, border)| {
             self.course(border, contacts.get(at))
         });
         let (points, edges) = self.corners(layout.corners, layout.borders.into_iter().zip(courses).collect());
-        let paths =
-            map_all(&edges, 4, |(border, course)| self.path(border, course, border.ends.map(|end| points[end])));
+        let paths = map_all(&edges, |(border, course)| self.path(border, course, border.ends.map(|end| points[end])));
         let (mut work, mut half_edges) = (
             Patchwork { points, allowance: self.tolerance, ..Patchwork::default() },
             vec![Vec::new(); self.sheets.len()],

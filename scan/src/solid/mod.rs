@@ -170,7 +170,7 @@ pub fn fit_solid(mesh: &Shape, tolerance: Option<f64>) -> Result<Fitted> {
     let mut sheets = Vec::from_iter(
         primitives.into_iter().zip(regions).map(|(primitive, region)| Sheet::of(primitive, region.triangles)),
     );
-    let surfaces = map_all(&Vec::from_iter((sheets.len()..).zip(&others)), 2, |&(face, triangles)| {
+    let surfaces = map_all(&Vec::from_iter((sheets.len()..).zip(&others)), |&(face, triangles)| {
         let own = layout.borders.iter().filter(|border| border.faces.contains(&face));
         let borders = Vec::from_iter(
             own.map(|border| (border, sheets.get(border.faces[0]).and_then(|beyond| beyond.primitive.as_ref()))),
@@ -181,7 +181,7 @@ pub fn fit_solid(mesh: &Shape, tolerance: Option<f64>) -> Result<Fitted> {
         sheets.push(Sheet { surface: surface?, primitive: None, triangles });
     }
     let tolerance =
-        tolerance.unwrap_or_else(|| 2.0 * most(map_all(&sheets, 8, |sheet| sheet.gap(&skin))).max(grain.sagitta()));
+        tolerance.unwrap_or_else(|| 2.0 * most(map_all(&sheets, |sheet| sheet.gap(&skin))).max(grain.sagitta()));
     let shape = admitted(
         &skin,
         &sheets,

@@ -248,7 +248,7 @@ pub fn regular(
     layout: &Layout,
     grain: Grain,
 ) -> (Vec<Primitive>, BTreeMap<usize, kernel_adapter::geometry::Curve>) {
-    let known = map_all(regions, 16, |region| {
+    let known = map_all(regions, |region| {
         let points = Some(thinned(&region.inliers(skin, grain), 600))
             .filter(|points| !points.is_empty())
             .unwrap_or_else(|| skin.points_of(&region.triangles));
@@ -260,7 +260,7 @@ pub fn regular(
     let (primitives, evidence) = known.iter().map(|(primitive, evidence)| (*primitive, evidence)).unzip();
     let mut system = System { evidence, primitives, relations: Vec::new() };
     system.impose(
-        map_all(&Vec::from_iter(0..layout.borders.len()), 8, |&border| system.tangent(border, layout))
+        map_all(&Vec::from_iter(0..layout.borders.len()), |&border| system.tangent(border, layout))
             .into_iter()
             .flatten()
             .collect(),

@@ -39,7 +39,9 @@ impl Loaded {
     }
 
     pub fn gauge(&self) -> Result<&Gauge> {
-        self.gauge.get_or_init(|| Gauge::new(&self.shape)).as_ref().map_err(|error| error.clone().into())
+        kernel_adapter::numeric::once(&self.gauge, || Gauge::new(&self.shape))
+            .as_ref()
+            .map_err(|error| error.clone().into())
     }
 
     /// The gap between it and another body, and how they stand to each other.

@@ -147,7 +147,7 @@ impl<'a> Assembly<'a> {
             self.repaint(&mut about, built, way, &|item| geometry.contains(&item));
             Ok(Component { shape, about })
         };
-        map_all(&all, 4, place).into_iter().collect()
+        map_all(&all, place).into_iter().collect()
     }
 }
 
@@ -187,7 +187,7 @@ fn read(bytes: &[u8], library: &mut Library) -> Result<Contents> {
     let styles =
         Styles::of(&file).map_err(|error| warnings.push(format!("Skipped the colours: {error}."))).unwrap_or_default();
     let jobs: Vec<_> = tree.products.iter().flat_map(|product| &product.items).collect();
-    let read = |curves: bool| map_all(&jobs, 2, |listed| Item::read(&file, &styles, listed, curves));
+    let read = |curves: bool| map_all(&jobs, |listed| Item::read(&file, &styles, listed, curves));
     let is_bare = |items: &[Result<Item>]| items.iter().flatten().all(|item| item.built.is_none());
     let mut items = read(false);
     if is_bare(&items) && items.iter().all(Result::is_ok) {

@@ -116,18 +116,12 @@ impl<'a> Survey<'a> {
     /// The first answer of `look` for any face, in their order. Faces are looked at side by side if that is worth it.
     pub fn find<T: Send>(&self, look: impl Fn(usize) -> Option<T> + Sync) -> Option<T> {
         let numbers = Vec::from_iter(0..self.sheets.len());
-        numbers
-            .chunks(256)
-            .find_map(|run| map_all(run, self.worthwhile(), |&face| look(face)).into_iter().flatten().next())
+        numbers.chunks(256).find_map(|run| map_all(run, |&face| look(face)).into_iter().flatten().next())
     }
 
     /// The answer of `look` for each face.
     pub fn map<T: Send>(&self, look: impl Fn(usize) -> T + Sync) -> Vec<T> {
-        map_all(&Vec::from_iter(0..self.sheets.len()), self.worthwhile(), |&face| look(face))
-    }
-
-    fn worthwhile(&self) -> usize {
-        if self.sheets.iter().take(32).all(|sheet| sheet.face.surface().is_analytic()) { 32 } else { 2 }
+        map_all(&Vec::from_iter(0..self.sheets.len()), |&face| look(face))
     }
 
     /// The meetings of a face, each with the other face, in the pairs that are `wanted`. Each pair is searched from one

@@ -181,12 +181,8 @@ impl<'a> Round<'a> {
 
     fn pieces(&self) -> Result<Vec<Piece>> {
         let corners = self.round_corners();
-        let is_light = self
-            .chains
-            .iter()
-            .all(|chain| (0..chain.half_edges.len()).all(|at| chain.path(self.bench, at).curve().is_analytic()));
         let clans = self.clans();
-        let stripes = map_all(&clans, if is_light { 32 } else { 2 }, |clan| self.stripes(clan, &corners));
+        let stripes = map_all(&clans, |clan| self.stripes(clan, &corners));
         let stripes = stripes.into_iter().collect::<Result<Vec<_>>>()?;
         let mut of_edge: FxHashMap<usize, &[Piece]> = FxHashMap::default();
         for (clan, pieces) in clans.iter().zip(&stripes) {

@@ -31,8 +31,7 @@ impl Judge<'_> {
         };
         let mut cells = Cells::new(pieces);
         let (cut, whole): (Vec<&Piece>, Vec<&Piece>) = pieces.iter().partition(|piece| piece.is_cut);
-        let mut read =
-            Vec::from_iter(cut.iter().copied().zip(map_all(&cut, self.links.worthwhile(), |piece| readings(piece))));
+        let mut read = Vec::from_iter(cut.iter().copied().zip(map_all(&cut, |piece| readings(piece))));
         let note = |cells: &mut Cells, piece: &Piece, found: &Result<Vec<(Vec3, Reading)>>| {
             let sides = found
                 .as_ref()

@@ -182,7 +182,7 @@ impl<'a> Links<'a> {
     pub fn new(bench: &'a Workbench<'a>, carriers: &'a [Carrier], sizes: &[f64], join: Join) -> Result<Self> {
         let (all_edges, all_vertices) = (Vec::from_iter(0..bench.sides.len()), Vec::from_iter(0..sizes.len()));
         let is_uniform = carriers.iter().all(|carrier| carrier.shift == carriers[0].shift);
-        let edges = map_all(&all_edges, 256, |&edge| Link::new(bench, carriers, edge, sizes, join));
+        let edges = map_all(&all_edges, |&edge| Link::new(bench, carriers, edge, sizes, join));
         let mut links = Self {
             bench,
             carriers,
@@ -192,13 +192,13 @@ impl<'a> Links<'a> {
             corners: Vec::new(),
             collars: collars(bench.shape, carriers, join),
         };
-        let worthwhile = links.worthwhile();
+
         let corner = |&vertex: &usize| Corner {
             size: sizes[vertex],
             place: links.place(vertex, sizes[vertex]),
             hints: Vec::new(),
         };
-        links.corners = map_all(&all_vertices, worthwhile, corner);
+        links.corners = map_all(&all_vertices, corner);
         let spent = Vec::from_iter(all_edges.iter().copied().filter(|&edge| links.is_spent(edge)));
         for vertex in spent.into_iter().flat_map(|edge| bench.graph.segments[edge].ends) {
             let corner = &mut links.corners[vertex];
@@ -213,12 +213,12 @@ impl<'a> Links<'a> {
         if join == Join::Sharp && !loose.is_empty() {
             let edges = BoxIndex::new(bench.shape.edges().iter().map(Edge::bounding_box));
             for (more, &vertex) in
-                map_all(&loose, worthwhile, |&vertex| links.later_corners(vertex, &edges)).into_iter().zip(&loose)
+                map_all(&loose, |&vertex| links.later_corners(vertex, &edges)).into_iter().zip(&loose)
             {
                 links.corners[vertex].hints.extend(more);
             }
         }
-        let rails = map_all(&all_edges, worthwhile, |&edge| links.rails(edge));
+        let rails = map_all(&all_edges, |&edge| links.rails(edge));
         for (edge, rails) in rails.into_iter().enumerate() {
             if let Some(link) = &mut links.edges[edge] {
                 (link.rails, link.span) = rails?;
@@ -226,11 +226,6 @@ impl<'a> Links<'a> {
         }
         all_edges.into_iter().for_each(|edge| links.measure(edge));
         Ok(links)
-    }
-
-    /// How many faces or edges are worth sharing out among threads.
-    pub fn worthwhile(&self) -> usize {
-        if self.carriers.iter().all(|carrier| carrier.surface.is_analytic()) { 64 } else { 2 }
     }
 
     /// The edges that leave a vertex, each with its link and the end that is there.

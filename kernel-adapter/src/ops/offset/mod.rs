@@ -153,9 +153,7 @@ impl Shape {
                 lengthening(&bench, face) * corners.fold(of_faces[face], f64::max),
             )
         };
-        let worthwhile = if self.faces().iter().all(|face| face.surface().is_analytic()) { 256 } else { 2 };
-        let carriers =
-            map_all(&Vec::from_iter(0..shifts.len()), worthwhile, carrier).into_iter().collect::<Result<Vec<_>>>()?;
+        let carriers = map_all(&Vec::from_iter(0..shifts.len()), carrier).into_iter().collect::<Result<Vec<_>>>()?;
         Links::new(&bench, &carriers, &at_vertices, join)?.solids()
     }
 

@@ -276,8 +276,7 @@ impl Links<'_> {
         let (mut cutouts, mut stale) =
             (Vec::from_iter(self.carriers.iter().map(|_| None)), Vec::from_iter(0..self.carriers.len()));
         while !stale.is_empty() {
-            for (cutout, &face) in map_all(&stale, self.worthwhile(), |&face| self.cutout(face)).into_iter().zip(&stale)
-            {
+            for (cutout, &face) in map_all(&stale, |&face| self.cutout(face)).into_iter().zip(&stale) {
                 cutouts[face] = cutout?;
             }
             let spoilt = Vec::from_iter(stale.iter().flat_map(|&face| &cutouts[face]).flat_map(Cutout::spoilt));
@@ -294,7 +293,7 @@ impl Links<'_> {
         let bridges =
             self.bridges().map_err(|place| Error::unresolved("no face fits between two moved faces", place))?;
         cutouts.extend(bridges.into_iter().map(|plan| Some(plan.cut_out())));
-        let paths = map_all(&cutouts, self.worthwhile(), |cutout| {
+        let paths = map_all(&cutouts, |cutout| {
             let of_part = |(_, clipped): &(usize, Clipped)| {
                 let path = |piece: &Piece| {
                     matches!(piece.side.kind, Kind::Free)

@@ -55,7 +55,7 @@ impl Judge<'_> {
             spots(&carrier.face).into_iter().find(is_wrong).map(|uv| carrier.base.point(uv))
         };
         let faces = Vec::from_iter((0..links.carriers.len()).filter(is_doubtful));
-        match map_all(&faces, links.worthwhile(), fault).into_iter().flatten().next() {
+        match map_all(&faces, fault).into_iter().flatten().next() {
             Some(place) => Err(Error::invalid("a moved face no longer meets its neighbours", place)),
             None => Ok(()),
         }
@@ -86,7 +86,7 @@ impl Links<'_> {
                 wanted > 0.0 && result.faces()[face].nearest(point).distance(point) < LEAST_CLEARANCE * wanted
             })
         };
-        match points.iter().zip(map_all(&points, 16, is_near)).find(|found| found.1) {
+        match points.iter().zip(map_all(&points, is_near)).find(|found| found.1) {
             Some((&(place, _), _)) => Err(Error::invalid("the moved faces do not meet round a corner", place)),
             None => Ok(()),
         }

@@ -50,7 +50,7 @@ impl Region {
 
     /// The union of what is made of each piece.
     pub(crate) fn solids(&self, make: impl Fn(&[Wire]) -> Result<Shape> + Sync) -> Result<Shape> {
-        match &map_all(&self.pieces, 4, |piece| make(piece)).into_iter().collect::<Result<Vec<_>>>()?[..] {
+        match &map_all(&self.pieces, |piece| make(piece)).into_iter().collect::<Result<Vec<_>>>()?[..] {
             [only] => Ok(only.clone()),
             all => Ok(all[0].boolean(Boolean::Union, &all[1..])?.0),
         }

@@ -148,7 +148,7 @@ impl<'a> Skeleton<'a> {
             self.adjacencies.values().partition(|adjacency| self.is_untouched(adjacency));
         let curve = |adjacency: &&Adjacency| adjacency.meeting(&self.bench).through(&self.waypoints(adjacency)?);
         let (paths, kept): (_, BTreeSet<usize>) =
-            (map_all(&new, 32, curve), kept.iter().map(|adjacency| adjacency.segments[0]).collect());
+            (map_all(&new, curve), kept.iter().map(|adjacency| adjacency.segments[0]).collect());
         (0..self.bench.sides.len())
             .filter(|segment| !kept.contains(segment))
             .for_each(|segment| self.bench.remove(segment));

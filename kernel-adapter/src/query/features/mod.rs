@@ -44,7 +44,7 @@ fn plain_surface(face: &Face) -> Surface {
 impl<'a> Survey<'a> {
     pub fn new(shape: &'a Shape) -> Self {
         let (index, edges) = (shape.index(), Vec::from_iter(0..shape.edges().len()));
-        let convexities = map_all(&edges, 256, |&edge| match shape.turn(edge) {
+        let convexities = map_all(&edges, |&edge| match shape.turn(edge) {
             Some(turn) if turn > SMOOTH => Convexity::Convex,
             Some(turn) if turn < -SMOOTH => Convexity::Concave,
             _ => Convexity::Smooth,
@@ -59,7 +59,7 @@ impl<'a> Survey<'a> {
                 .map(|(used, outer)| neighbour(index.edge_numbers[&used.edge.id()], outer))
                 .collect()
         };
-        let (surfaces, middles) = (map_all(shape.faces(), 32, plain_surface), map_all(shape.faces(), 32, Face::middle));
+        let (surfaces, middles) = (map_all(shape.faces(), plain_surface), map_all(shape.faces(), Face::middle));
         Self { shape, surfaces, middles, neighbours: shape.faces().iter().enumerate().map(neighbours).collect() }
     }
 

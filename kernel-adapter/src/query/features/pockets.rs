@@ -85,7 +85,7 @@ impl Survey<'_> {
         let mouths = holes.iter().flat_map(|hole| hole.exit.iter().chain([&hole.entry])).flat_map(|mouth| &mouth.faces);
         let drilled: FxHashSet<usize> = holes.iter().flat_map(|hole| &hole.walls).chain(mouths).copied().collect();
         let floors = Vec::from_iter(0..self.surfaces.len());
-        let mut found: Vec<Pocket> = map_all(&floors, 64, |&floor| self.pocket(floor)).into_iter().flatten().collect();
+        let mut found: Vec<Pocket> = map_all(&floors, |&floor| self.pocket(floor)).into_iter().flatten().collect();
         found.retain(|pocket| !pocket.walls.iter().all(|wall| drilled.contains(wall)));
         // Where a wall could be the floor as well, the enclosed or larger face is.
         let area = |pocket: &Pocket| self.shape.faces()[pocket.floor].area() as f32;

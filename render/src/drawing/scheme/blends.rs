@@ -81,7 +81,7 @@ impl Reader<'_> {
 
     pub fn read_fillets(&mut self) {
         let all = Vec::from_iter(0..self.roles.len());
-        let mut radii = map_all(&all, 64, |&face| self.fillet_radius(face).filter(|_| self.roles[face] == Role::Open));
+        let mut radii = map_all(&all, |&face| self.fillet_radius(face).filter(|_| self.roles[face] == Role::Open));
         for face in self.open() {
             // The ball at a corner.
             if let Surface::Sphere { radius, .. } = *self.survey.surface(face)
@@ -134,7 +134,7 @@ impl Reader<'_> {
 
     pub fn read_chamfers(&mut self) {
         let all = Vec::from_iter(0..self.roles.len());
-        let legs = map_all(&all, 64, |&face| (self.roles[face] == Role::Open).then(|| self.chamfer_legs(face))?);
+        let legs = map_all(&all, |&face| (self.roles[face] == Role::Open).then(|| self.chamfer_legs(face))?);
         let words = |([long, short], _): ([f64; 2], Vec3)| match is_same(long, short) {
             true => format!("{} × 45°", figures(long)),
             false => format!("CHAMFER {} × {}", figures(long), figures(short)),

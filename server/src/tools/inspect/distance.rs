@@ -274,7 +274,7 @@ fn measured(scene: &mut Scene, given: &Analyze) -> Result<(Vec<String>, Found, P
     let (pairs, paging) = page(pairs, given.offset, given.limit);
     // Each is meshed here, on all threads: a thread that waited for one inside a pair could be the one to make it.
     pairs.iter().flatten().for_each(|&body| _ = bodies.0[body].0.gauge());
-    let found = map_all(&pairs, 2, |&pair| (pair, bodies.clearance(pair)));
+    let found = map_all(&pairs, |&pair| (pair, bodies.clearance(pair)));
     Ok((ids, found, paging))
 }
 

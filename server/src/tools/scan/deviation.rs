@@ -243,7 +243,7 @@ fn measure_vertex_fit(scene: &mut Scene, given: Vertices) -> Result<VertexFit> {
         fail!("\"{}\" has no vertices.", given.from_body_id);
     }
     let stride = points.len().div_ceil(given.max_vertices.unwrap_or(2000));
-    let feet = map_all(&Vec::from_iter((0..points.len()).step_by(stride)), 64, |&index| {
+    let feet = map_all(&Vec::from_iter((0..points.len()).step_by(stride)), |&index| {
         Some((index, skin.foot_within(points[index], f64::INFINITY)?))
     });
     let mut feet = Vec::from_iter(feet.into_iter().flatten());

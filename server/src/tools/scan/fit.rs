@@ -178,7 +178,7 @@ type Found = Vec<(Fit, Vec<u32>)>;
 /// The zones that lie on a primitive.
 fn of_zones(skin: &Skin, tolerance: f64) -> Found {
     let zones = skin.zones(20f64.to_radians(), tolerance);
-    map_all(&zones, 4, |own| Some((Fit::of(skin, own).filter(|fit| fit.most <= tolerance)?, own.clone())))
+    map_all(&zones, |own| Some((Fit::of(skin, own).filter(|fit| fit.most <= tolerance)?, own.clone())))
         .into_iter()
         .flatten()
         .collect()

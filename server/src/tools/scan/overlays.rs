@@ -90,7 +90,7 @@ fn heatmap(scene: &mut Scene, given: Colour) -> Result<Pictured<Heatmap>> {
         FINEST_SIDE * from.size(),
     );
     let from = from.subdivided(longest);
-    let departures = map_all(&Vec::from_iter(from.all()), 256, |&each| {
+    let departures = map_all(&Vec::from_iter(from.all()), |&each| {
         to.departure(from.sample(each, from.middle(each)), sign_mode == SignMode::Robust)
     });
     let found = Distances::of(&departures);

@@ -140,7 +140,7 @@ fn segment_mesh_zones(scene: &mut Scene, given: Segment) -> Result<Pictured<Segm
             .filter(counts)
             .take(given.max_zones.unwrap_or(usize::MAX)),
     );
-    let fits = map_all(&groups, 4, |own| {
+    let fits = map_all(&groups, |own| {
         let fit = Fit::of(&skin, own)?;
         Some((fit, skin.slippage(own, Some(&fit).filter(|fit| fit.rms <= tolerance / 4.0))))
     });
