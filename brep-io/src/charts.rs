@@ -8,7 +8,7 @@ use kernel_adapter::numeric::*;
 const DIFFERENCE_STEP: f64 = 1e-5;
 
 /// Where a surface is at the file's parameters, and the part of them that it covers, which may be endless.
-pub type Chart = (Box<dyn Fn(Vec2) -> Vec3>, Rect);
+pub type Chart = (Box<dyn Fn(Vec2) -> Vec3 + Sync>, Rect);
 
 pub const ENDLESS: Range = [f64::NEG_INFINITY, f64::INFINITY];
 

@@ -4,7 +4,7 @@ use super::instance::HEAD;
 use super::write_geometry::Text;
 use kernel_adapter::geometry::{Curve, Pcurve, Surface};
 use kernel_adapter::numeric::tolerance::ROUNDING;
-use kernel_adapter::numeric::{Range, map_all};
+use kernel_adapter::numeric::{Range, both, map_all};
 use kernel_adapter::topology::{Index, Part, Shell, originals};
 use kernel_adapter::{Edge, Face, Shape, Transform, Vertex};
 use rustc_hash::FxHashMap;
@@ -136,48 +136,36 @@ impl Course<'_> {
         self.edge.path().range().map(|t| self.start.map_or(t, |start| t - start))
     }
 
-    /// The curves of some edges, where each of those starts and the last ends, and their pcurves.
-    fn texts(run: &[Self]) -> (Text, Vec<usize>, Text) {
-        let (mut spatial, mut ends, mut flat) = (Text::default(), vec![0], Text::default());
-        for course in run {
-            let write = |text: &mut Text, curve: &Curve, is_flat: bool| {
-                let restarted = course.start.and_then(|start| curve.restarted(start));
-                text.curve(restarted.as_ref().unwrap_or(curve), is_flat, course.range());
-            };
-            write(&mut spatial, course.edge.path().curve(), false);
-            ends.push(spatial.0.len());
-            course
-                .uses
-                .iter()
-                .flat_map(|used| used.1)
-                .flatten()
-                .for_each(|pcurve| write(&mut flat, pcurve.curve(), true));
-        }
-        (spatial, ends, flat)
+    /// Its curve, and all of its pcurves.
+    fn texts(&self) -> [String; 2] {
+        let write = |text: &mut Text, curve: &Curve, is_flat: bool| {
+            let restarted = self.start.and_then(|start| curve.restarted(start));
+            text.curve(restarted.as_ref().unwrap_or(curve), is_flat, self.range());
+        };
+        let (mut spatial, mut flat) = (Text::default(), Text::default());
+        write(&mut spatial, self.edge.path().curve(), false);
+        self.uses.iter().flat_map(|used| used.1).flatten().for_each(|pcurve| write(&mut flat, pcurve.curve(), true));
+        [spatial.0, flat.0]
     }
 }
 
 /// The curves or the surfaces of a file.
-#[derive(Default)]
 struct Table {
-    text: Text,
-    count: usize,
+    entries: Vec<String>,
     /// The number of each entry, if equal ones are to be listed once.
     known: Option<FxHashMap<String, usize>>,
 }
 
 impl Table {
+    fn new(shared: bool) -> Self {
+        Self { entries: Vec::new(), known: shared.then(FxHashMap::default) }
+    }
+
     /// Gives the entry's number, from 1.
-    fn add(&mut self, write: impl FnOnce(&mut Text) -> &mut Text) -> usize {
-        let (start, next) = (self.text.0.len(), self.count + 1);
-        write(&mut self.text);
-        let number =
-            self.known.as_mut().map_or(next, |known| *known.entry(self.text.0[start..].into()).or_insert(next));
-        if number == next {
-            self.count = next
-        } else {
-            self.text.0.truncate(start)
-        }
+    fn add(&mut self, entry: String) -> usize {
+        let next = self.entries.len() + 1;
+        let number = self.known.as_mut().map_or(next, |known| *known.entry(entry.clone()).or_insert(next));
+        self.entries.extend((number == next).then_some(entry));
         number
     }
 }
@@ -204,7 +192,8 @@ pub fn write_brep_shared(shape: &Shape) -> Vec<u8> {
 
 /// Faces that were cut from one freeform surface share its entry. But an edge has one pcurve, or one pair, for each surface. So
 /// where it has pcurves on two faces, they cannot share theirs.
-fn surface_numbers(index: &Index, table: &mut Table) -> Vec<usize> {
+fn surface_table(index: &Index, shared: bool) -> (Table, Vec<usize>) {
+    let mut table = Table::new(shared);
     let (mut numbers, mut entries) = (Vec::with_capacity(index.faces.len()), FxHashMap::<_, Vec<usize>>::default());
     for face in &index.faces {
         let neighbours = || face.coedges().flat_map(|used| &index.faces_at[index.edge_numbers[&used.edge.id()]]);
@@ -216,17 +205,19 @@ fn surface_numbers(index: &Index, table: &mut Table) -> Vec<usize> {
             None
         };
         let number = own.as_deref().and_then(|own| own.iter().copied().find(is_free)).unwrap_or_else(|| {
-            let mut number = table.add(|text| text.surface(face.surface()));
+            let mut text = Text::default();
+            text.surface(face.surface());
+            let mut number = table.add(text.0);
             if table.known.is_some() && !is_free(&number) {
-                let known = table.known.take();
-                (number, table.known) = (table.add(|text| text.surface(face.surface())), known);
+                table.entries.push(table.entries[number - 1].clone());
+                number = table.entries.len();
             }
             own.into_iter().for_each(|own| own.push(number));
             number
         });
         numbers.push(number);
     }
-    numbers
+    (table, numbers)
 }
 
 /// With no `instances`, the file is of the one original as it lies.
@@ -236,9 +227,6 @@ fn write(originals: &[&Shape], instances: &[(usize, Transform)], shared: bool) -
         all => Shape::foreign(all.iter().flat_map(|original| original.parts()).cloned().collect()),
     };
     let (index, parts) = (shape.index(), shape.parts());
-    let [mut spatial, mut surfaces] =
-        [(); 2].map(|()| Table { known: shared.then(FxHashMap::default), ..Table::default() });
-    let surface_of = surface_numbers(index, &mut surfaces);
     let containers = |part: &Part| match part {
         Part::Solid(shells) => 1 + shells.len(),
         Part::Shell(_) | Part::Wire(_) | Part::Mesh(_) => 1,
@@ -267,16 +255,14 @@ fn write(originals: &[&Shape], instances: &[(usize, Transform)], shared: bool) -
         |edge: &Edge, uses: &[Traces]| restart(edge, uses, |vertex| valences[index.vertex_numbers[&vertex.id()]]);
     let course = |(edge, uses): (_, Vec<_>)| Course { edge, start: start(edge, &uses), uses };
     let courses = Vec::from_iter(index.edges.iter().zip(pcurves(index)).map(course));
-    // Splines are most of a file, and are written side by side.
-    let has_splines = index.edges.iter().any(|edge| !edge.path().curve().is_analytic());
-    let runs = Vec::from_iter(courses.chunks(if has_splines { 4 } else { 256 }));
-    let (texts, mut flat_count) = (map_all(&runs, |run| Course::texts(run)), 0);
-    let curves = texts.iter().flat_map(|(own, ends, _)| ends.windows(2).map(|ends| &own.0[ends[0]..ends[1]]));
-    for (course @ Course { edge, uses, .. }, curve) in courses.iter().zip(curves) {
+    let ((surfaces, surface_of), texts) = both(|| surface_table(index, shared), || map_all(&courses, Course::texts));
+    let (mut spatial, mut flats, mut flat_count) = (Table::new(shared), Vec::new(), 0);
+    for (course @ Course { edge, uses, .. }, [curve, pcurves]) in courses.iter().zip(texts) {
+        flats.push(pcurves);
         let (range, text) = (course.range(), &mut records.text);
         text.word("Ed\n").numbers(&[edge.tolerance()]).wholes(&[1, 1, edge.is_degenerate().into()]).word("\n");
         if !edge.is_degenerate() {
-            let curve = spatial.add(|text| text.word(curve));
+            let curve = spatial.add(curve);
             text.wholes(&[1, curve, 0]).numbers(&range).word("\n");
         }
         for &(face, pcurves) in uses {
@@ -307,24 +293,28 @@ fn write(originals: &[&Shape], instances: &[(usize, Transform)], shared: bool) -
             vec![(records.finish_placed("1100000", instances.iter().map(|instance| roots[instance.0]).zip(1..)), true)];
     }
 
-    let mut file = Text::default();
-    file.word(HEAD).locations(instances.iter().map(|instance| &instance.1));
-    file.word(&format!("Curve2ds {flat_count}\n"));
-    file.0.reserve(
-        texts.iter().map(|run| run.2.0.len()).sum::<usize>()
-            + [&spatial.text, &surfaces.text, &records.text].map(|text| text.0.len() + 100).iter().sum::<usize>(),
-    );
-    texts.iter().for_each(|run| _ = file.word(&run.2.0));
-    file.word(&format!("Curves {}\n", spatial.count)).word(&spatial.text.0);
-    file.word(&format!("Polygon3D 0\nPolygonOnTriangulations 0\nSurfaces {}\n", surfaces.count)).word(&surfaces.text.0);
-    file.word(&format!("Triangulations {}\n", records.meshes));
+    let (mut head, mut meshes) = (Text::default(), Text::default());
+    head.word(HEAD).locations(instances.iter().map(|instance| &instance.1));
     for mesh in shape.facets() {
-        file.wholes(&[mesh.points.len(), mesh.triangles.len(), 0, 0]).word("\n").points(false, &mesh.points).word("\n");
-        mesh.triangles.iter().for_each(|triangle| _ = file.wholes(&triangle.map(|corner| corner as usize + 1)));
-        file.word("\n");
+        meshes
+            .wholes(&[mesh.points.len(), mesh.triangles.len(), 0, 0])
+            .word("\n")
+            .points(false, &mesh.points)
+            .word("\n");
+        mesh.triangles.iter().for_each(|triangle| _ = meshes.wholes(&triangle.map(|corner| corner as usize + 1)));
+        meshes.word("\n");
     }
-    file.word(&format!("\nTShapes {total}\n")).word(&records.text.0);
     let (sense, location) = (if roots[0].1 { '+' } else { '-' }, usize::from(instances.len() == 1));
-    file.word(&format!("\n{sense}{} {location}\n", total - roots[0].0));
-    file.0.into_bytes()
+    let root = format!("\n{sense}{} {location}\n", total - roots[0].0);
+    let sections = [
+        (format!("{}Curve2ds {flat_count}\n", head.0), flats),
+        (format!("Curves {}\n", spatial.entries.len()), spatial.entries),
+        (format!("Polygon3D 0\nPolygonOnTriangulations 0\nSurfaces {}\n", surfaces.entries.len()), surfaces.entries),
+        (format!("Triangulations {}\n", records.meshes), vec![meshes.0]),
+        (format!("\nTShapes {total}\n"), vec![records.text.0, root]),
+    ];
+    Vec::from_iter(
+        sections.iter().flat_map(|(title, entries)| [title].into_iter().chain(entries)).map(String::as_bytes),
+    )
+    .concat()
 }

@@ -46,6 +46,8 @@ impl Text {
     }
 
     fn controls(&mut self, flat: bool, rational: bool, controls: &[Vec4]) -> &mut Self {
+        // Room for nearly all that they can take, so that the text is not moved as it grows.
+        self.0.reserve(controls.len() * 20 * (3 - usize::from(flat) + usize::from(rational)));
         for control in controls {
             self.points(flat, &[control.truncate() / control.w]).numbers(&[control.w][..usize::from(rational)]);
         }

@@ -36,6 +36,10 @@ impl Overlay<'_> {
     /// Where a segment meets a face, if it lies on another that the face only touches. That is where it crosses the edges
     /// between the two, which is far better conditioned than the tangency. `near` are the faces that it comes near.
     fn hits_by_touch(&self, segment: usize, face: usize, near: &[usize]) -> Option<Vec<Hit>> {
+        if self.known.touching.is_empty() {
+            return None;
+        }
+
         let own = self.segment_info[segment].faces.iter().copied().filter(|&own| self.are_touching(own, face));
         let bears_both = |&&under: &&usize| {
             self.is_declared(segment, under)
@@ -147,8 +151,8 @@ impl Overlay<'_> {
             jobs.extend(faces.iter().filter(may_meet).map(|&face| (segment, face)));
         }
         let found = map_all(&jobs, |&(segment, face)| {
-            let by_touch = (!self.known.touching.is_empty() && !self.is_declared(segment, face))
-                .then(|| self.hits_by_touch(segment, face, &near[segment]));
+            let by_touch =
+                (!self.is_declared(segment, face)).then(|| self.hits_by_touch(segment, face, &near[segment]));
             by_touch.flatten().map_or_else(|| self.hits(segment, face), |hits| (false, hits))
         });
         let mut all = Vec::new();

@@ -17,6 +17,7 @@ use crate::numeric::tolerance::fuzz;
 use crate::numeric::*;
 use crate::topology::{Bounded, Face, Place};
 use smallvec::{SmallVec, smallvec};
+use std::sync::LazyLock;
 
 /// How two faces meet.
 enum Meeting {
@@ -53,7 +54,12 @@ impl Overlay<'_> {
         nodes
     }
 
-    fn meeting(&self, (a, b): (usize, usize), nodes_on: &[Vec<usize>], survey: &Survey) -> Result<Meeting> {
+    fn meeting<'s>(
+        &self,
+        (a, b): (usize, usize),
+        nodes_on: &[Vec<usize>],
+        survey: &(dyn Fn() -> &'s Survey<'s> + Sync),
+    ) -> Result<Meeting> {
         let (first, second) = (&self.faces[a], &self.faces[b]);
         if coincide(
             first.face,
@@ -72,9 +78,13 @@ impl Overlay<'_> {
         let mut vertices: Vec<SectionVertex> = nodes.iter().map(vertex).collect();
         let rings_in = || {
             // The survey leaves a ring along a knot line to the seam that it passes, so only the gate may rely on it.
-            let may_have = !self.known.is_checked || (nodes.len() < 2 && survey.cross(a, b));
+            let are_freeform = [first, second].iter().all(|active| !active.face.surface().is_analytic());
+            let may_have = match self.known.is_checked {
+                true => nodes.len() < 2 && survey().cross(a, b),
+                false => !(are_freeform && nodes.is_empty() && survey().are_apart(a, b)),
+            };
             let part = |own: usize, other: usize| match is_long(self.faces[own].face) {
-                true => survey.part_in(own, &self.faces[other].face.bounding_box()),
+                true => survey().part_in(own, &self.faces[other].face.bounding_box()),
                 false => Some(self.faces[own].face.rect()),
             };
             may_have.then(|| Some([part(a, b)?, part(b, a)?]))?
@@ -92,10 +102,9 @@ impl Overlay<'_> {
         pairs.iter().for_each(|&(a, b)| (paired[a], paired[b]) = (true, true));
         let faces: Vec<usize> = (0..self.faces.len()).collect();
         let nodes_on = map_all(&faces, |&face| if paired[face] { self.nodes_on(face) } else { Vec::new() });
-        let is_needed =
-            !pairs.is_empty() && (self.known.is_checked || self.faces.iter().any(|active| is_long(active.face)));
-        let survey = Survey::new(self.faces.iter().filter(|_| is_needed).map(|active| active.face));
-        let meetings = map_all(&pairs, |&pair| self.meeting(pair, &nodes_on, &survey));
+        let survey = LazyLock::new(|| Survey::new(self.faces.iter().map(|active| active.face)));
+        let meetings = map_all(&pairs, |&pair| self.meeting(pair, &nodes_on, &|| &survey));
+        drop(survey);
         for ((a, b), meeting) in pairs.into_iter().zip(meetings) {
             let Meeting::Sections(nodes, vertices, sections) = meeting? else {
                 self.faces[a].twins.push(b);

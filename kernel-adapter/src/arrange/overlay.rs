@@ -141,6 +141,7 @@ impl<'a> Overlay<'a> {
             |active: &Active| before.is_some_and(|shape| shape.index().face_numbers.contains_key(&active.face.id()));
         let old = Vec::from_iter(self.faces[first..].iter().map(is_old));
         let survey = Survey::new(self.faces[first..].iter().map(|active| active.face));
+        survey.prepare(|face| !old[face]);
         let found = survey.map(|face| Vec::from_iter(survey.meetings(face, &|a, b| !old[a] || !old[b])));
         for (face, meetings) in found.into_iter().enumerate() {
             for (other, meeting) in meetings {

@@ -219,11 +219,10 @@ impl ProtoFace {
 
     /// The segments whose pcurves are missing, and may have to be fitted.
     pub(super) fn unfitted(&self, graph: &Graph) -> impl Iterator<Item = usize> {
-        let is_plain =
-            |curve: &Curve| self.surface.is_analytic() && matches!(curve, Curve::Line { .. } | Curve::Circle { .. });
         let halves = if self.surface.is_plane() { &[] } else { &self.half_edges[..] };
         let segments = halves.iter().map(|half| half.segment);
-        segments.filter(move |id| !is_plain(graph.segments[*id].path.curve()) && !self.pcurves.contains_key(id))
+        let is_plain = |id: usize| self.surface.is_analytic() && graph.segments[id].path.curve().is_line();
+        segments.filter(move |id| !is_plain(*id) && !self.pcurves.contains_key(id))
     }
 
     /// Their pcurves, which are most of the work of laying it out, and are found side by side.

@@ -7,7 +7,7 @@ use crate::numeric::*;
 
 impl Path {
     /// Its image under an affine map, which must not flatten it. A line stays one, and an arc is of a circle or an ellipse.
-    pub fn mapped(&self, map: impl Fn(Vec3) -> Vec3) -> Option<Self> {
+    pub fn mapped(&self, map: impl Fn(Vec3) -> Vec3 + Sync) -> Option<Self> {
         let (frame, a, b) = match *self.curve() {
             Curve::Line { .. } => return Some(Self::between(map(self.ends()[0]), map(self.ends()[1]))),
             Curve::Circle { frame, radius: a @ b } | Curve::Ellipse { frame, major: a, minor: b } => (frame, a, b),

@@ -2,7 +2,7 @@
 
 use super::Spline;
 use crate::numeric::roots::root;
-use crate::numeric::tolerance::{LAST_BITS, LINEAR, SLACK};
+use crate::numeric::tolerance::{LAST_BITS, LINEAR, NOT_ZERO, SLACK};
 use crate::numeric::*;
 use std::sync::Arc;
 
@@ -58,10 +58,10 @@ pub struct OffsetCurve {
 
 impl OffsetCurve {
     fn at(&self, t: f64) -> (Vec3, Vec3) {
-        const STEP: f64 = 1e-6;
-        let offset = |t: f64| unit(self.basis.at(t).1.cross(self.direction)) * self.distance;
-        let (point, slope) = self.basis.at(t);
-        (point + offset(t), slope + (offset(t + STEP) - offset(t - STEP)) / (2.0 * STEP))
+        let [point, slope, bend] = self.basis.bending_at(t);
+        let aside = slope.cross(self.direction);
+        let turning = across(bend.cross(self.direction), unit(aside)) / aside.magnitude().max(NOT_ZERO);
+        (point + unit(aside) * self.distance, slope + turning * self.distance)
     }
 }
 
@@ -91,7 +91,7 @@ impl Curve {
         match self {
             Self::Line { origin, direction } => (origin + direction * t, *direction),
             Self::Circle { frame, radius: a @ b } | Self::Ellipse { frame, major: a, minor: b } => {
-                let (sin, cos) = t.sin_cos();
+                let (sin, cos) = sin_cos(t);
                 conic(frame, a * cos, b * sin, -a * sin, b * cos)
             }
             Self::Parabola { frame, focal } => conic(frame, t * t / (4.0 * focal), t, t / (2.0 * focal), 1.0),
@@ -101,6 +101,23 @@ impl Curve {
             }
             Self::Spline(spline) => spline.at(t),
             Self::Offset(offset) => offset.at(t),
+        }
+    }
+
+    /// The same, and the second derivative.
+    pub(super) fn bending_at(&self, t: f64) -> [Vec3; 3] {
+        const STEP: f64 = 1e-6;
+        let with = |bend: &dyn Fn(Vec3) -> Vec3| {
+            let (point, slope) = self.at(t);
+            [point, slope, bend(point)]
+        };
+        match self {
+            Self::Spline(spline) => spline.bending_at(t),
+            Self::Line { .. } => with(&|_| Vec3::zero()),
+            Self::Circle { frame, .. } | Self::Ellipse { frame, .. } => with(&|point| frame.origin - point),
+            Self::Parabola { frame, focal } => with(&|_| frame.x / (2.0 * focal)),
+            Self::Hyperbola { frame, .. } => with(&|point| point - frame.origin),
+            Self::Offset(offset) => with(&|_| (offset.at(t + STEP).1 - offset.at(t - STEP).1) / (2.0 * STEP)),
         }
     }
 

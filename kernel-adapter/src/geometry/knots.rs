@@ -1,21 +1,27 @@
-//! Knot vectors and the B-spline basis.
-//!
-//! truck computes every basis function of a spline for each point, on the heap. Only `degree + 1` of them are not
-//! zero, and those are computed here, on the stack.
+//! Knot vectors.
 
+use super::basis::Spans;
 use crate::numeric::tolerance::ROUNDING;
 use crate::numeric::*;
+use std::sync::{Arc, OnceLock};
 use truck_geometry::nurbs::KnotVec;
 
 /// OpenCASCADE's limit.
 pub const MOST_DEGREE: usize = 25;
 
 /// One direction of a spline. A periodic one is stored unrolled, with its first control points repeated at the end.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Knots {
     flat: KnotVec,
     degree: usize,
     periodic: bool,
+    spans: OnceLock<Arc<Spans>>,
+}
+
+impl PartialEq for Knots {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.flat, self.degree, self.periodic) == (&other.flat, other.degree, other.periodic)
+    }
 }
 
 impl Knots {
@@ -43,7 +49,7 @@ impl Knots {
         } else if flat.len() != count + degree + 1 || count <= degree || flat[degree] >= flat[count] {
             return None;
         }
-        Some(Self { flat: flat.into(), degree, periodic })
+        Some(Self { flat: flat.into(), degree, periodic, spans: OnceLock::new() })
     }
 
     /// The knots of one Bézier piece over 0 to 1.
@@ -53,7 +59,7 @@ impl Knots {
 
     /// The same knots, counted from `start`.
     pub(super) fn restarted(&self, start: f64) -> Self {
-        Self { flat: Vec::from_iter(self.flat.iter().map(|knot| knot - start)).into(), ..*self }
+        Self { flat: Vec::from_iter(self.flat.iter().map(|knot| knot - start)).into(), spans: OnceLock::new(), ..*self }
     }
 
     pub fn degree(&self) -> usize {
@@ -128,75 +134,16 @@ impl Knots {
         }
     }
 
-    /// Writes the basis functions that are not zero at `t`, with their derivatives, and gives the index of the first.
-    /// Beyond the domain the end pieces carry on.
-    pub fn basis(&self, t: f64, out: &mut [[f64; 2]]) -> usize {
-        let (t, degree) = (self.wrapped(t), self.degree);
-        let (span, local) = self.span(t);
-        // The usual degrees get loops of a known length, which the compiler unrolls.
-        match degree {
-            1 => raise(&local[..2], t, out),
-            2 => raise(&local[..4], t, out),
-            3 => raise(&local[..6], t, out),
-            5 => raise(&local[..10], t, out),
-            7 => raise(&local[..14], t, out),
-            _ => raise(local, t, out),
-        }
-        span - degree
+    /// Writes the basis functions that are not zero at `t`, and gives the index of the first. Each has its derivative, and if `N`
+    /// is 3 its second too. Beyond the domain the end pieces carry on.
+    #[inline]
+    pub fn basis<const N: usize>(&self, t: f64, out: &mut [[f64; N]]) -> usize {
+        self.spans.get_or_init(|| Spans::of(self).into()).basis(&self.flat, self.wrapped(t), out)
     }
 
-    /// The same, with the second derivatives too.
-    pub fn bending_basis(&self, t: f64, out: &mut [[f64; 3]]) -> usize {
-        let (t, degree) = (self.wrapped(t), self.degree);
-        let (span, local) = self.span(t);
-        match degree {
-            2 => bend(&local[..4], t, &mut [[0.0; 2]; 2], out),
-            3 => bend(&local[..6], t, &mut [[0.0; 2]; 3], out),
-            7 => bend(&local[..14], t, &mut [[0.0; 2]; 7], out),
-            _ => bend(local, t, &mut [[0.0; 2]; MOST_DEGREE], out),
-        }
-        span - degree
+    /// The number of the knot at which the piece for `t` starts.
+    pub(super) fn span(&self, t: f64) -> usize {
+        let within = t.max(self.domain()[0]).min(self.domain()[1].next_down());
+        self.degree + self.flat[self.degree + 1..self.count()].partition_point(|&knot| knot <= within)
     }
-
-    /// The number of the knot at which the piece for `t` starts, and the knots that bear on that piece.
-    #[inline(always)]
-    pub(super) fn span(&self, t: f64) -> (usize, &[f64]) {
-        let (knots, degree, [from, to]) = (&self.flat[..], self.degree, self.domain());
-        let within = t.max(from).min(to.next_down());
-        let span = degree + knots[degree + 1..self.count()].partition_point(|&knot| knot <= within);
-        (span, &knots[span + 1 - degree..=span + degree])
-    }
-}
-
-/// The recurrence of Cox and de Boor, on the span in the middle of `knots`.
-#[inline(always)]
-fn raise(knots: &[f64], t: f64, out: &mut [[f64; 2]]) {
-    let degree = knots.len() / 2;
-    let out = &mut out[..=degree];
-    out[0] = [1.0, 0.0];
-    for level in 1..degree + 1 {
-        let (mut carried, mut carried_slope) = (0.0, 0.0);
-        for i in 0..level {
-            let (low, high) = (knots[degree - level + i], knots[degree + i]);
-            let share = out[i][0] * (high - low).recip();
-            out[i] = [carried + (high - t) * share, (carried_slope - share) * level as f64];
-            (carried, carried_slope) = ((t - low) * share, share);
-        }
-        out[level] = [carried, carried_slope * level as f64];
-    }
-}
-
-/// The same with second derivatives, from the basis of one degree less, for which `lower` is the room.
-#[inline(always)]
-fn bend(knots: &[f64], t: f64, lower: &mut [[f64; 2]], out: &mut [[f64; 3]]) {
-    let degree = knots.len() / 2;
-    let (out, mut carried) = (&mut out[..=degree], [0.0; 3]);
-    raise(&knots[1..2 * degree - 1], t, lower);
-    for (i, [value, slope]) in lower[..degree].iter().enumerate() {
-        let (low, high) = (knots[i], knots[degree + i]);
-        let (share, rate) = (value * (high - low).recip(), degree as f64 * (high - low).recip());
-        out[i] = [carried[0] + (high - t) * share, carried[1] - value * rate, carried[2] - slope * rate];
-        carried = [(t - low) * share, value * rate, slope * rate];
-    }
-    out[degree] = carried;
 }

@@ -1,11 +1,13 @@
 //! Curves and surfaces, with OpenCASCADE's parameterisations.
 
 mod affine;
+mod basis;
 mod bezier;
 mod curve;
 pub mod fit;
 mod freeform;
 pub(crate) mod integrals;
+mod joints;
 mod knots;
 mod lattice;
 mod offset;
@@ -15,6 +17,7 @@ mod pcurve;
 mod recognize;
 mod signed_distance;
 mod spline;
+mod spline_surface;
 mod surface;
 mod window;
 
@@ -26,6 +29,7 @@ pub use outline::{Crossing, Outline, Span};
 pub use path::Path;
 pub use pcurve::Pcurve;
 pub use signed_distance::{Probe, SignedDistance};
-pub use spline::{Spline, SplineSurface};
+pub use spline::Spline;
+pub use spline_surface::SplineSurface;
 pub(crate) use surface::sample_lines;
 pub use surface::{Pole, Surface};

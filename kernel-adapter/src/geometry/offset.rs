@@ -24,6 +24,12 @@ impl Curve {
     }
 }
 
+/// The point and the derivatives of an offset, from [`Surface::with_normal`] of its basis.
+#[inline]
+pub(super) fn raised([point, du, dv, normal, nu, nv]: [Vec3; 6], distance: f64) -> [Vec3; 3] {
+    [point + normal * distance, du + nu * distance, dv + nv * distance]
+}
+
 impl Surface {
     /// The surface at `distance` along the normal, with the same parameters, unless it shrinks to a line or a point.
     pub fn offset(&self, distance: f64) -> Option<Self> {
@@ -54,8 +60,8 @@ impl Surface {
             Self::Freeform(freeform) if let Form::Offset { basis, distance } = freeform.form() => (basis, *distance),
             _ => (self, 0.0),
         };
-        let [point, du, dv, normal, nu, nv] = basis.with_normal(uv);
-        [[point + normal * distance, du + nu * distance, dv + nv * distance], [normal, nu, nv]]
+        let found @ [.., normal, nu, nv] = basis.with_normal(uv);
+        [raised(found, distance), [normal, nu, nv]]
     }
 
     /// Whether either can stand for the other over `size` about a point that is on both.

@@ -217,19 +217,19 @@ impl Outline {
         lifts(surface, 0, uv.x, reach.0[0]).flat_map(column).find(|&lift| self.winding(lift) != 0)
     }
 
-    /// Visits its pieces in the order of travel. `cut` gives a side's breaks, and the Gauss points for each piece.
-    pub(super) fn integrate(&self, cut: impl Fn(&Pcurve) -> (Vec<f64>, usize), mut visit: impl FnMut(Piece)) {
+    /// Its pieces, in the order of travel. `cut` gives a side's breaks, and the Gauss points for each piece.
+    pub(super) fn pieces(&self, cut: impl Fn(&Pcurve) -> (Vec<f64>, usize)) -> Vec<Piece<'_>> {
+        let mut pieces = Vec::with_capacity(2 * self.sides.len());
         for (side, (pcurve, forward)) in self.sides.iter().enumerate() {
             let (mut breaks, count) = cut(pcurve);
             if !forward {
                 breaks.reverse();
             }
-            breaks.windows(2).for_each(|pair| visit(Piece::Along(pcurve, [pair[0], pair[1]], count)));
+            pieces.extend(breaks.windows(2).map(|pair| Piece::Along(pcurve, [pair[0], pair[1]], count)));
             let (end, next) = (pcurve.ends()[usize::from(*forward)], self.next_start(side));
-            if end != next {
-                visit(Piece::Bridge([end, next]));
-            }
+            pieces.extend((end != next).then_some(Piece::Bridge([end, next])));
         }
+        pieces
     }
 
     /// The area that it goes round in the parameter plane: positive if anticlockwise.

@@ -13,9 +13,6 @@ const INSIDE_KNOT: f64 = 1e-13;
 /// The most that a path turns between two of its nodes, in radians.
 const NODE_TURN: f64 = 0.53;
 
-/// Between two nodes it strays from their chord by no more than this share of that.
-const BULGE: f64 = 0.12;
-
 /// A path with more nodes is searched by place.
 const MANY_NODES: usize = 64;
 
@@ -35,6 +32,9 @@ struct Inner {
 }
 
 impl Path {
+    /// Between two nodes it strays from their chord by no more than this share of that.
+    pub(crate) const BULGE: f64 = 0.12;
+
     pub fn new(curve: Curve, range: Range) -> Self {
         Self(Arc::new(Inner {
             curve,
@@ -105,8 +105,9 @@ impl Path {
     /// The stretches between nodes that may come within `reach` of a point, and nearer than all others.
     fn stretches_near(&self, point: Vec3, reach: f64) -> Vec<usize> {
         let nodes = self.nodes();
-        let hull =
-            |pair: &[(f64, Vec3)]| Bounds::of([pair[0].1, pair[1].1]).grown(BULGE * pair[0].1.distance(pair[1].1));
+        let hull = |pair: &[(f64, Vec3)]| {
+            Bounds::of([pair[0].1, pair[1].1]).grown(Self::BULGE * pair[0].1.distance(pair[1].1))
+        };
         let index = self.0.stretches.get_or_init(|| BoxIndex::new(nodes.windows(2).map(hull)).into());
         let Some(&(_, at)) = index.nearest(point, reach, 1).first() else { return Vec::new() };
         let reach = reach.min(nodes[at].1.distance(point)).min(nodes[at + 1].1.distance(point));
@@ -138,7 +139,8 @@ impl Path {
                     (on - point).dot(slope)
                 };
                 for [(a, start), (b, end)] in pairs {
-                    if distance_to_chord(point, start, end) - BULGE * start.distance(end) <= lesser(best.1, reach) {
+                    if distance_to_chord(point, start, end) - Self::BULGE * start.distance(end) <= lesser(best.1, reach)
+                    {
                         // Just inside, because the derivative may jump or vanish at a knot.
                         let [a, b] =
                             [INSIDE_KNOT, 1.0 - INSIDE_KNOT].map(|s| lerp([a, b], s)).map(|t| (t, receding(t)));

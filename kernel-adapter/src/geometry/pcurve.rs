@@ -77,7 +77,12 @@ impl Pcurve {
     }
 
     /// A pcurve whose points on `surface` are within `tolerance` of those of `function`.
-    pub fn follow(surface: &Surface, breaks: &[f64], tolerance: f64, function: impl Fn(f64) -> Vec2) -> Option<Self> {
+    pub fn follow(
+        surface: &Surface,
+        breaks: &[f64],
+        tolerance: f64,
+        function: impl Fn(f64) -> Vec2 + Sync,
+    ) -> Option<Self> {
         let range = [*breaks.first()?, *breaks.last()?];
         let excess = |a: Vec2, b: Vec2| {
             let [point, du, dv] = surface.at(b);

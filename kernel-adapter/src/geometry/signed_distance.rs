@@ -94,7 +94,7 @@ impl Surface {
                 (out - radius, radial)
             }
             Self::Cone { radius, angle, .. } => {
-                let ((out, radial), (sin, cos)) = (from_axis(), angle.sin_cos());
+                let ((out, radial), (sin, cos)) = (from_axis(), sin_cos(angle));
                 ((out - radius) * cos - offset.dot(frame.z) * sin, radial * cos - frame.z * sin)
             }
             Self::Sphere { radius, .. } => {
@@ -121,21 +121,14 @@ impl Surface {
             Self::Plane(frame) => frame.local(point).truncate(),
             Self::Cylinder { frame, .. } => profile(frame, &|_, up| up),
             Self::Cone { frame, radius, angle } => {
-                profile(frame, &|out, up| (out - radius) * angle.sin() + up * angle.cos())
+                let (sin, cos) = sin_cos(*angle);
+                profile(frame, &|out, up| (out - radius) * sin + up * cos)
             }
             Self::Sphere { frame, .. } => profile(frame, &|out, up| up.atan2(out)),
             Self::Torus { frame, major, .. } => profile(frame, &|out, up| up.atan2(out - major)),
             Self::Freeform(_) => return Probe::near(self, near).parameters(point),
         };
         near.map_or(uv, |near| self.nearest_turn(uv, near))
-    }
-
-    /// Whether it may come within `reach` of a point.
-    pub(crate) fn may_reach(&self, point: Vec3, reach: f64) -> bool {
-        match self {
-            Self::Freeform(freeform) => freeform.may_reach(point, reach),
-            _ => self.signed_distance(point).distance <= reach,
-        }
     }
 
     /// A length over which the surface near `point` stays roughly flat.

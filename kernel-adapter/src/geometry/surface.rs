@@ -49,13 +49,13 @@ impl Surface {
     /// The distance from the axis and the height of a round surface at `v`, and their derivatives.
     pub(crate) fn profile(&self, v: f64) -> [f64; 4] {
         let arc = |center: f64, radius: f64| {
-            let (sin, cos) = v.sin_cos();
+            let (sin, cos) = sin_cos(v);
             [center + radius * cos, radius * sin, -radius * sin, radius * cos]
         };
         match self {
             Self::Cylinder { radius, .. } => [*radius, v, 0.0, 1.0],
             Self::Cone { radius, angle, .. } => {
-                let (sin, cos) = angle.sin_cos();
+                let (sin, cos) = sin_cos(*angle);
                 [radius + v * sin, v * cos, sin, cos]
             }
             Self::Sphere { radius, .. } => arc(0.0, *radius),
@@ -85,10 +85,19 @@ impl Surface {
         match self {
             Self::Plane(frame) => frame.x.cross(frame.y),
             Self::Cone { frame, angle, .. } => {
-                (frame.radial(uv.x).0 * angle.cos() - frame.z * angle.sin()) * frame.hand()
+                let (sin, cos) = sin_cos(*angle);
+                (frame.radial(uv.x).0 * cos - frame.z * sin) * frame.hand()
             }
             Self::Freeform(freeform) => freeform.normal(uv),
             _ => self.signed_distance(self.point(uv)).normal,
+        }
+    }
+
+    /// The same, given the derivatives there.
+    pub(crate) fn normal_from(&self, uv: Vec2, du: Vec3, dv: Vec3) -> Vec3 {
+        match self {
+            Self::Freeform(freeform) if freeform.is_regular(du, dv) => unit(du.cross(dv)),
+            _ => self.normal(uv),
         }
     }
 

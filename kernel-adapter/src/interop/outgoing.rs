@@ -19,7 +19,7 @@ fn crosses(curve: &Curve, origin: Vec3, axis: Vec3) -> bool {
 /// - A revolved conic that crosses its axis becomes a revolved arc, or a reader may take the wrong sheet.
 pub fn portable(surface: &Surface, rect: &Rect) -> Option<(Surface, Rect)> {
     let Surface::Freeform(freeform) = surface else { return None };
-    let along = |axis: usize, at: &dyn Fn(f64) -> Vec2| {
+    let along = |axis: usize, at: &(dyn Fn(f64) -> Vec2 + Sync)| {
         fit_within(&surface.breaks(axis, rect.0[axis]), FREEFORM_FIT, |t| surface.point(at(t)))
     };
     let (form, used) = match freeform.form() {

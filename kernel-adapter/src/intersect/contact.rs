@@ -47,7 +47,7 @@ impl Search<'_> {
     }
 
     fn misses_region(&self, a: Vec3, b: Vec3) -> bool {
-        let bulge = if self.path.curve().is_line() { 0.0 } else { 0.12 * a.distance(b) };
+        let bulge = if self.path.curve().is_line() { 0.0 } else { Path::BULGE * a.distance(b) };
         !Bounds::of([a, b]).grown(bulge).overlaps(&self.region)
     }
 
@@ -240,8 +240,12 @@ pub fn coincidence(path: &Path, surface: &Surface, region: Bounds, tolerance: f6
         Curve::Line { origin, direction } => region.clip(*origin, *direction, path.range()).unwrap_or(path.range()),
         _ => path.range(),
     };
-    let states: Vec<bool> =
-        steps(range, 12).map(|t| path.curve().point(t)).map(|p| region.contains(p) && on(p)).collect();
+    let is_on = |t: f64| Some(path.curve().point(t)).is_some_and(|point| region.contains(point) && on(point));
+    // Of any two neighbours, one is among these.
+    if !steps(range, 12).skip(1).step_by(2).any(is_on) {
+        return Coincidence::Not;
+    }
+    let states = Vec::from_iter(steps(range, 12).map(is_on));
     if states.iter().all(|&on| on) {
         Coincidence::Wholly
     } else if states.windows(2).any(|pair| pair[0] && pair[1]) {

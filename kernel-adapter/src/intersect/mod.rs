@@ -9,6 +9,7 @@ mod march;
 mod pair;
 mod section;
 mod seeds;
+mod trace;
 
 pub use contact::{Coincidence, Contact, coincidence, curve_contacts, sheet_contacts, surface_contacts};
 pub use march::Foreknown;

@@ -86,8 +86,10 @@ fn on_grid(pair: &Pair, surface: &Surface, rect: Rect, other: &Face) -> Vec<Vec3
     let (bounds, known) = (other.bounding_box(), vec![std::cell::OnceCell::new(); points.len()]);
     let near = |k: usize| Bounds::ball(points[k], reach(k)).overlaps(&bounds);
     let height_at = |k: usize| *known[k].get_or_init(|| near(k).then(|| other.surface().signed_distance(points[k])));
-    let may_reach =
-        |&k: &usize| other.surface().is_analytic() || (near(k) && other.surface().may_reach(points[k], reach(k)));
+    let may_reach = |&k: &usize| match other.surface() {
+        Surface::Freeform(freeform) => near(k) && freeform.may_reach(points[k], reach(k)),
+        _ => true,
+    };
     let between = |a: Vec2, from: f64, b: Vec2, to: f64| {
         let (mut probe, at) = (Probe::new(other.surface()), |s: f64| surface.point(a + (b - a) * s));
         at(root(|s| probe.height(at(s)).height, (0.0, from), (1.0, to)))

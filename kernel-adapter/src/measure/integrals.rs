@@ -1,6 +1,6 @@
 //! Areas, volumes and moments, from the integrals over each face. Volumes follow from the divergence theorem.
 
-use crate::geometry::integrals::{Sums, integrate, points_along_v};
+use crate::geometry::integrals::{Summable, Sums, integrate, points_along_v};
 use crate::numeric::*;
 use crate::topology::{BoxTree, Face, Facets, Shape, originals};
 use nalgebra::{Matrix3, Vector3};
@@ -67,7 +67,8 @@ impl Inertia {
                 (turn * second * turn.transpose() + crossed) * density,
             )
         };
-        let (mass, first, second) = all.iter().zip(positions).map(placed).reduce(add).filter(|sums| sums.0 > 0.0)?;
+        let (mass, first, second) =
+            all.iter().zip(positions).map(placed).reduce(Moments::plus).filter(|sums| sums.0 > 0.0)?;
         let spread = second - first * first.transpose() / mass;
         let eigen = (Matrix3::identity() * spread.trace() - spread).try_symmetric_eigen(f64::EPSILON, 200)?;
         let mut order = [0, 1, 2];
@@ -83,8 +84,14 @@ impl Inertia {
 /// The integrals of 1, of a point, and of its products with itself.
 type Moments = (f64, Vector3<f64>, Matrix3<f64>);
 
-fn add(a: Moments, b: Moments) -> Moments {
-    (a.0 + b.0, a.1 + b.1, a.2 + b.2)
+impl Summable for Moments {
+    fn nothing() -> Self {
+        Self::default()
+    }
+
+    fn plus(self, other: Self) -> Self {
+        (self.0 + other.0, self.1 + other.1, self.2 + other.2)
+    }
 }
 
 impl Shape {
@@ -128,18 +135,19 @@ impl Shape {
             (flux / 3.0, p * flux / 4.0, p * p.transpose() * flux / 5.0)
         };
         let of_face = |face: &&Face| {
-            let mut sums = Moments::default();
-            for each in face.loops().iter() {
-                integrate(face.surface(), each.outline(), points_along_v(face.surface()), &mut |point, normal, _| {
-                    sums = add(sums, cone(point, normal * sign(!face.is_reversed())))
-                });
-            }
-            sums
+            let (surface, sense) = (face.surface(), sign(!face.is_reversed()));
+            let speck = |point: Vec3, normal: Vec3, _: f64| cone(point, normal * sense);
+            let loops =
+                face.loops().iter().map(|each| integrate(surface, each.outline(), points_along_v(surface), speck));
+            loops.fold(Moments::nothing(), Moments::plus)
         };
         // The middles of a triangle's sides integrate a quadratic exactly.
         let triangles = self.facets().filter(|facets| facets.faults().open == 0).flat_map(Facets::corners);
         let of_triangle =
             |[a, b, c]: [Vec3; 3]| [a + b, b + c, c + a].map(|twice| cone(twice / 2.0, (b - a).cross(c - a) / 6.0));
-        map_all(&faces, of_face).into_iter().chain(triangles.flat_map(of_triangle)).fold(Moments::default(), add)
+        map_all(&faces, of_face)
+            .into_iter()
+            .chain(triangles.flat_map(of_triangle))
+            .fold(Moments::nothing(), Moments::plus)
     }
 }

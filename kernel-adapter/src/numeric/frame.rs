@@ -61,7 +61,7 @@ impl Frame {
     /// The unit vector at `angle` about z, and its derivative.
     #[inline]
     pub fn radial(&self, angle: f64) -> (Vec3, Vec3) {
-        let (sin, cos) = angle.sin_cos();
+        let (sin, cos) = sin_cos(angle);
         (self.flat(cos, sin), self.flat(-sin, cos))
     }
 

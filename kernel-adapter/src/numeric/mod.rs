@@ -68,6 +68,12 @@ pub fn across(vector: Vec3, axis: Vec3) -> Vec3 {
     vector - axis * vector.dot(axis)
 }
 
+/// The sine and the cosine. This is quicker than the system's, and the same on every system.
+#[inline]
+pub fn sin_cos(angle: f64) -> (f64, f64) {
+    libm::sincos(angle)
+}
+
 /// The angle between two vectors, accurate near 0 and π.
 #[inline]
 pub fn angle_between(a: Vec3, b: Vec3) -> f64 {

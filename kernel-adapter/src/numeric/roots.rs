@@ -60,10 +60,17 @@ pub fn minimum(mut f: impl FnMut(f64) -> f64, mut range: Range) -> (f64, f64) {
 
 /// The `x` for which `a * x.x + b * x.y` comes nearest `target`, with `damping` (a share of each column's own weight)
 /// holding it back.
+#[inline]
 pub fn least_squares(a: Vec3, b: Vec3, target: Vec3, damping: f64) -> Vec2 {
+    normal_equations(a, b, Vec2::new(a.dot(target), b.dot(target)), damping)
+}
+
+/// The same, from the products of the target with `a` and with `b`.
+#[inline]
+pub fn normal_equations(a: Vec3, b: Vec3, Vec2 { x: at, y: bt }: Vec2, damping: f64) -> Vec2 {
     let floor = COLUMN_FLOOR * (a.dot(a) + b.dot(b)) + LEAST_WEIGHT;
     let (aa, ab, bb) = (a.dot(a) * (1.0 + damping) + floor, a.dot(b), b.dot(b) * (1.0 + damping) + floor);
-    let (at, bt) = (a.dot(target), b.dot(target));
+
     Vec2::new(at * bb - bt * ab, bt * aa - at * ab) / (aa * bb - ab * ab)
 }
 

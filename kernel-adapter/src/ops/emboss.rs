@@ -98,7 +98,7 @@ pub fn wrapped_faces(
     plane: &Frame,
     (surface, is_reversed): (&Surface, bool),
     radius: f64,
-    wrap: impl Fn(Vec3) -> Vec3,
+    wrap: impl Fn(Vec3) -> Vec3 + Sync,
 ) -> Result<Shape> {
     let wrapped = |flat: &Path| {
         let count = (flat.bounds().diagonal() / radius / WRAP_STEP).ceil() as usize;

@@ -37,7 +37,7 @@ fn heights(plane: &Frame, points: &[Vec3], pieces: usize) -> Option<(Surface, f6
     // The weight of each control point in a derivative at some parameters.
     let weights = |at: [f64; 2], orders: [usize; 2]| {
         let mut basis = [[[0.0; 3]; DEGREE + 1]; 2];
-        let first = [0, 1].map(|axis| knots.bending_basis(at[axis], &mut basis[axis]));
+        let first = [0, 1].map(|axis| knots.basis(at[axis], &mut basis[axis]));
         let all = (0..=DEGREE).flat_map(|i| (0..=DEGREE).map(move |j| (i, j)));
         Vec::from_iter(
             all.map(|(i, j)| ((first[0] + i) * count + first[1] + j, basis[0][i][orders[0]] * basis[1][j][orders[1]])),

@@ -56,7 +56,7 @@ impl Gauge {
     /// A face's surface, in the simplest form that is alike.
     fn plain_surface(&self, index: usize) -> &Surface {
         let face = &self.shape.faces()[index];
-        let plain = self.plain[index].get_or_init(|| {
+        let plain = once(&self.plain[index], || {
             (!face.surface().is_analytic()).then(|| face.surface().recognize(&face.rect(), ALIKE)).flatten()
         });
         plain.as_ref().unwrap_or(face.surface())

@@ -8,7 +8,7 @@
 //! ```
 
 use crate::geometry::integrals::Sums;
-use crate::numeric::Bounds;
+use crate::numeric::{Bounds, once};
 use smallvec::SmallVec;
 use std::iter::Peekable;
 use std::sync::{Arc, OnceLock};
@@ -146,7 +146,7 @@ impl<T: Bounded> BoxTree<T> {
     pub(crate) fn sums(&self, of: &impl Fn(&T) -> Sums) -> Sums {
         match &self.held {
             Held::Items(items) => items.iter().map(of).sum(),
-            Held::Branches(trees, known) => *known.get_or_init(|| trees.iter().map(|tree| tree.sums(of)).sum()),
+            Held::Branches(trees, known) => *once(known, || trees.iter().map(|tree| tree.sums(of)).sum()),
         }
     }
 

@@ -123,7 +123,7 @@ impl Loop {
     }
 
     pub(crate) fn sums(&self, surface: &Surface) -> &Sums {
-        self.0.sums.get_or_init(|| Sums::inside(surface, self.outline()))
+        once(&self.0.sums, || Sums::inside(surface, self.outline()))
     }
 }
 
@@ -337,7 +337,7 @@ impl Face {
     }
 
     pub(crate) fn sums(&self) -> &Sums {
-        self.inner.sums.get_or_init(|| self.loops().sums(&|each| *each.sums(self.surface())))
+        once(&self.inner.sums, || self.loops().sums(&|each| *each.sums(self.surface())))
     }
 }
 

@@ -106,6 +106,7 @@ fn crossings_in(shape: &Shape, part: &Part, suspect: Pick, only_first: bool) -> 
         let mut meetings = survey.meetings(face, &wanted);
         meetings.find_map(|(other, meeting)| Some((judge(&survey, [face, other], meeting, &shells)?, [face, other])))
     };
+    survey.prepare(|face| suspects[face]);
     let found = if only_first { vec![survey.find(look)] } else { survey.map(look) };
     let mut seen = std::collections::BTreeSet::new();
     let named = |(error, faces): (Error, [usize; 2])| {

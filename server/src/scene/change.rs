@@ -10,6 +10,7 @@
 
 use super::store::{Contents, MANIFEST, OWN_FOLDER, Pending, spliced, stays_inside};
 use crate::disk;
+use kernel_adapter::numeric::both;
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
@@ -56,6 +57,22 @@ impl Copied<'_> {
 }
 
 impl Plan {
+    /// Notes the files that are small enough to be copied. Gives their copies, and then the shared pieces.
+    fn note_copies<'a>(&mut self, files: &[&'a Contents]) -> Vec<&'a [u8]> {
+        let (mut copies, mut shared, mut known) = (Vec::new(), Vec::new(), BTreeMap::new());
+        for (number, file) in files.iter().enumerate().filter(|(_, file)| file.len() <= LARGEST_COPY) {
+            self.copies.push((number, file.own.len()));
+            copies.push(&file.own[..]);
+            if let Some((at, piece)) = &file.shared {
+                let which = *known.entry(piece.as_ptr()).or_insert(shared.len());
+                shared.extend((which == shared.len()).then_some(&piece[..]));
+                self.splices.insert(number, (*at, which));
+            }
+        }
+        self.shared = shared.iter().map(|piece| piece.len()).collect();
+        [copies, shared].concat()
+    }
+
     /// Nothing, if the plan is torn.
     fn parse(bytes: &[u8]) -> Option<(Self, Vec<Copied<'_>>)> {
         let mut parts = bytes.splitn(2, |&byte| byte == b'\n');
@@ -174,29 +191,22 @@ impl Changes {
         }
     }
 
-    /// Writes the files, and then the plan with their copies, which it notes in that.
+    fn write_pending(&self, plan: &Plan, files: &[&Contents]) -> io::Result<()> {
+        self.check_destinations(plan)?;
+        files.iter().enumerate().try_for_each(|(number, file)| match file.len() > LARGEST_COPY {
+            true => disk::write_durably(&self.pending(number), &file.bytes()),
+            false => disk::write(self.pending(number), file.bytes()),
+        })
+    }
+
+    /// Writes the files and, while the disk takes that, a draft of the plan with their copies. Then it makes the draft the plan.
     fn stage(&self, plan: &mut Plan, files: &[&Contents]) -> io::Result<()> {
         disk::create_dir_all(self.pending(""))?;
-        self.check_destinations(plan)?;
-        let (mut copies, mut shared, mut known) = (Vec::new(), Vec::new(), BTreeMap::new());
-        for (number, file) in files.iter().enumerate() {
-            let bytes = file.bytes();
-            if bytes.len() > LARGEST_COPY {
-                disk::write_durably(&self.pending(number), &bytes)?;
-                continue;
-            }
-            disk::write(self.pending(number), bytes)?;
-            plan.copies.push((number, file.own.len()));
-            copies.push(&file.own[..]);
-            if let Some((at, piece)) = &file.shared {
-                let which = *known.entry(piece.as_ptr()).or_insert(shared.len());
-                shared.extend((which == shared.len()).then_some(&piece[..]));
-                plan.splices.insert(number, (*at, which));
-            }
-        }
-        plan.shared = shared.iter().map(|piece| piece.len()).collect();
-        let draft = [&serde_json::to_vec(plan)?[..], b"\n", &copies.concat(), &shared.concat()].concat();
-        disk::write_durably(&self.pending(DRAFT), &draft)?;
+        let copies = plan.note_copies(files);
+        let draft = [&[&serde_json::to_vec(plan)?[..], b"\n"], &copies[..]].concat().concat();
+        let (drafted, written) =
+            both(|| disk::write_durably(&self.pending(DRAFT), &draft), || self.write_pending(plan, files));
+        written.and(drafted)?;
         disk::rename(self.pending(DRAFT), self.pending(PLAN))?;
         disk::sync(&self.pending(""));
         Ok(())

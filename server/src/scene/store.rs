@@ -70,6 +70,10 @@ impl From<Vec<u8>> for Contents {
 }
 
 impl Contents {
+    pub fn len(&self) -> usize {
+        self.own.len() + self.shared.as_ref().map_or(0, |shared| shared.1.len())
+    }
+
     pub fn around(shared: &Arc<[u8]>, [before, after]: [Vec<u8>; 2]) -> Self {
         let digest = digest(&[&before, &shared[..], &after].concat());
         Self { digest, shared: Some((before.len(), shared.clone())), own: [before, after].concat() }

@@ -18,7 +18,7 @@ pub fn is_surface(entity: &Entity) -> bool {
 }
 
 /// Where a curve is at the file's parameter, and the range of that.
-type Course = (Box<dyn Fn(f64) -> Vec3>, Range);
+type Course = (Box<dyn Fn(f64) -> Vec3 + Sync>, Range);
 
 impl Units {
     fn course(self, entity: &Entity, depth: usize) -> Result<Course> {

@@ -255,6 +255,23 @@ impl<'a> FacePair<'a> {
         })
     }
 
+    fn are_parted(&self, leaves: [&Leaf; 2], halvings: u8) -> bool {
+        let halves_are_parted = || {
+            let looser = usize::from(leaves[1].patch.looseness().0 > leaves[0].patch.looseness().0);
+            leaves[looser].halves(self.sheets[looser].face).iter().all(|half| {
+                self.are_parted(if looser == 0 { [half, leaves[1]] } else { [leaves[0], half] }, halvings - 1)
+            })
+        };
+        leaves[0].patch.is_parted(&leaves[1].patch, self.depth) || (halvings > 0 && halves_are_parted())
+    }
+
+    /// Whether a plane parts each patch of one face from each of the other, so that they do not even touch.
+    pub fn are_apart(&self) -> bool {
+        let (Some(first), Some(second)) = (self.sheets[0].tree(), self.sheets[1].tree()) else { return false };
+        let may_meet = |a: &Leaf, b: &Leaf| (!self.are_parted([a, b], MOST_HALVINGS)).then_some(());
+        first.find_pair(second, self.depth, &|_, _| false, &may_meet).is_none()
+    }
+
     /// The point between two places with opposed normals at which the face turns straight back, if it does not just bend
     /// tightly there.
     fn fold_between(&self, from: Vec2, to: Vec2) -> Option<Vec3> {

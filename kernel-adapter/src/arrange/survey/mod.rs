@@ -60,7 +60,7 @@ impl<'a> Sheet<'a> {
     }
 
     fn tree(&self) -> Option<&Tree> {
-        self.tree.get_or_init(|| Tree::of(self.face)).as_ref()
+        once(&self.tree, || Tree::of(self.face)).as_ref()
     }
 }
 
@@ -93,6 +93,12 @@ impl<'a> Survey<'a> {
         self.sheets[number].face
     }
 
+    /// Covers the freeform ones of some faces with patches now, on all threads. Otherwise each thread that came to one would.
+    pub fn prepare(&self, is_wanted: impl Fn(usize) -> bool) {
+        let is_needed = |&face: &usize| is_wanted(face) && !self.face(face).surface().is_analytic();
+        map_all(&Vec::from_iter((0..self.sheets.len()).filter(is_needed)), |&face| _ = self.sheets[face].tree());
+    }
+
     /// The widest gap between a face and its edges.
     pub fn gap(&self, face: usize) -> f64 {
         self.sheets[face].gap
@@ -101,6 +107,11 @@ impl<'a> Survey<'a> {
     /// Whether the insides of two faces pass through each other.
     pub fn cross(&self, a: usize, b: usize) -> bool {
         FacePair::new(&self.sheets[a], &self.sheets[b]).crossing().is_some()
+    }
+
+    /// Whether two faces plainly have no point in common.
+    pub fn are_apart(&self, a: usize, b: usize) -> bool {
+        FacePair::new(&self.sheets[a], &self.sheets[b]).are_apart()
     }
 
     /// The parameters within which a face may come into a box, if it may.

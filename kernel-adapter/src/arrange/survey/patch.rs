@@ -176,6 +176,15 @@ impl Patch {
         usize::from(self.chord(1).magnitude2() > self.chord(0).magnitude2())
     }
 
+    /// Roughly how far its hull is from its face, and the parameter to which most of that is due. Its length counts a little, since a
+    /// flat patch may reach past the face's border.
+    pub fn looseness(&self) -> (f64, usize) {
+        let sag = |&[a, b, c]: &[usize; 3]| distance_to_chord(self.points[b], self.points[a], self.points[c]);
+        let [u, v] =
+            [0, 1].map(|axis| ROWS[axis].iter().map(sag).fold(0.0, f64::max) + 0.02 * self.chord(axis).magnitude());
+        (u + v + self.hull.slack, usize::from(v > u))
+    }
+
     pub fn halves(&self, surface: &Surface, axis: usize) -> [Self; 2] {
         cut(&self.rect, axis, lerp(self.rect.0[axis], 0.5)).map(|half| Self::new(surface, half))
     }

@@ -5,6 +5,7 @@ use crate::geometry::Pcurve;
 use crate::numeric::*;
 use crate::topology::{Coedge, EdgeId, Face};
 use smallvec::SmallVec;
+use std::sync::OnceLock;
 
 /// How often a smooth piece of a surface may be halved. Only next to a singular point is that not enough.
 const MOST_HALVINGS: u8 = 12;
@@ -43,13 +44,46 @@ impl<'a> Stretch<'a> {
     }
 }
 
+/// What is in `part` of the stretches of a face's border that are in a larger rectangle, unless `part` is trimmed away.
+fn border_in<'a>(face: &Face, part: &Rect, border: &[Stretch<'a>]) -> Option<Vec<Stretch<'a>>> {
+    let mut own = Vec::new();
+    border.iter().for_each(|stretch| stretch.clip(part, 16, &mut own));
+    (!own.is_empty() || border.is_empty() || face.covers(part.at(0.5, 0.5))).then_some(own)
+}
+
 /// A flat patch, and the edges of the face that pass through it, each with the range of its parameter there.
 pub struct Leaf {
     pub patch: Patch,
     pub edges: SmallVec<[(EdgeId, Range); 2]>,
+    halves: OnceLock<Vec<Leaf>>,
 }
 
 impl Leaf {
+    fn new(patch: Patch, border: &[Stretch]) -> Self {
+        let mut edges: SmallVec<[(EdgeId, Range); 2]> = SmallVec::new();
+        for stretch in border {
+            match edges.last_mut() {
+                Some((edge, range)) if *edge == stretch.edge && range[1] == stretch.ends[0].0 => {
+                    range[1] = stretch.ends[1].0
+                }
+                _ => edges.push((stretch.edge, stretch.ends.map(|end| end.0))),
+            }
+        }
+        Self { patch, edges, halves: OnceLock::new() }
+    }
+
+    /// Those of its halves that are in its face. They fit that more tightly.
+    pub fn halves(&self, face: &Face) -> &[Self] {
+        self.halves.get_or_init(|| {
+            let passing = face.coedges().filter(|used| self.edges.iter().any(|edge| edge.0 == used.edge.id()));
+            let border = Vec::from_iter(passing.flat_map(Stretch::all_of));
+            let (rect, axis) = (&self.patch.rect, self.patch.looseness().1);
+            let leaf = |half: Rect| Some((border_in(face, &half, &border)?, half));
+            let halves = cut(rect, axis, lerp(rect.0[axis], 0.5)).into_iter().filter_map(leaf);
+            halves.map(|(border, half)| Self::new(Patch::new(face.surface(), half), &border)).collect()
+        })
+    }
+
     /// Whether one stretch of an edge passes through both.
     pub fn shares_an_edge(&self, other: &Self) -> bool {
         let near = |a: &Range, b: &Range| (a[0] - b[1]).max(b[0] - a[1]) <= (a[1] - a[0]).max(b[1] - b[0]);
@@ -87,22 +121,21 @@ impl Tree {
             let patch = Patch::new(face.surface(), rect);
             let axis = usize::from(patch.roughness[1] > patch.roughness[0]);
             if halvings == 0 || patch.roughness[axis] <= 1.0 {
-                return Some(Self::leaf(patch, border));
+                return Some(Self::leaf(Leaf::new(patch, border)));
             }
             (axis, lerp(rect.0[axis], 0.5), halvings - 1)
         };
         let halves = cut(&rect, axis, value);
-        let grown = [0, 1].map(|side| {
-            let (half, mut breaks, mut own) = (halves[side], breaks, Vec::new());
+        let grow = |side: usize| {
+            let (half, mut breaks) = (halves[side], breaks);
             let middle = breaks[axis].len() / 2;
             if breaks[axis].len() > 2 {
                 breaks[axis] = [&breaks[axis][..=middle], &breaks[axis][middle..]][side];
             }
-            border.iter().for_each(|stretch| stretch.clip(&half, 16, &mut own));
-            let trimmed_away = own.is_empty() && !border.is_empty() && !face.covers(half.at(0.5, 0.5));
-            (!trimmed_away).then(|| Self::grow(face, half, breaks, &own, halvings))?
-        });
-        match grown {
+            Self::grow(face, half, breaks, &border_in(face, &half, border)?, halvings)
+        };
+        let is_large = breaks[0].len() * breaks[1].len() > 16;
+        match if is_large { both(|| grow(0), || grow(1)).into() } else { [0, 1].map(grow) } {
             [Some(a), Some(b)] => {
                 let (bounds, cones) = (a.bounds.union(b.bounds), a.cones.union(b.cones));
                 Some(Self { rect, bounds, cones, branch: Branch::Fork(Box::new([a, b])) })
@@ -111,18 +144,9 @@ impl Tree {
         }
     }
 
-    fn leaf(patch: Patch, border: &[Stretch]) -> Self {
-        let mut edges: SmallVec<[(EdgeId, Range); 2]> = SmallVec::new();
-        for stretch in border {
-            match edges.last_mut() {
-                Some((edge, range)) if *edge == stretch.edge && range[1] == stretch.ends[0].0 => {
-                    range[1] = stretch.ends[1].0
-                }
-                _ => edges.push((stretch.edge, stretch.ends.map(|end| end.0))),
-            }
-        }
-        let (rect, bounds, cones) = (patch.rect, patch.hull.bounds(), patch.cones);
-        Self { rect, bounds, cones, branch: Branch::Leaf(Box::new(Leaf { patch, edges })) }
+    fn leaf(leaf: Leaf) -> Self {
+        let Patch { rect, cones, .. } = leaf.patch;
+        Self { rect, bounds: leaf.patch.hull.bounds(), cones, branch: Branch::Leaf(Box::new(leaf)) }
     }
 
     /// The first answer of `look` at the leaves whose boxes overlap `bounds`.

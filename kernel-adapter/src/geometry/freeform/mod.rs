@@ -7,6 +7,8 @@ mod nearest;
 pub(super) use nearest::{Aim, Foot};
 
 use super::lattice::{Lines, Visit, point_by_point};
+use super::offset::raised;
+use super::spline_surface::Bending;
 use super::{Curve, Pole, SplineSurface, Surface};
 use crate::numeric::tolerance::{LINEAR, SLACK};
 use crate::numeric::*;
@@ -39,24 +41,45 @@ pub enum Form {
     },
 }
 
+/// A curve's point and derivative, carried along a direction to `v`.
+fn extruded((point, slope): (Vec3, Vec3), direction: Vec3, v: f64) -> [Vec3; 3] {
+    [point + direction * v, slope, direction]
+}
+
+/// Turns vectors about a unit vector.
+fn turning(axis: Vec3, angle: f64) -> impl Fn(Vec3) -> Vec3 {
+    let (sin, cos) = sin_cos(angle);
+    move |vector| vector + across(vector, axis) * (cos - 1.0) + axis.cross(vector) * sin
+}
+
 impl Form {
     fn at(&self, uv: Vec2) -> [Vec3; 3] {
         match self {
-            Self::Extrusion { curve, direction } => {
-                let (point, slope) = curve.at(uv.x);
-                [point + direction * uv.y, slope, *direction]
-            }
+            Self::Extrusion { curve, direction } => extruded(curve.at(uv.x), *direction, uv.y),
             Self::Revolution { curve, origin, axis } => {
-                let ((point, slope), (sin, cos)) = (curve.at(uv.y), uv.x.sin_cos());
-                let turn = |v: Vec3| v + across(v, *axis) * (cos - 1.0) + axis.cross(v) * sin;
+                let ((point, slope), turn) = (curve.at(uv.y), turning(*axis, uv.x));
                 let arm = turn(point - origin);
                 [origin + arm, axis.cross(arm), turn(slope)]
             }
             Self::Spline(spline) => spline.at(uv),
-            Self::Offset { basis, distance } => {
-                let [point, du, dv, normal, nu, nv] = basis.with_normal(uv);
-                [point + normal * *distance, du + nu * *distance, dv + nv * *distance]
+            Self::Offset { basis, distance } => raised(basis.with_normal(uv), *distance),
+        }
+    }
+
+    /// An offset has none, since that would take third derivatives.
+    fn bending_at(&self, uv: Vec2) -> Option<Bending> {
+        match self {
+            Self::Extrusion { curve, direction } => {
+                let [point, slope, bend] = curve.bending_at(uv.x);
+                Some([extruded((point, slope), *direction, uv.y), [bend, Vec3::zero(), Vec3::zero()]])
             }
+            Self::Revolution { curve, origin, axis } => {
+                let [point, slope, bend] = curve.bending_at(uv.y);
+                let [arm, dv, dvv] = [point - origin, slope, bend].map(turning(*axis, uv.x));
+                Some([[origin + arm, axis.cross(arm), dv], [axis.cross(axis.cross(arm)), axis.cross(dv), dvv]])
+            }
+            Self::Spline(spline) => Some(spline.bending_at(uv)),
+            Self::Offset { .. } => None,
         }
     }
 
@@ -64,9 +87,17 @@ impl Form {
         match self {
             Self::Spline(spline) => spline.lattice(us, vs, visit),
             Self::Extrusion { curve, direction } => {
-                for (i, (point, slope)) in us.iter().map(|&u| curve.at(u)).enumerate() {
-                    vs.iter().enumerate().for_each(|(j, &v)| visit(i, j, [point + direction * v, slope, *direction]));
+                for (i, on_curve) in us.iter().map(|&u| curve.at(u)).enumerate() {
+                    vs.iter().enumerate().for_each(|(j, &v)| visit(i, j, extruded(on_curve, *direction, v)));
                 }
+            }
+            Self::Offset { basis: Surface::Freeform(basis), distance }
+                if let (Self::Spline(spline), []) = (&basis.form, basis.poles()) =>
+            {
+                spline.bending_lattice(&basis.wrapped_lines(0, us), &basis.wrapped_lines(1, vs), |i, j, bending| {
+                    let regular = basis.with_normal_of(bending).map(|found| raised(found, *distance));
+                    visit(i, j, regular.unwrap_or_else(|| self.at(Vec2::new(us[i], vs[j]))));
+                })
             }
             _ => point_by_point(us, vs, &|uv| self.at(uv), visit),
         }
@@ -81,10 +112,10 @@ impl Form {
         )
     }
 
-    /// Whether it is an offset that has turned over at `uv`. No face lies on such a part.
-    fn is_folded(&self, uv: Vec2) -> bool {
+    /// Whether it is an offset that has turned over at `uv`, where it is `new`. No face lies on such a part.
+    fn is_folded(&self, uv: Vec2, new: [Vec3; 3]) -> bool {
         let Self::Offset { basis, .. } = self else { return false };
-        let (old, new) = (basis.at(uv), self.at(uv));
+        let old = basis.at(uv);
         let turned = (1..3).any(|i| old[i].dot(new[i]) < 0.0) || old[1].cross(old[2]).dot(new[1].cross(new[2])) < 0.0;
         turned && old[1].cross(old[2]).magnitude() > SLACK * (old[1].magnitude2() + old[2].magnitude2())
     }
@@ -180,41 +211,45 @@ impl Freeform {
         self.form.at(Vec2::new(self.wrapped(0, uv.x), self.wrapped(1, uv.y)))
     }
 
-    /// The point, its derivatives, the normal and its derivatives, if it is a spline. At a pole they are limits.
+    fn with_normal_of(&self, [[point, du, dv], [duu, duv, dvv]]: Bending) -> Option<[Vec3; 6]> {
+        let (normal, area) = (self.is_regular(du, dv).then(|| du.cross(dv))?, du.cross(dv).magnitude());
+        let (normal, shrinking) = (normal / area, area.recip());
+        let turn = |growth: Vec3| across(growth, normal) * shrinking;
+        Some([point, du, dv, normal, turn(duu.cross(dv) + du.cross(duv)), turn(duv.cross(dv) + du.cross(dvv))])
+    }
+
+    /// The point, its derivatives, the normal and its derivatives, unless it is an offset. At a pole they are limits.
     pub(super) fn with_normal(&self, uv: Vec2) -> Option<[Vec3; 6]> {
-        let Form::Spline(spline) = &self.form else { return None };
         let uv = Vec2::new(self.wrapped(0, uv.x), self.wrapped(1, uv.y));
-        let at = |uv: Vec2| {
-            let ([point, du, dv], [duu, duv, dvv]) = spline.bending_at(uv);
-            let (area, normal) = (du.cross(dv).magnitude(), self.regular_normal(du, dv)?);
-            let turn = |growth: Vec3| across(growth, normal) * area.recip();
-            Some([point, du, dv, normal, turn(duu.cross(dv) + du.cross(duv)), turn(duv.cross(dv) + du.cross(dvv))])
-        };
+        let at = |uv: Vec2| self.with_normal_of(self.form.bending_at(uv)?);
         let is_beside = |pole: &&Pole| (uv[pole.axis] - pole.value).abs() < BESIDE_POLE * self.window.width(pole.axis);
         let Some(pole) = self.poles().iter().find(is_beside) else { return at(uv) };
         let mut step = Vec2::zero();
         step[pole.axis] = pole.value - BESIDE_POLE * self.window.width(pole.axis) * sign(pole.high) - uv[pole.axis];
-        let ([point, du, dv], [.., normal, nu, nv]) = (spline.at(uv), at(uv + step)?);
+        let ([point, du, dv], [.., normal, nu, nv]) = (self.form.at(uv), at(uv + step)?);
         let share = (uv[pole.axis] - pole.value) / (uv[pole.axis] + step[pole.axis] - pole.value);
         let [su, sv] = if pole.axis == 0 { [1.0, share] } else { [share, 1.0] };
         Some([point, du, dv, unit(normal - nu * step.x - nv * step.y), nu * su, nv * sv])
     }
 
-    fn regular_normal(&self, du: Vec3, dv: Vec3) -> Option<Vec3> {
+    /// Whether two derivatives give a normal.
+    pub(super) fn is_regular(&self, du: Vec3, dv: Vec3) -> bool {
         let [du, dv] = [du * self.window.width(0), dv * self.window.width(1)];
-        let (area, least) = (du.cross(dv), SLACK * (du.magnitude2() + dv.magnitude2()));
-        (area.magnitude2() > least * least).then(|| unit(area))
+        du.cross(dv).magnitude2() > (SLACK * (du.magnitude2() + dv.magnitude2())).powi(2)
+    }
+
+    fn wrapped_lines(&self, axis: usize, lines: &[f64]) -> Lines {
+        lines.iter().map(|&line| self.wrapped(axis, line)).collect()
     }
 
     pub(super) fn lattice(&self, us: &[f64], vs: &[f64], visit: Visit) {
-        let wrapped = |axis: usize, lines: &[f64]| Lines::from_iter(lines.iter().map(|&line| self.wrapped(axis, line)));
-        self.form.lattice(&wrapped(0, us), &wrapped(1, vs), visit);
+        self.form.lattice(&self.wrapped_lines(0, us), &self.wrapped_lines(1, vs), visit);
     }
 
     pub(super) fn normal(&self, uv: Vec2) -> Vec3 {
         let regular = |nudge: f64| {
             let [_, du, dv] = self.at(uv + (self.window.at(0.5, 0.5) - uv) * nudge);
-            self.regular_normal(du, dv)
+            self.is_regular(du, dv).then(|| unit(du.cross(dv)))
         };
         NUDGES.into_iter().find_map(regular).unwrap_or(Vec3::unit_z())
     }

@@ -4,7 +4,7 @@
 //! of a grid that is fine where the surface bends, and is laid when it is first needed.
 
 use super::{Form, Freeform};
-use crate::numeric::roots::least_squares;
+use crate::numeric::roots::{least_squares, normal_equations};
 use crate::numeric::search::BoxIndex;
 use crate::numeric::tolerance::{LAST_BITS, LINEAR, NEAR, NOT_ZERO, SLACK, noise};
 use crate::numeric::*;
@@ -13,6 +13,9 @@ use crate::numeric::*;
 const NEWTON_DAMPING: f64 = 1e-13;
 /// A step shorter than this share of the distance would not bring the point measurably nearer.
 const SETTLED: f64 = 1e-6;
+
+/// A bend shortens a step by a factor in this range.
+const STIFFNESS: Range = [0.2, 50.0];
 
 /// A normal that turns by this many radians in one step has gone over a fold.
 const TURNED_OVER: f64 = 2.7;
@@ -45,6 +48,21 @@ pub(super) struct Grid {
     feature_size: f64,
     /// Whether some of the points are left out, since the surface has folded there.
     has_folds: bool,
+}
+
+/// A Gauss–Newton step takes the surface for flat, so a point that is off a bend is come to ever more slowly. This corrects the step
+/// by a secant: over the `last` one, the derivatives turned away from the point by `turning`. Those that are not `free` are zero.
+fn allowing_for_bend(step: Vec2, free: [Vec3; 2], miss: Vec3, (last, turning): (Vec2, Vec2)) -> Vec2 {
+    let squared_length = |step: Vec2| (free[0] * step.x + free[1] * step.y).magnitude2();
+    let turning = Vec2::from([0, 1].map(|axis| if free[axis].is_zero() { 0.0 } else { turning[axis] }));
+    let way = normal_equations(free[0], free[1], turning, NEWTON_DAMPING);
+    let (along_last, along_way) = (turning.dot(last), turning.dot(way));
+    // It is known only once the point is above the surface, and if the last step had a fair part across the bend.
+    if 4.0 * squared_length(step) < miss.magnitude2() && along_last.powi(2) > 0.01 * squared_length(last) * along_way {
+        let stiffness = (1.0 + along_way / along_last).clamp(STIFFNESS[0], STIFFNESS[1]);
+        return step - way * (turning.dot(step) / along_way * (1.0 - stiffness.recip()));
+    }
+    step
 }
 
 impl Freeform {
@@ -89,24 +107,26 @@ impl Freeform {
         self.grid.get_or_init(|| {
             let [(us, u_reach), (vs, v_reach)] = [0, 1].map(|axis| self.lines(axis));
             let cells = (0..us.len()).flat_map(|i| (0..vs.len()).map(move |j| [i, j]));
-            let mut points = Vec::with_capacity(us.len() * vs.len());
-            self.form.lattice(&us, &vs, &mut |_, _, at| points.push(at[0]));
-            let diagonals = cells.clone().filter(|&[i, j]| i > 0 && j > 0).map(|[i, j]| i * vs.len() + j);
+            let (mut points, mut are_left_out) = (Vec::with_capacity(us.len() * vs.len()), Vec::new());
+            self.form.lattice(&us, &vs, &mut |i, j, at| {
+                points.push(at[0]);
+                are_left_out.push(!at[0].magnitude2().is_finite() || self.form.is_folded(Vec2::new(us[i], vs[j]), at));
+            });
+            let diagonals = cells.filter(|&[i, j]| i > 0 && j > 0).map(|[i, j]| i * vs.len() + j);
             let widest_cell = diagonals.map(|k| points[k].distance(points[k - vs.len() - 1])).fold(0.0, f64::max);
             let size = Bounds::of(points.iter().copied()).diagonal();
-            let mut has_folds = false;
-            let nodes = BoxIndex::new(points.iter().zip(cells).map(|(&point, [i, j])| {
-                let is_left_out = !point.magnitude2().is_finite() || self.form.is_folded(Vec2::new(us[i], vs[j]));
-                has_folds |= is_left_out;
+            let node = |(&point, &is_left_out): (&Vec3, &bool)| {
                 if is_left_out { Bounds::EMPTY } else { Bounds::ball(point, 0.0) }
-            }));
+            };
+            let (nodes, has_folds) =
+                (BoxIndex::new(points.iter().zip(&are_left_out).map(node)), are_left_out.contains(&true));
             let feature_size = u_reach.min(v_reach).min(size).max(size / 100.0);
             Grid { has_folds, lines: [us, vs], nodes, widest_cell, feature_size }
         })
     }
 
     /// Whether it may come within `reach` of a point. This is far quicker than finding how near it comes.
-    pub(in crate::geometry) fn may_reach(&self, point: Vec3, reach: f64) -> bool {
+    pub(crate) fn may_reach(&self, point: Vec3, reach: f64) -> bool {
         let grid = self.grid();
         grid.has_folds || !grid.nodes.nearest(point, reach + grid.widest_cell, 1).is_empty()
     }
@@ -154,15 +174,21 @@ impl Freeform {
     pub(in crate::geometry) fn settle(&self, point: Vec3, (mut uv, mut at): Foot, aim: Aim) -> Foot {
         let limits = self.borders().limits;
         let clamp = |uv: Vec2| Vec2::from([0, 1].map(|axis| uv[axis].max(limits[axis][0]).min(limits[axis][1])));
+        let mut before = None::<Foot>;
         for _ in 0..30 {
             work::spend(STEP_WORK);
-            let miss = point - at[0];
+            let (miss, mut free) = (point - at[0], [at[1], at[2]]);
             let mut step = least_squares(at[1], at[2], miss, NEWTON_DAMPING);
             for axis in 0..2 {
                 if clamp(uv + step)[axis] == uv[axis] && step[axis].abs() > LAST_BITS {
                     let along = at[2 - axis];
                     (step[axis], step[1 - axis]) = (0.0, miss.dot(along) / along.magnitude2().max(NOT_ZERO));
+                    (free[axis], free[1 - axis]) = (Vec3::zero(), along);
                 }
+            }
+            if let Some((from, [_, du, dv])) = before {
+                let turning = [du - at[1], dv - at[2]].map(|change| change.dot(miss));
+                step = allowing_for_bend(step, free, miss, (uv - from, turning.into()));
             }
             for axis in (0..2).filter(|&axis| axis == 0 || !matches!(self.form, Form::Extrusion { .. })) {
                 step[axis] = step[axis].clamp(-self.window.width(axis) / 4.0, self.window.width(axis) / 4.0);
@@ -184,7 +210,7 @@ impl Freeform {
                     && !(self.form.is_offset() && angle_between(next[1].cross(next[2]), normal) > TURNED_OVER)
             };
             match trials.map(|uv| (uv, self.at(uv))).find(|(_, at)| is_nearer(at)) {
-                Some(nearer) => (uv, at) = nearer,
+                Some(nearer) => (before, (uv, at)) = (Some((uv, at)), nearer),
                 None => break,
             }
         }

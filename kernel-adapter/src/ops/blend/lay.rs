@@ -45,7 +45,21 @@ fn bends_back(run: &Run, side: usize) -> bool {
     };
     let may_bend =
         if run.sections[0].center.is_some() { !support.surface.is_analytic() } else { !support.surface.is_plane() };
-    may_bend && run.sections.iter().filter(|section| !section.is_pinch()).any(is_beyond)
+    may_bend && map_all(&run.sections, |section| !section.is_pinch() && is_beyond(section)).contains(&true)
+}
+
+/// A run with its sheet, or the parts of one that bends too far for a single spline. It is a ring if it alone closes the stripe.
+fn parts(run: &Run, closed: bool, is_ring: bool, tolerance: f64) -> Option<Vec<(Run, Sheet)>> {
+    if let Some(exact) = motions(run, is_ring).iter().find_map(|motion| Sheet::swept(run, motion, tolerance)) {
+        return Some(vec![(run.clone(), exact)]);
+    }
+    let count = if !closed && bend(&run.sections) > MOST_BEND && !folds(run) { 3 } else { 1 };
+    let part = |part: usize| {
+        let [first, last] = [part, part + 1].map(|end| end * (run.sections.len() - 1) / count);
+        let run = Run { sections: run.sections[first..=last].to_vec(), ..run.clone() };
+        Sheet::fitted(&run, is_ring, tolerance).map(|sheet| (run, sheet))
+    };
+    (0..count).map(part).collect()
 }
 
 impl Round<'_> {
@@ -86,7 +100,7 @@ impl Round<'_> {
                 .then(|| Side { ends: ends[end].contacts(), ..Side::new(ends[end].path(), end == 0) })
         };
         let middles = sections.windows(2).flat_map(|pair| [0.25, 0.75].map(|share| pair[0].cubic(&pair[1], share).0));
-        let nearest = Vec::from_iter(middles.map(|middle| chain.nearest(self.bench, middle)));
+        let nearest = map_all(&Vec::from_iter(middles), |&middle| chain.nearest(self.bench, middle));
         let mut made_for = Vec::from_iter(nearest.iter().map(|found| (Entity::Edge, found.0)));
         made_for.dedup();
         let apex = |section: &Section| match section.center {
@@ -101,18 +115,24 @@ impl Round<'_> {
             [left, right, apex(section)].map(|point| point.distance(hub)).into_iter().fold(0.0, f64::max)
         };
         let farthest = sections.iter().map(reach).fold(0.0, f64::max);
-        let undercut = |(section, side): (&Section, usize)| {
-            let ([contact, hub], tip) = ([side, 2].map(|at| marks(section)[at]), apex(section));
-            if section.center.is_none() {
-                return (contact - hub).dot(section.touches[side].normal).abs();
-            }
-            let path = &self.bench.graph.segments[chain.nearest(self.bench, tip).0].path;
-            let (on_edge, on_face) = (path.curve().point(path.nearest(tip).0), run.seat.supports[side].foot(tip).point);
-            [on_edge, on_face].map(|point| (point - contact).dot(unit(contact - hub))).into_iter().fold(0.0, f64::max)
+        let undercut = |section: &Section| {
+            let ([left, right, hub], tip) = (marks(section), apex(section));
+            let on_edge = section.center.map(|_| {
+                let path = &self.bench.graph.segments[chain.nearest(self.bench, tip).0].path;
+                path.curve().point(path.nearest(tip).0)
+            });
+            [(0, left), (1, right)].map(|(side, contact)| {
+                let Some(on_edge) = on_edge else { return (contact - hub).dot(section.touches[side].normal).abs() };
+                let on_face = run.seat.supports[side].foot(tip).point;
+                [on_edge, on_face]
+                    .map(|point| (point - contact).dot(unit(contact - hub)))
+                    .into_iter()
+                    .fold(0.0, f64::max)
+            })
         };
-        let wide = sections.iter().filter(|section| !section.is_pinch());
+        let wide = Vec::from_iter(sections.iter().filter(|section| !section.is_pinch()));
         let undercut =
-            UNDERCUT_MARGIN * wide.flat_map(|section| [(section, 0), (section, 1)]).map(undercut).fold(0.0, f64::max);
+            UNDERCUT_MARGIN * map_all(&wide, |section| undercut(section)).into_iter().flatten().fold(0.0, f64::max);
         let growth = |pair: &[Section]| {
             let [from, to] = [pair[0], pair[1]]
                 .map(|section| section.center.map_or(0.0, |center| center.distance(section.touches[0].point)));
@@ -176,40 +196,22 @@ impl Round<'_> {
         let (first, last) = (runs[0].sections[0], *runs.last()?.sections.last()?);
         runs.iter_mut().for_each(|run| run.sections.dedup_by(|next, before| next.distance(before) < tolerance));
         runs.retain(|run| length(run) > 40.0 * tolerance);
-        let (is_ring, mut parts) = (closed && runs.len() == 1, Vec::new());
-        for run in runs {
-            if let Some(exact) = motions(&run, is_ring).iter().find_map(|motion| Sheet::swept(&run, motion, tolerance))
-            {
-                parts.push((run, exact));
-                continue;
-            }
-            let (steps, count) = (
-                run.sections.len() - 1,
-                if !closed && bend(&run.sections) > MOST_BEND && !folds(&run) { 3 } else { 1 },
-            );
-            for part in 0..count {
-                let run = Run {
-                    sections: run.sections[part * steps / count..=(part + 1) * steps / count].to_vec(),
-                    ..run.clone()
-                };
-                let sheet = Sheet::fitted(&run, is_ring, tolerance)?;
-                parts.push((run, sheet));
-            }
-        }
+        let is_ring = closed && runs.len() == 1;
+        let parts =
+            map_all(&runs, |run| parts(run, closed, is_ring, tolerance)).into_iter().collect::<Option<Vec<_>>>()?;
+        let parts = Vec::from_iter(parts.into_iter().flatten());
         let (count, faces) = (
             parts.len(),
             Vec::from_iter(parts.iter().map(|part| part.0.seat.supports.each_ref().map(|support| support.face))),
         );
-        let (mut start, mut pieces) = (first, Vec::new());
-        for (at, (run, sheet)) in parts.into_iter().enumerate() {
-            let end = if at + 1 < count {
-                *run.sections.last()?
-            } else if closed {
-                first
-            } else {
-                last
-            };
-            let mut piece = self.piece(chain, &run, sheet, [start, end], is_ring);
+        let ends = parts.iter().take(count.saturating_sub(1)).map(|part| part.0.sections.last().copied());
+        let joints: Vec<Section> = [Some(first)]
+            .into_iter()
+            .chain(ends)
+            .chain([Some(if closed { first } else { last })])
+            .collect::<Option<_>>()?;
+        let piece = |&at: &usize| {
+            let mut piece = self.piece(chain, &parts[at].0, parts[at].1.clone(), [joints[at], joints[at + 1]], is_ring);
             let neighbours =
                 [(at > 0, at + count - 1), (at + 1 < count, at + 1)].into_iter().filter(|found| closed || found.0);
             for (_, other) in neighbours {
@@ -217,9 +219,8 @@ impl Round<'_> {
             }
             piece.touched.retain(|&face| self.is_clear_of(chain, face, &piece.supports));
             piece.bend *= f64::from(!closed);
-            pieces.push(piece);
-            start = end;
-        }
-        Some(pieces)
+            piece
+        };
+        Some(map_all(&Vec::from_iter(0..count), piece))
     }
 }

@@ -59,7 +59,7 @@ impl<'a> Round<'a> {
                 .iter()
                 .flat_map(|chain| chain.half_edges.iter().map(|half| half.segment).zip(&chain.profiles))
                 .collect(),
-            turns: (0..bench.sides.len()).map(|edge| sharpness(bench, edge)).collect(),
+            turns: map_all(&Vec::from_iter(0..bench.sides.len()), |&edge| sharpness(bench, edge)),
             size: chains.iter().map(Chain::size).fold(0.0, f64::max),
             supports: bench.protos.iter().map(|_| OnceLock::new()).collect(),
             face_index: BoxIndex::new(bench.shape.faces().iter().map(Bounded::bounding_box)),
@@ -91,7 +91,7 @@ impl<'a> Round<'a> {
     }
 
     fn prepared(&self, face: usize) -> &(Support, Vec<HalfEdge>) {
-        self.supports[face].get_or_init(|| {
+        once(&self.supports[face], || {
             let bench = self.bench;
             let fades_at_joint = |half: HalfEdge| {
                 let mut joints = bench

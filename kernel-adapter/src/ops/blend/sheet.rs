@@ -11,6 +11,7 @@ use crate::numeric::*;
 use crate::ops::sweep::motion::Motion;
 
 /// A surface with its two rails and its spine, which have one parameter.
+#[derive(Clone)]
 pub struct Sheet {
     pub surface: Surface,
     pub curves: [Path; 3],

@@ -7,7 +7,7 @@ use crate::numeric::work::spent;
 const MOST_WORK: u64 = 20_000_000;
 
 /// Once a size works, a larger one is looked for with this much work, or as much again as was spent.
-const QUICK_WORK: u64 = 2_000_000;
+const QUICK_WORK: u64 = 400_000;
 
 /// The largest size below `failed`, to three digits, that was tried and works. Work counts from `start`.
 fn search(failed: f64, start: u64, works: impl Fn(f64) -> bool) -> Option<f64> {

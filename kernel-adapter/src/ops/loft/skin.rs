@@ -31,7 +31,7 @@ pub struct Course<'a> {
     shares: Option<Vec<[f64; 2]>>,
 }
 
-type Mover<'a> = &'a dyn Fn(f64, &[Vec3], &mut [Vec3]) -> Option<()>;
+type Mover<'a> = &'a (dyn Fn(f64, &[Vec3], &mut [Vec3]) -> Option<()> + Sync);
 
 /// Takes the splines out of their course.
 pub struct Bend<'a> {

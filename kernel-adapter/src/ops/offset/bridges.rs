@@ -130,7 +130,7 @@ impl Link<'_> {
 }
 
 /// A path as a side on a surface. `guess` gives parameters near those of its point at a share of the way along.
-pub fn laid(surface: &Surface, rail: &Arc<Rail>, forward: bool, guess: impl Fn(f64) -> Vec2) -> Option<Side> {
+pub fn laid(surface: &Surface, rail: &Arc<Rail>, forward: bool, guess: impl Fn(f64) -> Vec2 + Sync) -> Option<Side> {
     let (path, [from, to]) = (&rail.path, rail.path.range());
     let function = |t: f64| foot(surface, guess((t - from) / (to - from)), path.curve().point(t));
     let pcurve = match surface.is_plane() {

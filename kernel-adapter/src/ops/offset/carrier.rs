@@ -164,6 +164,10 @@ impl Carrier {
 
     /// See [`stretch`].
     pub fn stretch(&self, uv: Vec2) -> (f64, usize) {
+        if let (Shift::Even(distance), false) = (self.shift, self.base.is_analytic()) {
+            let ([own, raising], lift) = (self.base.with_raising(uv), distance * sign(!self.face.is_reversed()));
+            return stretch(own, [0, 1, 2].map(|i| own[i] + raising[i] * lift));
+        }
         let [point, du, dv] = self.surface.at(self.image.at(uv));
         let [u, v] = [Vec2::unit_x(), Vec2::unit_y()].map(|step| self.image.step(step));
         stretch(self.base.at(uv), [point, du * u.x + dv * u.y, du * v.x + dv * v.y])

@@ -13,16 +13,16 @@ use crate::numeric::*;
 pub struct Moved<'a> {
     pub surface: &'a Surface,
     /// Where a point came from.
-    pub before: &'a dyn Fn(Vec2) -> Vec3,
+    pub before: &'a (dyn Fn(Vec2) -> Vec3 + Sync),
     /// See [`crate::geometry::stretch`].
-    pub stretch: &'a dyn Fn(Vec2) -> (f64, usize),
+    pub stretch: &'a (dyn Fn(Vec2) -> (f64, usize) + Sync),
     pub roughness: f64,
     /// What lies outside this is only margin.
     pub own: Rect,
     /// If it is swept, the parameter of its profile.
     pub profile: Option<usize>,
     /// Makes the surface of a chart.
-    pub part: &'a dyn Fn(Rect) -> Option<Surface>,
+    pub part: &'a (dyn Fn(Rect) -> Option<Surface> + Sync),
 }
 
 /// A band of the scan's parameter that holds folds, or else a mere line.
@@ -126,8 +126,9 @@ impl Moved<'_> {
     /// The places at which it folds, and the parameter along which it does.
     fn folded(&self, rect: Rect) -> (Vec<Vec2>, usize) {
         let [us, vs] = self.lines(rect);
-        let grid = us.iter().flat_map(|&u| vs.iter().map(move |&v| Vec2::new(u, v)));
-        let (least, axis) = grid.map(self.stretch).min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default();
+        let by_stretch = |a: &(f64, usize), b: &(f64, usize)| a.0.total_cmp(&b.0);
+        let rows = map_all(&us, |&u| vs.iter().map(|&v| (self.stretch)(Vec2::new(u, v))).min_by(by_stretch));
+        let (least, axis) = rows.into_iter().flatten().min_by(by_stretch).unwrap_or_default();
         // A narrow fold may lie between the samples, but not where all of them are far from folding.
         if least >= FAR_FROM_FOLDING {
             return (Vec::new(), axis);
@@ -140,36 +141,33 @@ impl Moved<'_> {
     /// Pairs of places that are far apart on the surface and have passed through each other, as the sides of a neck do.
     fn passings(&self, rect: Rect, own: Rect) -> Vec<[Vec2; 2]> {
         let [us, vs] = self.lines(rect);
-        let sample = |(i, j): (usize, usize)| {
-            let (uv, step) = (Vec2::new(us[i], vs[j]), |lines: &[f64], at: usize| {
-                lines[(at + 1).min(lines.len() - 1)] - lines[at.max(1) - 1]
-            });
-            let [point, du, dv] = self.surface.at(uv);
-            let sides = [du.magnitude() * step(&us, i), dv.magnitude() * step(&vs, j)];
-            (
-                uv,
-                point,
-                self.surface.normal(uv),
-                self.profile.map_or(sides[0].hypot(sides[1]), |axis| sides[axis]) / 2.0,
-            )
-        };
-        let lines = |axis: usize, count: usize| 0..if self.profile == Some(1 - axis) { 1 } else { count };
-        let mut samples =
-            Vec::from_iter(lines(0, us.len()).flat_map(|i| lines(1, vs.len()).map(move |j| (i, j))).map(sample));
+        let count = |axis: usize, all: usize| if self.profile == Some(1 - axis) { 1 } else { all };
+        let (rows, columns, mut samples) = (count(0, us.len()), count(1, vs.len()), Vec::new());
+        self.surface.lattice(&us[..rows], &vs[..columns], &mut |i, j, [point, du, dv]| {
+            let step = |lines: &[f64], at: usize| lines[(at + 1).min(lines.len() - 1)] - lines[at.max(1) - 1];
+            let (uv, sides) = (Vec2::new(us[i], vs[j]), [du.magnitude() * step(&us, i), dv.magnitude() * step(&vs, j)]);
+            let reach = self.profile.map_or(sides[0].hypot(sides[1]), |axis| sides[axis]) / 2.0;
+            samples.push((uv, point, self.surface.normal_from(uv, du, dv), reach));
+        });
         if Cone::of(&Vec::from_iter(samples.iter().map(|sample| sample.2))).angle < FRAC_PI_2 - 0.1 {
             return Vec::new();
         }
-        samples.retain(|sample| (self.stretch)(sample.0).0 > 0.0);
-        let index = BoxIndex::new(samples.iter().map(|sample| Bounds::of([sample.1])));
-        let passing = |&(uv, point, normal, reach): &(Vec2, Vec3, Vec3, f64)| {
+        let upright = Vec::from_iter((0..samples.len()).filter(|&at| (self.stretch)(samples[at].0).0 > 0.0));
+        let index = BoxIndex::new(upright.iter().map(|&at| Bounds::of([samples[at].1])));
+        let passing = |&at: &usize| {
+            let (uv, point, normal, reach) = samples[at];
             let is_far = |other: Vec2| {
                 self.surface.point((uv + self.surface.nearest_turn(other, uv)) / 2.0).distance(point) > 3.0 * reach
             };
-            let near = index
-                .overlapping(&Bounds::ball(point, reach))
-                .into_iter()
-                .map(|at| samples[at])
-                .filter(|other| other.2.dot(normal) < 0.5 || is_far(other.0));
+            // Most are plainly neighbours, with only near samples between them.
+            let is_beside = |other: usize| {
+                let between = (at / columns + other / columns) / 2 * columns + (at % columns + other % columns) / 2;
+                samples[between].1.distance(point) < 1.5 * reach
+            };
+            let near = index.overlapping(&Bounds::ball(point, reach)).into_iter().map(|other| upright[other]);
+            let near = near
+                .filter(|&other| samples[other].2.dot(normal) < 0.5 || (!is_beside(other) && is_far(samples[other].0)))
+                .map(|other| samples[other]);
             let other = near.min_by(|a, b| a.1.distance2(point).total_cmp(&b.1.distance2(point)))?;
             let was = ((self.before)(other.0) - (self.before)(uv)).dot(normal);
             // A margin may have been there from the start. It is parted from the face, which stays whole.
@@ -181,7 +179,7 @@ impl Moved<'_> {
                 .then_some([inside, uv]),
             }
         };
-        samples.iter().filter_map(passing).collect()
+        map_all(&upright, passing).into_iter().flatten().collect()
     }
 
     /// The folds that a scan crosses, in order. Folds that merge farther on stay apart.

@@ -4,7 +4,7 @@
 //! that is square to the old edge. Either carries on past the edge's ends.
 
 use super::carrier::Carrier;
-use crate::geometry::fit::fit;
+use crate::geometry::fit::fit_section;
 use crate::geometry::{Curve, Path, Pcurve, Probe, Surface};
 use crate::intersect::{closed_forms, spanning};
 
@@ -250,7 +250,7 @@ impl Track<'_> {
         let breaks = self.breaks(range);
         let count = if self.is_between_planes() { 1 } else { SAMPLES.div_ceil(breaks.len() - 1) };
         let inner = breaks.windows(2).flat_map(|pair| steps([pair[0], pair[1]], count).skip(1));
-        [range[0]].into_iter().chain(inner).map(|t| self.at(t)).collect()
+        map_all(&Vec::from_iter([range[0]].into_iter().chain(inner)), |&t| self.at(t))
     }
 
     /// The lines and conics that it may be, the likeliest first.
@@ -326,7 +326,6 @@ impl Track<'_> {
         let slack = [2.0 * tolerance + 50.0 * noise(stations[0].point), reach];
         let exact = self.candidates(&stations).find_map(|curve| through(curve, &stations, slack));
         let (path, along) = exact.or_else(|| {
-            let sine = std::cell::Cell::new(1.0f64);
             let fades =
                 Vec::from_iter([self.fade(stations.iter()), self.fade(stations.iter().rev())].into_iter().flatten());
             let mut breaks = self.breaks(range);
@@ -335,12 +334,10 @@ impl Track<'_> {
             breaks.sort_by(f64::total_cmp);
             breaks.dedup();
             let point = |t: f64| {
-                (fades.iter().find_map(|fade| self.in_fade(fade, t)).or_else(|| self.at(t)))
-                    .inspect(|station| sine.set(station.sine))
-                    .map(|station| station.point + interpolated(&bends, t))
-            }; // Where the surfaces graze, a sideways error takes the curve off neither.
-            let weight = || if self.smooth { 1.0 } else { (100.0 * sine.get()).clamp(0.02, 1.0) };
-            let curve = fit(&breaks, point, |a, b| a.distance(b) * weight() / (tolerance + 50.0 * noise(b)))?;
+                let station = fades.iter().find_map(|fade| self.in_fade(fade, t)).or_else(|| self.at(t))?;
+                Some((station.point + interpolated(&bends, t), if self.smooth { 1.0 } else { station.sine }))
+            };
+            let curve = fit_section(&breaks, point, |point| tolerance + 50.0 * noise(point))?;
             let marks = Vec::from_iter(
                 curve
                     .breaks(range)
@@ -383,7 +380,9 @@ impl Track<'_> {
                     + SMOOTH * (bends[0].1.magnitude() + bends[1].1.magnitude()))
             .then_some(pcurve)
         };
-        let pcurves = self.flanks.iter().enumerate().map(pcurve).collect::<Option<_>>()?;
+        let pcurves = map_all(&Vec::from_iter(self.flanks.iter().enumerate()), |&flank| pcurve(flank))
+            .into_iter()
+            .collect::<Option<_>>()?;
         Some((path, pcurves))
     }
 }

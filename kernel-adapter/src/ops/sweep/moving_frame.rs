@@ -59,7 +59,7 @@ fn screw(guide: &Guide) -> Option<(Frame, f64, f64)> {
 
 impl MovingFrame {
     /// The motion of a frame, true to tolerance for points within `reach` of its origin.
-    pub fn new(breaks: &[f64], closed: bool, reach: f64, frame: impl Fn(f64) -> Frame) -> Option<Self> {
+    pub fn new(breaks: &[f64], closed: bool, reach: f64, frame: impl Fn(f64) -> Frame + Sync) -> Option<Self> {
         let row = |t: f64| {
             let Frame { origin, x, y, z } = frame(if closed && t == breaks[breaks.len() - 1] { breaks[0] } else { t });
             Some([Vec3::zero(), x, y, z].map(|axis| (origin + axis * reach).extend(1.0)).to_vec())
