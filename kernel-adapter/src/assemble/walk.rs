@@ -16,6 +16,9 @@ const BESIDE_POLE: f64 = 1e-3;
 /// Edges that leave a vertex within this angle are compared farther out, where curvature has parted them.
 const CLOSE: f64 = 0.1;
 
+/// Where an edge starts turns its direction by no more than this many radians.
+const MOST_ASIDE: f64 = 0.01;
+
 /// One end of a half-edge, at a node.
 #[derive(Clone, Copy)]
 struct Spoke {
@@ -66,7 +69,11 @@ fn sort(graph: &Graph, frame: &Frame, flat: f64, spokes: &mut [Spoke], whole: bo
     let distance = spokes.iter().map(|spoke| 0.25 * path(spoke).bounds().diagonal()).fold(flat, f64::min);
     let middle = spokes[0].angle;
     for spoke in spokes.iter_mut() {
-        let way = frame.local_vector(offshoot(path(spoke), spoke.end.1, distance));
+        let (segment, at_end) = (&graph.segments[spoke.end.0], spoke.end.1);
+        // Exact edges may leave a loose vertex side by side. Where each starts counts, as far as its own tolerance does not cover it.
+        let aside = segment.path.ends()[usize::from(at_end)] - frame.origin;
+        let aside = unit(aside) * (aside.magnitude() - segment.tolerance).clamp(0.0, MOST_ASIDE * distance);
+        let way = frame.local_vector(offshoot(&segment.path, at_end, distance) + aside);
         spoke.angle = nearest_turn(way.y.atan2(way.x), middle, TAU);
     }
     // An edge that is used both ways has material on both sides: the arriving half-edge comes first.
