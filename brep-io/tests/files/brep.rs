@@ -49,3 +49,18 @@ fn each_turn_of_a_groove_holds_only_its_own_part_of_the_helix() {
     assert!(long.1.len() < 15 * short.1.len(), "{} bytes, and {}", long.1.len(), short.1.len());
     assert_solid(&read_brep(&long.1).unwrap().shape, 10.0 * short.0);
 }
+
+#[test]
+fn a_cut_may_run_beside_an_exact_edge_and_through_its_loose_vertex() {
+    let gable = [(-5.0, 0.0), (5.0, 0.0), (0.0, 5.0)].map(|(x, y)| Vec3::new(x, y, 0.0));
+    let roof = Shape::extrude(&Wire::polygon(&gable, true).unwrap(), &[], Vec3::unit_z(), 10.0).unwrap();
+    let (file, tip) = (text(write_brep(&roof)), "\n0 5 0 \n");
+    let loose = file.replace(&format!("1e-7 {tip}"), &format!("0.001 {tip}"));
+    assert_ne!(file, loose);
+    let roof = read_brep(loose.as_bytes()).unwrap().shape;
+    for aside in [1e-6, 1e-5, 1e-4, 3e-4].into_iter().flat_map(|aside| [aside, -aside]) {
+        let half = roof.intersect(&Shape::cuboid(Vec3::new(aside, -1.0, -1.0), Vec3::new(20.0, 20.0, 20.0)).unwrap());
+        let half = half.unwrap();
+        assert!(half.check().is_empty() && (half.volume() - (125.0 - 50.0 * aside)).abs() < 0.01, "{aside}");
+    }
+}

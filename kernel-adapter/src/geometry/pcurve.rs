@@ -10,8 +10,8 @@
 use super::fit::fit;
 use super::{Curve, Form, Path, Surface};
 use crate::numeric::quadrature::gauss;
-use crate::numeric::roots::root;
-use crate::numeric::tolerance::{FIT, FREEFORM_FIT, LAST_BITS, LINEAR, noise};
+use crate::numeric::roots::{least_squares, root};
+use crate::numeric::tolerance::{DAMPING, FIT, FREEFORM_FIT, LAST_BITS, LINEAR, noise};
 use crate::numeric::*;
 use smallvec::SmallVec;
 use std::cell::Cell;
@@ -128,6 +128,13 @@ impl Pcurve {
     /// The point a share of the way along.
     pub fn along(&self, share: f64) -> Vec2 {
         self.at(lerp(self.range(), share)).0
+    }
+
+    /// Its point at `t`, and the step from there that goes `length` to its left on `surface`.
+    pub(crate) fn sidestep(&self, surface: &Surface, t: f64, length: f64) -> (Vec2, Vec2) {
+        let (uv, way) = self.at(t);
+        let [_, du, dv] = surface.at(uv);
+        (uv, least_squares(du, dv, unit(du.cross(dv).cross(du * way.x + dv * way.y)) * length, DAMPING))
     }
 
     /// The same curve over another range.

@@ -83,7 +83,7 @@ fn on_grid(pair: &Pair, surface: &Surface, rect: Rect, other: &Face) -> Vec<Vec3
     let reach = |k: usize| {
         1.5 * neighbours(k).into_iter().flatten().map(|n| points[n].distance2(points[k])).fold(0.0, greater).sqrt()
     };
-    let (bounds, known) = (other.bounding_box(), vec![std::cell::OnceCell::new(); points.len()]);
+    let (bounds, known) = (other.bounding_box(), vec![std::sync::OnceLock::new(); points.len()]);
     let near = |k: usize| Bounds::ball(points[k], reach(k)).overlaps(&bounds);
     let height_at = |k: usize| *known[k].get_or_init(|| near(k).then(|| other.surface().signed_distance(points[k])));
     let may_reach = |&k: &usize| match other.surface() {
@@ -95,7 +95,10 @@ fn on_grid(pair: &Pair, surface: &Surface, rect: Rect, other: &Face) -> Vec<Vec3
         at(root(|s| probe.height(at(s)).height, (0.0, from), (1.0, to)))
     };
     let mut seeds = Vec::new();
-    for (k, signed) in (0..points.len()).filter(may_reach).filter_map(|k| Some((k, height_at(k)?))) {
+    let of_row = |&row: &usize| {
+        Vec::from_iter((row * columns..(row + 1) * columns).filter(may_reach).filter_map(|k| Some((k, height_at(k)?))))
+    };
+    for (k, signed) in map_all(&Vec::from_iter(0..rows), of_row).into_iter().flatten() {
         if signed.distance > reach(k) {
             continue;
         }

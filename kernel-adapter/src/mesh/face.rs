@@ -68,6 +68,18 @@ fn inside(plane: &Plane) -> Vec<bool> {
     inside.into_iter().map(|state| state == Some(true)).collect()
 }
 
+/// The inner crossings of some lines, in waves from coarse to fine. Were a large lattice to go in row by row, each point would be
+/// joined to a far border at first, and would cost in proportion to the width of the face.
+fn waves([us, vs]: &[Vec<f64>; 2]) -> Vec<Vec<Vec2>> {
+    let is_large = |stride: &usize| *stride == 1 || us.len().min(vs.len()) > 8 * stride;
+    let strides = Vec::from_iter([512, 64, 8, 1].into_iter().filter(is_large));
+    let mut waves = vec![Vec::new(); strides.len()];
+    for (i, j) in (1..us.len() - 1).flat_map(|i| (1..vs.len() - 1).map(move |j| (i, j))) {
+        waves[strides.iter().take_while(|&stride| (i | j) % stride != 0).count()].push(Vec2::new(us[i], vs[j]));
+    }
+    waves
+}
+
 /// On the `last_try`, chords that still cross get a corner where they do.
 pub fn triangulate<'a>(
     face: &Face,
@@ -160,13 +172,9 @@ pub fn triangulate<'a>(
             tangled = true;
         }
     }
-    let inner = |lines: &[f64]| lines[1..lines.len() - 1].to_vec();
-    let mut more: Vec<Vec2> =
-        inner(&lines[0]).into_iter().flat_map(|u| inner(&lines[1]).into_iter().map(move |v| Vec2::new(u, v))).collect();
-    let mut within = inside(&plane);
-    for round in 0..if surface.is_plane() { 0 } else { 5 } {
-        // A point goes in only if it is in the face and clear of the border, which must stay as its neighbours have it.
-        let locate = |at| start(&plane).map_or_else(|| plane.locate(at), |hint| plane.locate_with_hint(at, hint));
+    // A point goes in only if it is in the face and clear of the border, which must stay as its neighbours have it.
+    let add = |plane: &mut Plane, within: &mut Vec<bool>, places: &[Vec2], round: u32| {
+        let locate = |at| start(plane).map_or_else(|| plane.locate(at), |hint| plane.locate_with_hint(at, hint));
         let clear = |new: &Corner| match locate(new.position) {
             spade::PositionInTriangulation::OnFace(face) => {
                 within[face.index()]
@@ -180,12 +188,18 @@ pub fn triangulate<'a>(
             }
             _ => false,
         };
-        let accepted: Vec<Corner> = more.iter().map(|&uv| corner(uv, surface.point(uv))).filter(clear).collect();
-        if accepted.is_empty() && round > 0 {
-            break;
+        let accepted: Vec<Corner> = places.iter().map(|&uv| corner(uv, surface.point(uv))).filter(clear).collect();
+        accepted.iter().try_for_each(|&new| insert(plane, new).map(drop))?;
+        if !accepted.is_empty() {
+            *within = inside(plane);
         }
-        accepted.into_iter().try_for_each(|new| insert(&mut plane, new).map(drop))?;
-        within = inside(&plane);
+        Ok::<_, Error>(accepted.len())
+    };
+    let mut within = inside(&plane);
+    for wave in waves(lines) {
+        add(&mut plane, &mut within, &wave, 0)?;
+    }
+    for round in (1..5).filter(|_| !surface.is_plane()) {
         let open = plane
             .undirected_edges()
             .filter(|edge| !edge.is_constraint_edge() && within[edge.as_directed().face().index()]);
@@ -197,7 +211,10 @@ pub fn triangulate<'a>(
                     && miss.dot(surface.normal(uv)).abs() > 1.1 * quality.deflection))
                 .then_some(uv)
         };
-        more = open.filter_map(|edge| strays(edge.vertices().map(|end| *end.data()))).collect();
+        let more = Vec::from_iter(open.filter_map(|edge| strays(edge.vertices().map(|end| *end.data()))));
+        if add(&mut plane, &mut within, &more, round)? == 0 {
+            break;
+        }
     }
     patch.points = plane.vertices().map(|vertex| vertex.data().point).collect();
     patch.normals = plane.vertices().map(|vertex| face.outward(vertex.data().uv)).collect();

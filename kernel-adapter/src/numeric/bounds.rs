@@ -83,8 +83,9 @@ impl Bounds {
     }
 
     /// The least distance between the boxes.
+    #[doc(hidden)]
     #[inline]
-    pub(crate) fn gap(&self, other: &Self) -> f64 {
+    pub fn gap(&self, other: &Self) -> f64 {
         self.squared_gap(other).sqrt()
     }
 

@@ -54,67 +54,72 @@ impl Tree {
         }
     }
 
-    fn along(&self, node: usize, entries: &[(Bounds, usize)], ray: &mut Ray, visit: &mut dyn FnMut(usize) -> f64) {
-        if entries.len() <= LEAF {
-            return entries.iter().for_each(|&entry| ray.offer(entry, visit));
-        }
-        let (first, second) = entries.split_at(entries.len() / 2);
-        let half = |node: usize, entries| (ray.entry(&self.nodes[node]).unwrap_or(f64::INFINITY), node, entries);
-        let (a, b) = (half(2 * node + 1, first), half(2 * node + 2, second));
-        for (entry, node, entries) in if a.0 <= b.0 { [a, b] } else { [b, a] } {
-            if entry < ray.length {
-                self.along(node, entries, ray, visit);
-            }
-        }
-    }
-
-    fn nearest(&self, node: usize, entries: &[(Bounds, usize)], search: &mut Search) {
+    /// Offers a search its boxes, the better half of each node first.
+    fn offer(&self, node: usize, entries: &[(Bounds, usize)], search: &mut impl Search) {
         if entries.len() <= LEAF {
             return entries.iter().for_each(|entry| search.offer(&entry.0, entry.1));
         }
         let (first, second) = entries.split_at(entries.len() / 2);
-        let half = |node: usize, entries| (self.nodes[node].squared_gap(&search.spot), node, entries);
+        let half = |node: usize, entries| (search.rank(&self.nodes[node]), node, entries);
         let (a, b) = (half(2 * node + 1, first), half(2 * node + 2, second));
-        for (gap, node, entries) in if a.0 <= b.0 { [a, b] } else { [b, a] } {
-            if gap <= search.reach {
-                self.nearest(node, entries, search);
+        for (rank, node, entries) in if a.0 <= b.0 { [a, b] } else { [b, a] } {
+            if search.wants(rank) {
+                self.offer(node, entries, search);
             }
+        }
+    }
+}
+
+/// A search for the boxes of the lowest rank, which wants fewer as it finds some.
+trait Search {
+    fn rank(&self, bounds: &Bounds) -> f64;
+    fn wants(&self, rank: f64) -> bool;
+    fn take(&mut self, rank: f64, number: usize);
+
+    #[inline]
+    fn offer(&mut self, bounds: &Bounds, number: usize) {
+        let rank = self.rank(bounds);
+        if self.wants(rank) {
+            self.take(rank, number);
         }
     }
 }
 
 /// A straight line from a point onward.
-struct Ray {
+struct Ray<'a> {
     origin: Vec3,
     /// One over each coordinate of its direction.
     slowness: Vec3,
     /// Boxes that it enters no sooner are passed over.
     length: f64,
+    visit: &'a mut dyn FnMut(usize) -> f64,
 }
 
-impl Ray {
-    /// How far along it enters a box, if it does.
+impl Search for Ray<'_> {
+    /// How far along it enters a box.
     #[inline]
-    fn entry(&self, bounds: &Bounds) -> Option<f64> {
+    fn rank(&self, bounds: &Bounds) -> f64 {
         let (mut from, mut to) = (0.0, self.length);
         for i in 0..3 {
             let [a, b] = [bounds.min[i], bounds.max[i]].map(|side| (side - self.origin[i]) * self.slowness[i]);
             (from, to) = (greater(from, lesser(a, b)), lesser(to, greater(a, b)));
         }
-        (from <= to && from < self.length).then_some(from)
+        if from <= to { from } else { f64::INFINITY }
     }
 
-    fn offer(&mut self, (bounds, number): (Bounds, usize), visit: &mut dyn FnMut(usize) -> f64) {
-        if self.entry(&bounds).is_some() {
-            self.length = visit(number);
-        }
+    fn wants(&self, entry: f64) -> bool {
+        entry < self.length
+    }
+
+    fn take(&mut self, _: f64, number: usize) {
+        self.length = (self.visit)(number);
     }
 }
 
 /// The squared distance and the number of each of some boxes, the nearest first.
 pub type Nearest = SmallVec<[(f64, usize); 64]>;
 
-struct Search {
+struct Neighbours {
     spot: Bounds,
     count: usize,
     /// Squared.
@@ -122,22 +127,29 @@ struct Search {
     found: Nearest,
 }
 
-impl Search {
+impl Search for Neighbours {
     #[inline]
-    fn offer(&mut self, bounds: &Bounds, number: usize) {
-        let new = (bounds.squared_gap(&self.spot), number);
-        if new.0 <= self.reach && new.0.is_finite() {
-            self.found.push(new);
-            if self.found.len() >= 2 * self.count {
-                self.reach = self.found.select_nth_unstable_by_key(self.count - 1, rank).1.0;
-                self.found.truncate(self.count);
-            }
+    fn rank(&self, bounds: &Bounds) -> f64 {
+        bounds.squared_gap(&self.spot)
+    }
+
+    #[inline]
+    fn wants(&self, squared: f64) -> bool {
+        squared <= self.reach && squared.is_finite()
+    }
+
+    #[inline]
+    fn take(&mut self, squared: f64, number: usize) {
+        self.found.push((squared, number));
+        if self.found.len() >= 2 * self.count {
+            self.reach = self.found.select_nth_unstable_by_key(self.count - 1, order).1.0;
+            self.found.truncate(self.count);
         }
     }
 }
 
 /// Squares are not negative, so their bits are in their order.
-fn rank(&(squared, number): &(f64, usize)) -> (u64, usize) {
+fn order(&(squared, number): &(f64, usize)) -> (u64, usize) {
     (squared.to_bits(), number)
 }
 
@@ -210,9 +222,12 @@ impl BoxIndex {
     /// Visits the boxes that a ray enters, roughly in that order. Each visit gives the length beyond which none is wanted.
     pub fn along(&self, origin: Vec3, direction: Vec3, visit: &mut dyn FnMut(usize) -> f64) {
         let slowness = direction.map(|c| c.recip().clamp(-f64::MAX, f64::MAX));
-        let mut ray = Ray { origin, slowness, length: f64::INFINITY };
-        self.trees.iter().for_each(|tree| tree.along(0, &tree.entries, &mut ray, visit));
-        self.loose().for_each(|i| ray.offer((self.boxes[i], i), visit));
+        self.offer(&mut Ray { origin, slowness, length: f64::INFINITY, visit });
+    }
+
+    fn offer(&self, search: &mut impl Search) {
+        self.trees.iter().for_each(|tree| tree.offer(0, &tree.entries, search));
+        self.loose().filter(|&i| !self.boxes[i].is_empty()).for_each(|i| search.offer(&self.boxes[i], i));
     }
 
     /// The box round them all.
@@ -222,10 +237,10 @@ impl BoxIndex {
 
     /// Up to `count` of the boxes that are within `reach` of a point. It must be 1 or more.
     pub fn nearest(&self, point: Vec3, reach: f64, count: usize) -> Nearest {
-        let mut search = Search { spot: Bounds::ball(point, 0.0), count, reach: reach * reach, found: Nearest::new() };
-        self.trees.iter().for_each(|tree| tree.nearest(0, &tree.entries, &mut search));
-        self.loose().for_each(|i| search.offer(&self.boxes[i], i));
-        search.found.sort_unstable_by_key(rank);
+        let mut search =
+            Neighbours { spot: Bounds::ball(point, 0.0), count, reach: reach * reach, found: Nearest::new() };
+        self.offer(&mut search);
+        search.found.sort_unstable_by_key(order);
         search.found.truncate(count);
         search.found
     }

@@ -131,8 +131,8 @@ fn share_out(count: usize, threads: usize, job: &(dyn Fn(usize) + Sync)) {
 }
 
 /// Maps `items` in order, on as many threads as are free.
-pub fn map_all<T: Sync, U: Send>(items: &[T], f: impl Fn(&T) -> U + Sync) -> Vec<U> {
-    let (f, threads): (&(dyn Fn(&T) -> U + Sync), _) = (&f, rayon::current_num_threads());
+pub fn map_all<'a, T: Sync, U: Send>(items: &'a [T], f: impl Fn(&'a T) -> U + Sync) -> Vec<U> {
+    let (f, threads): (&(dyn Fn(&'a T) -> U + Sync), _) = (&f, rayon::current_num_threads());
     if items.len().min(threads) < 2 {
         return items.iter().map(f).collect();
     }

@@ -119,7 +119,7 @@ impl Gauge {
         };
         self.witnesses().into_iter().any(|point| other.buries(point, depth))
             || contacts.iter().any(crossed)
-            || Vec::from_iter(self.tree().iter().filter(is_near))
+            || Vec::from_iter(self.cells.iter().filter(is_near))
                 .chunks(512)
                 .any(|cells| map_all(cells, |cell| self.cell_enters(cell, other, depth)).contains(&true))
     }

@@ -140,10 +140,9 @@ impl Gauge {
             (Owner::Facet(a), Owner::Facet(b)) if a < b => Some(0.99 * least),
             _ => None,
         };
-        let (cells, mut groups) =
-            (Vec::from_iter(self.tree().iter()), std::collections::BTreeMap::<_, Vec<Lead>>::new());
+        let mut groups = std::collections::BTreeMap::<_, Vec<Lead>>::new();
         let reach_of = |cell: &Cell| if matches!(cell.owner, Owner::Face(_)) { reach } else { least };
-        for lead in map_all(&cells, |&cell| self.leads(cell, reach_of(cell), worth)).into_iter().flatten() {
+        for lead in map_all(&self.cells, |cell| self.leads(cell, reach_of(cell), worth)).into_iter().flatten() {
             groups.entry(lead.0.map(|cell| cell.owner)).or_default().push(lead);
         }
         let groups = Vec::from_iter(groups.into_values());

@@ -24,13 +24,8 @@ pub struct Hit {
 
 /// Whether a line comes within a cell's slack of it.
 fn passes(cell: &Cell, frame: &Frame) -> bool {
-    let [a, b, c] = cell.corners.map(|corner| frame.local(corner).truncate());
-    let (sides, reach) = ([[a, b], [b, c], [c, a]], cell.slack * cell.slack);
-    let turns = sides.map(|[from, to]| from.perp_dot(to));
-    let is_near = |&[from, to]: &[Vec2; 2]| {
-        nearest_on_chord(Vec3::zero(), from.extend(0.0), to.extend(0.0)).magnitude2() <= reach
-    };
-    turns.iter().all(|&turn| turn > 0.0) || turns.iter().all(|&turn| turn < 0.0) || sides.iter().any(is_near)
+    let seen = cell.corners.map(|corner| frame.local(corner).truncate().extend(0.0));
+    triangle::nearest(seen, Vec3::zero()).magnitude2() <= cell.slack * cell.slack
 }
 
 /// Whether a surface runs so nearly along a direction everywhere that a ray that way can only touch it.

@@ -8,9 +8,9 @@ use crate::arrange::{Meeting, Survey, coincide};
 use crate::assemble::windings;
 use crate::geometry::Probe;
 use crate::numeric::error::{Defect, Error};
-use crate::numeric::roots::least_squares;
+
 use crate::numeric::search::BoxIndex;
-use crate::numeric::tolerance::{DAMPING, MOST_GROWTH, fuzz};
+use crate::numeric::tolerance::{MOST_GROWTH, fuzz};
 use crate::numeric::*;
 use crate::topology::{Bounded, Edge, Face, Part, Place, Shape, Shell};
 
@@ -41,10 +41,8 @@ fn beside(face: &Face, edge: &Edge, t: f64, reach: f64) -> Vec<(Vec3, Vec3)> {
     let places = near.filter(|used| used.edge.id() == edge.id()).flat_map(|used| {
         let along = [t - reach / slope.magnitude(), t + reach / slope.magnitude()];
         along.into_iter().filter(|t| (from..=to).contains(t)).map(move |t| {
-            let (uv, way) = used.pcurve.at(t);
-            let [_, du, dv] = face.surface().at(uv);
-            let inward = unit(du.cross(dv).cross(du * way.x + dv * way.y)) * sign(used.forward);
-            uv + least_squares(du, dv, inward * (0.83 * reach), DAMPING)
+            let (uv, step) = used.pcurve.sidestep(face.surface(), t, 0.83 * reach * sign(used.forward));
+            uv + step
         })
     });
     places.filter(|&uv| face.covers(uv)).map(|uv| (face.surface().point(uv), face.outward(uv))).collect()

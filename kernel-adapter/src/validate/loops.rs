@@ -1,9 +1,9 @@
 //! Finds where the loops of a face cross, or double back.
 
 use crate::geometry::Surface;
-use crate::numeric::roots::{least_squares, minimum};
+use crate::numeric::roots::minimum;
 use crate::numeric::search::BoxIndex;
-use crate::numeric::tolerance::{DAMPING, LINEAR, MOST_GROWTH, SMOOTH};
+use crate::numeric::tolerance::{LINEAR, MOST_GROWTH, SMOOTH};
 use crate::numeric::*;
 use crate::topology::{Coedge, Face, Loop, Vertex};
 
@@ -107,9 +107,7 @@ pub fn find_spike(face: &Face, each: &Loop) -> Option<Vec3> {
         {
             return None;
         }
-        let (uv, way) = short.pcurve.at(lerp(short.pcurve.range(), 0.47));
-        let [point, du, dv] = face.surface().at(uv);
-        let step = least_squares(du, dv, unit((du * way.x + dv * way.y).cross(du.cross(dv))) * reach, DAMPING);
-        (!face.covers(uv + step) && !face.covers(uv - step)).then_some(point)
+        let (uv, step) = short.pcurve.sidestep(face.surface(), lerp(short.pcurve.range(), 0.47), reach);
+        (!face.covers(uv + step) && !face.covers(uv - step)).then(|| face.surface().point(uv))
     })
 }

@@ -107,3 +107,18 @@ fn a_crescent_is_meshed_whole_at_any_quality() {
         }
     }
 }
+
+#[test]
+fn spline_faces_that_barely_dip_into_each_other_are_not_taken_to_be_apart() {
+    // Two balls and their lens, all stretched alike.
+    let (factors, mut random) = (v(1.5, 0.8, 1.1), fastrand::Rng::with_seed(5));
+    let egg = |center: Vec3| Shape::sphere(center, 10.0).unwrap().stretch(O, factors).unwrap().0;
+    for depth in [0.5, 0.05, 0.005, -0.005, -0.5].repeat(4) {
+        let way = numeric::unit(v(0.2 + random.f64(), 0.2 + random.f64(), random.f64() - 0.5));
+        let lens = egg(O).intersect(&egg(way * (20.0 - depth))).map(|lens| lens.volume());
+        match depth > 0.0 {
+            true => close(lens.unwrap(), 1.32 * PI * depth * depth * (60.0 - depth) / 12.0, 1e-4),
+            false => assert_eq!(lens.unwrap_err().kind, ErrorKind::Empty),
+        }
+    }
+}

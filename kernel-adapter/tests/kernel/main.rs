@@ -11,5 +11,7 @@ mod offsets;
 mod rough;
 mod searches;
 mod support;
+mod surfaces;
+mod threads;
 mod truck;
 mod wild;

@@ -33,10 +33,7 @@ fn an_index_finds_the_boxes_that_overlap_are_nearest_and_are_on_a_ray() {
         met.sort_unstable();
         let is_met = |&i: &usize| gap(&boxes[i], v(point.x.max(boxes[i].min.x), point.y, point.z)) == 0.0;
         let is_real = |i: &usize| !boxes[*i].is_empty();
-        assert_eq!(
-            Vec::from_iter(met.into_iter().filter(is_real)),
-            Vec::from_iter(all().filter(is_real).filter(is_met))
-        );
+        assert_eq!(met, Vec::from_iter(all().filter(is_real).filter(is_met)));
     }
     let later = |i: usize| index.overlapping(&boxes[i]).into_iter().filter(move |&j| j > i).map(move |j| (i, j));
     assert!(index.pairs().eq((0..boxes.len()).flat_map(later)));

@@ -21,12 +21,6 @@ impl Foot {
     }
 }
 
-#[inline]
-fn gap(bounds: &Bounds, point: Vec3) -> f64 {
-    let (below, above) = (bounds.min - point, point - bounds.max);
-    below.zip(above, |a, b| greater(greater(a, b), 0.0)).magnitude()
-}
-
 impl Skin {
     fn face(&self, triangle: u32) -> Option<(u32, &Face)> {
         let faces = self.faces.as_ref()?;
@@ -54,11 +48,11 @@ impl Skin {
         is_wanted: impl Fn(&Foot) -> bool,
     ) -> Option<Foot> {
         let (slack, tie) = (self.faces.as_ref().map_or(0.0, |faces| faces.slack), SLACK + 16.0 * noise(point));
-        let (mut best, mut tried) = (None::<Foot>, Vec::new());
-        let rank = |bounds: &Bounds| if is_kept(bounds) { gap(bounds, point) - slack } else { f64::INFINITY };
+        let (spot, mut best, mut tried) = (Bounds { min: point, max: point }, None::<Foot>, Vec::new());
+        let rank = |bounds: &Bounds| if is_kept(bounds) { bounds.gap(&spot) - slack } else { f64::INFINITY };
         self.tree().search(reach, rank, |triangle| {
             let corners = self.corners(triangle);
-            if gap(&Bounds::of(corners), point) - slack > reach + tie {
+            if Bounds::of(corners).gap(&spot) - slack > reach + tie {
                 return reach;
             }
             let (on, face) = (triangle::nearest(corners, point), self.face(triangle).map(|face| face.0));

@@ -15,8 +15,8 @@ use super::patch::{FLAT, Patch, ordinates, steps_between, turn};
 use super::tree::{Branch, Leaf, Tree};
 use crate::geometry::{SignedDistance, Surface};
 use crate::intersect::{SectionVertex, closed_sections};
-use crate::numeric::roots::{descend, least_squares, root};
-use crate::numeric::tolerance::{DAMPING, MOST_GROWTH, SLACK};
+use crate::numeric::roots::{descend, root};
+use crate::numeric::tolerance::{MOST_GROWTH, SLACK};
 use crate::numeric::*;
 use crate::topology::{Bounded, Place};
 use smallvec::SmallVec;
@@ -342,16 +342,13 @@ impl<'a> FacePair<'a> {
             let mut places = border.flat_map(|used| [0.03, 0.5, 0.97].map(|share| (used, share)));
             places.find_map(|(used, share)| {
                 // On both sides of its border, so that turns which only touch do not count.
-                let (uv, way) = used.pcurve.at(lerp(used.pcurve.range(), share));
-                let [point, du, dv] = surface.at(uv);
-                let outward = unit((du * way.x + dv * way.y).cross(du.cross(dv))) * sign(used.forward);
-                let step = least_squares(du, dv, outward * (10.0 * self.depth), DAMPING);
+                let (uv, step) = used.pcurve.sidestep(surface, lerp(used.pcurve.range(), share), 10.0 * self.depth);
                 let is_covered = |turn: f64| {
                     let mut shift = Vec2::zero();
                     shift[axis] = turn * surface.period(axis).unwrap_or_default();
                     [step, -step].iter().all(|step| face.outer().1.outline().winding(uv + step + shift) != 0)
                 };
-                [-1.0, 1.0].into_iter().any(is_covered).then_some(point)
+                [-1.0, 1.0].into_iter().any(is_covered).then(|| surface.point(uv))
             })
         })
     }

@@ -22,6 +22,7 @@ use crate::topology::{Bounded, Edge, EdgeId, Face, VertexId};
 use interior::FacePair;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
+use std::iter::once_with;
 use std::sync::OnceLock;
 use tree::Tree;
 
@@ -136,7 +137,7 @@ impl<'a> Survey<'a> {
     }
 
     /// The meetings of a face, each with the other face, in the pairs that are `wanted`. Each pair is searched from one
-    /// side for crossings, and from both for the other's edges. Nothing is searched for until it is asked for.
+    /// side for crossings, and from both for the other's edges. Each of these searches waits until it is asked for.
     pub fn meetings<'s>(
         &'s self,
         face: usize,
@@ -149,16 +150,22 @@ impl<'a> Survey<'a> {
             let crossing = || pair.lap().or_else(|| freeform?.self_crossing()).map(Meeting::Crossing);
             Some((face, freeform.and_then(FacePair::fold).map(Meeting::Fold).or_else(crossing)?))
         });
-        let edges = self.edge_index.overlapping(&hull).into_iter().map(|at| &self.edges[at]);
-        let pierced = edges.filter(move |(_, faces)| !faces.contains(&face)).flat_map(move |(edge, faces)| {
-            let others = Vec::from_iter(faces.iter().copied().filter(|&other| wanted(face, other)));
-            let met = if others.is_empty() { Vec::new() } else { sheet.meetings_with(edge) };
-            met.into_iter().flat_map(move |met| others.clone().into_iter().map(move |other| (other, met.clone())))
+        let pierced = once_with(move || {
+            let edges = self.edge_index.overlapping(&hull).into_iter().map(|at| &self.edges[at]);
+            let is_wanted = |faces: &[usize]| !faces.contains(&face) && faces.iter().any(|&other| wanted(face, other));
+            map_all(&Vec::from_iter(edges.filter(|edge| is_wanted(&edge.1))), |(edge, faces)| {
+                let others = faces.iter().filter(|&&other| wanted(face, other));
+                let with_each = |met: Meeting| others.clone().map(move |&other| (other, met.clone()));
+                Vec::from_iter(sheet.meetings_with(edge).into_iter().flat_map(with_each))
+            })
         });
-        let others = self.face_index.overlapping(&hull).into_iter();
-        let crossed = others.filter(move |&other| other > face && wanted(face, other)).filter_map(move |other| {
-            Some((other, Meeting::Crossing(FacePair::new(sheet, &self.sheets[other]).crossing()?)))
+        let crossed = once_with(move || {
+            let mut others = self.face_index.overlapping(&hull);
+            others.retain(|&other| other > face && wanted(face, other));
+            map_all(&others, |&other| {
+                Some((other, Meeting::Crossing(FacePair::new(sheet, &self.sheets[other]).crossing()?)))
+            })
         });
-        own.chain(pierced).chain(crossed)
+        own.chain(pierced.flatten().flatten()).chain(crossed.flatten().flatten())
     }
 }

@@ -77,13 +77,17 @@ impl Section {
         };
         let first = before.corners().next().unwrap_or(-before.shift);
         let cornered = least(&mut self.stops[..self.legs.len()].iter().map(|stop| stop - first));
+        if by_corners {
+            self.shift = cornered.0;
+            return;
+        }
         // A shift by whole steps only turns the list of samples round.
         let own = Vec::from_iter(self.samples().map(|point| point - self.plane.origin));
         let turned = |by: usize| -own[by..].iter().chain(&own[..by]).zip(&arms).map(|(a, b)| a.dot(*b)).sum::<f64>();
         let (step, twists) = (1.0 / SAMPLES as f64, (0..SAMPLES).map(|by| (by, turned(by))));
         let rough = twists.min_by(|a, b| a.1.total_cmp(&b.1)).map_or(0.0, |least| least.0 as f64 * step);
         let free = minimum(twist, [rough - step, rough + step]);
-        self.shift = if by_corners || cornered.1 <= free.1 + SLACK * free.1.abs() { cornered.0 } else { free.0 };
+        self.shift = if cornered.1 <= free.1 + SLACK * free.1.abs() { cornered.0 } else { free.0 };
     }
 
     /// That of a closed plane wire, which runs anticlockwise about the way `onward`.

@@ -219,13 +219,16 @@ fn generate_drawing(scene: &mut Scene, given: Draw) -> Result<Pictured<Drawn>> {
     let mut find = |name: &str| points_of(scene, name, &keys).map_err(|failure| failure.message);
     let drawing = Drawing::new(&parts, &spec, &mut find);
     let drawing = drawing.map_err(|error| Failure::new(format!("Cannot make the drawing: {error}.")))?;
-    let bytes = write(&drawing);
-    let path = scene.export(&given.output_path, format, &bytes)?;
-    let png = drawing.picture(PICTURE).png();
+    let mut png = Vec::new();
+    let (path, file_size) = rayon::in_place_scope(|scope| {
+        scope.spawn(|_| png = drawing.picture(PICTURE).png());
+        let bytes = write(&drawing);
+        scene.export(&given.output_path, format, &bytes).map(|path| (path, bytes.len()))
+    })?;
     let (views, view_origins): (Vec<_>, _) = drawing.views.into_iter().unzip();
     let drawn = Drawn {
         output_path: path,
-        file_size: bytes.len(),
+        file_size,
         scale_label: drawing.scale,
         warnings: [warnings, drawing.warnings].concat(),
         view_count: views.len(),
