@@ -1,8 +1,10 @@
 //! Triangles that stand for no exact faces: an imported mesh, or one on its way to a file.
 
 use crate::numeric::*;
+use hashbrown::HashTable;
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::FxBuildHasher;
+use std::hash::BuildHasher;
 use std::sync::OnceLock;
 
 /// Triangles that share their corners.
@@ -32,18 +34,25 @@ impl Facets {
 
     /// Triangles with their equal corners made one. Those that are left with fewer than three go.
     pub fn welded(triangles: impl Iterator<Item = [Vec3; 3]>) -> Self {
-        let (mut points, mut numbers) = (Vec::new(), FxHashMap::default());
+        // A number that was single precision ends in zeros, which this hash would keep.
+        let key = |point: Vec3| [point.x, point.y, point.z].map(|c| (c + 0.0).to_bits().rotate_right(29));
+        let hash = |point: Vec3| FxBuildHasher.hash_one(key(point));
+        // The table holds only the points' numbers, to stay in the cache. A closed mesh has half as many points as triangles.
+        let expected = triangles.size_hint().0;
+        let (mut points, mut numbers) = (Vec::with_capacity(expected / 2 + 2), HashTable::with_capacity(expected / 2 + 2));
         let mut number = |point: Vec3| {
-            // A number that was single precision ends in zeros, which this hash would keep.
-            let key = [point.x, point.y, point.z].map(|c| (c + 0.0).to_bits().rotate_right(29));
-            *numbers.entry(key).or_insert_with(|| {
-                points.push(point);
-                points.len() as u32 - 1
-            })
+            let is_same = |&known: &u32| key(points[known as usize]) == key(point);
+            let entry = numbers.entry(hash(point), is_same, |&known| hash(points[known as usize]));
+            *entry
+                .or_insert_with(|| {
+                    points.push(point);
+                    points.len() as u32 - 1
+                })
+                .get()
         };
-        let whole = triangles.filter(|[a, b, c]| a != b && b != c && c != a);
-        let triangles = whole.map(|corners| corners.map(&mut number)).collect();
-        Self::new(points, triangles)
+        let mut whole = Vec::with_capacity(expected);
+        whole.extend(triangles.filter(|[a, b, c]| a != b && b != c && c != a).map(|corners| corners.map(&mut number)));
+        Self::new(points, whole)
     }
 
     pub fn corners(&self) -> impl Iterator<Item = [Vec3; 3]> {
