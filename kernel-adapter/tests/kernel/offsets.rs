@@ -309,3 +309,16 @@ fn filleted_branches_are_hollowed_through_folds_and_fading_mitres() {
         assert_eq!(misplaced(&part, &hollow, -wall, Join::Sharp, true), None);
     }
 }
+
+/// The wall uses up each corner on the way, so its moved surface folds along the border of what is left. That is no fold in the face.
+#[test]
+fn a_wall_may_be_as_thick_as_the_radius_of_a_lofted_corner() {
+    let foot = Wire::rectangle(90.0, 50.0).unwrap().filleted(2.0).unwrap();
+    let head = foot.transformed(&Transform::scaling(O, 0.85).unwrap()).unwrap().transformed(&shift(Z * 21.0)).unwrap();
+    let part = Shape::loft(&[foot, head], false).unwrap().intersect(&rod(v(0, -100, -380), Y, 400.0, 200.0)).unwrap();
+    let hollow = part.shell(&[], 2.0).unwrap().0;
+    sound(&hollow);
+    assert_eq!(misplaced(&part, &hollow, -2.0, Join::Sharp, true), None);
+    let floor = faces(&part, |face| face.center().z < 0.01);
+    sound(&part.shell(&floor, 2.0).unwrap().0);
+}

@@ -251,8 +251,14 @@ impl<'a> FacePair<'a> {
         first.tree()?.find_pair(second.tree()?, self.depth, &|_, _| false, &|a, b| {
             let normals = [self.outward(0, a.patch.cones.normal), self.outward(1, b.patch.cones.normal)];
             let clear = a.shares_an_edge(b) && face_one_way(normals[0], normals[1]);
-            (!clear).then(|| self.between_patches([&a.patch, &b.patch], MOST_HALVINGS / 2))?
+            (!clear).then(|| self.between_leaves([a, b]))?
         })
+    }
+
+    /// A leaf of each face. Halves are kept, and cost far less than heights do.
+    fn between_leaves(&self, leaves: [&Leaf; 2]) -> Option<Vec3> {
+        let may_meet = !self.are_parted(leaves, MOST_HALVINGS / 2);
+        may_meet.then(|| self.between_patches(leaves.map(|leaf| &leaf.patch), MOST_HALVINGS / 2))?
     }
 
     fn are_parted(&self, leaves: [&Leaf; 2], halvings: u8) -> bool {
@@ -281,11 +287,14 @@ impl<'a> FacePair<'a> {
             (uv, point, unit(du.cross(dv)))
         };
         let outer = [sample(from), sample(surface.nearest_turn(to, from))];
-        // A fold that runs back by no more than the gaps is only how a surface was fitted.
+        // A fold that runs back by no more than the gaps is only how a surface was fitted. The way from it may lead nearly
+        // along it, so what counts is also how far that gets from the border.
         let runs_back = |fold: (Vec2, Vec3, Vec3), end: (Vec2, Vec3, Vec3)| {
             let onward = (0..30).map(|doubling| fold.0 + (end.0 - fold.0) * 2f64.powi(doubling));
             let side = onward.take_while(|&uv| face.covers(uv)).map(sample);
-            side.take_while(|at| at.2.dot(end.2) > 0.0).any(|at| at.1.distance(fold.1) > 10.0 * self.depth)
+            side.take_while(|at| at.2.dot(end.2) > 0.0).any(|(uv, point, _)| {
+                point.distance(fold.1) > 10.0 * self.depth && face.locate(point, self.depth, Some(uv)) == Place::Inside
+            })
         };
         let [mut a, mut b] = outer;
         for _ in 0..60 {
@@ -355,10 +364,11 @@ impl<'a> FacePair<'a> {
 
     /// A point at which the one face passes through itself.
     pub fn self_crossing(&self) -> Option<Vec3> {
-        self.search_itself(self.sheets[0].tree()?, &|Leaf { patch: a, .. }, Leaf { patch: b, .. }| {
+        self.search_itself(self.sheets[0].tree()?, &|first, second| {
+            let (a, b) = (&first.patch, &second.patch);
             let clear = std::ptr::eq(a, b)
                 || (adjoin(self.surface(0), &a.rect, &b.rect) && face_one_way(a.cones.normal, b.cones.normal));
-            (!clear).then(|| self.between_patches([a, b], MOST_HALVINGS / 2))?
+            (!clear).then(|| self.between_leaves([first, second]))?
         })
     }
 }

@@ -9,6 +9,8 @@ use std::sync::OnceLock;
 
 /// How often a smooth piece of a surface may be halved. Only next to a singular point is that not enough.
 const MOST_HALVINGS: u8 = 12;
+/// An edge that is meant to run along a side of a rectangle may miss it by its gap, which is at most this share of the width.
+const MISS: f64 = 0.01;
 
 /// A stretch of an edge along which neither of the face's parameters turns back.
 #[derive(Clone, Copy)]
@@ -30,8 +32,7 @@ impl<'a> Stretch<'a> {
         let beyond = |axis: usize, [low, high]: Range| {
             (rect.0[axis][0] - low).max(high - rect.0[axis][1]) / rect.width(axis).max(f64::MIN_POSITIVE)
         };
-        // An edge that is meant to run along a side of the rectangle may miss it by its gap.
-        if (0..2).any(|axis| beyond(axis, [own.0[axis][1], own.0[axis][0]]) > 0.01) {
+        if (0..2).any(|axis| beyond(axis, [own.0[axis][1], own.0[axis][0]]) > MISS) {
             return;
         } else if depth == 0 || (0..2).all(|axis| beyond(axis, own.0[axis]) < 0.5) {
             return parts.push(self);
@@ -49,6 +50,17 @@ fn border_in<'a>(face: &Face, part: &Rect, border: &[Stretch<'a>]) -> Option<Vec
     let mut own = Vec::new();
     border.iter().for_each(|stretch| stretch.clip(part, 16, &mut own));
     (!own.is_empty() || border.is_empty() || face.covers(part.at(0.5, 0.5))).then_some(own)
+}
+
+/// The least part of `rect` that holds all of the face in it, given the stretches of the border there.
+fn trimmed(face: &Face, rect: &Rect, border: &[Stretch]) -> Rect {
+    let corners = [(0.0, 0.0), (1.0, 0.0), (0.0, 1.0), (1.0, 1.0)].map(|(u, v)| rect.at(u, v));
+    let ends = border.iter().flat_map(|stretch| stretch.ends.map(|end| end.1));
+    let used = Rect::of(corners.into_iter().filter(|&corner| face.covers(corner)).chain(ends));
+    Rect([0, 1].map(|axis| {
+        let ([low, high], margin) = (rect.0[axis], 2.0 * MISS * rect.width(axis));
+        [greater(low, used.0[axis][0] - margin), lesser(high, used.0[axis][1] + margin)]
+    }))
 }
 
 /// A flat patch, and the edges of the face that pass through it, each with the range of its parameter there.
@@ -113,12 +125,19 @@ impl Tree {
     }
 
     /// The tree of a rectangle with these breaks, and these stretches of the border in it.
-    fn grow(face: &Face, rect: Rect, breaks: [&[f64]; 2], border: &[Stretch], halvings: u8) -> Option<Self> {
+    fn grow(face: &Face, mut rect: Rect, breaks: [&[f64]; 2], border: &[Stretch], halvings: u8) -> Option<Self> {
         let widest = usize::from(breaks[1].len() > breaks[0].len());
         let (axis, value, halvings) = if breaks[widest].len() > 2 {
             (widest, breaks[widest][breaks[widest].len() / 2], halvings)
         } else {
-            let patch = Patch::new(face.surface(), rect);
+            let mut patch = Patch::new(face.surface(), rect);
+            // A surface may fold just beyond the border, as an offset does. Halving alone would follow that fold down to slivers.
+            if patch.cones.normal.angle > FRAC_PI_2 && !border.is_empty() {
+                let tight = trimmed(face, &rect, border);
+                if tight.0 != rect.0 {
+                    (rect, patch) = (tight, Patch::new(face.surface(), tight));
+                }
+            }
             let axis = usize::from(patch.roughness[1] > patch.roughness[0]);
             if halvings == 0 || patch.roughness[axis] <= 1.0 {
                 return Some(Self::leaf(Leaf::new(patch, border)));
