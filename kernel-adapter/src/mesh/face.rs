@@ -7,7 +7,11 @@ use crate::numeric::*;
 use crate::topology::{Edge, EdgeId, Face};
 use rustc_hash::FxHashMap;
 use spade::handles::FixedVertexHandle;
-use spade::{ConstrainedDelaunayTriangulation, HasPosition, HierarchyHintGenerator, Point2, Triangulation};
+use spade::{
+    ConstrainedDelaunayTriangulation, HasPosition, HierarchyHintGenerator, Point2, PositionInTriangulation,
+    Triangulation,
+};
+use std::cell::LazyCell;
 
 /// The squared distance, in cells, within which two visits to a vertex are one corner.
 const SAME_CORNER: f64 = 1e-8;
@@ -26,6 +30,14 @@ struct Corner {
     position: Point2<f64>,
     uv: Vec2,
     point: Vec3,
+}
+
+impl Corner {
+    /// The corner at `position`, which is on the way to another.
+    fn towards(&self, to: &Self, position: Point2<f64>) -> Self {
+        let share = (self.position.distance_2(position) / self.position.distance_2(to.position)).sqrt();
+        Self { position, uv: self.uv + (to.uv - self.uv) * share, point: self.point + (to.point - self.point) * share }
+    }
 }
 
 impl HasPosition for Corner {
@@ -80,6 +92,181 @@ fn waves([us, vs]: &[Vec<f64>; 2]) -> Vec<Vec<Vec2>> {
     waves
 }
 
+/// A chord of the border, with its edge and the parameter of its middle unless it is straight in the plane.
+type Chord = ([FixedVertexHandle; 2], Option<(EdgeId, f64)>);
+
+/// The border of a face as chords.
+#[derive(Default)]
+struct Border {
+    chords: Vec<Chord>,
+    /// The start of each chord, and the number of the next.
+    starts: Vec<Corner>,
+    following: Vec<usize>,
+    /// Whether any chords cross, or have ends in one place.
+    is_tangled: bool,
+}
+
+/// A face's triangulation while it is being made.
+struct Mesher<'a> {
+    face: &'a Face,
+    lines: &'a [Vec<f64>; 2],
+    /// Along a straight direction the plane is squashed, so that triangles run that way and not round the bend.
+    squash: f64,
+    last_try: bool,
+    plane: Plane,
+    /// For each triangle, whether it is in the face.
+    within: Vec<bool>,
+}
+
+impl Mesher<'_> {
+    fn corner(&self, uv: Vec2, point: Vec3) -> Corner {
+        let at = match self.face.surface().is_plane() {
+            true => uv,
+            false => Vec2::new(in_cells(&self.lines[0], uv.x), self.squash * in_cells(&self.lines[1], uv.y)),
+        };
+        // Rounded, so that a loop which comes back to a vertex comes back to the same corner.
+        let [x, y] = [at.x, at.y].map(|c| (c * 2f64.powi(30)).round() / 2f64.powi(30));
+        Corner { position: Point2::new(x, y), uv, point }
+    }
+
+    /// spade leaves the corners of split chords out of its search tree, which is then wrong. A search from a corner needs no tree.
+    fn hint(&self) -> Option<FixedVertexHandle> {
+        self.plane.fixed_vertices().next_back().filter(|_| self.last_try)
+    }
+
+    fn insert(&mut self, corner: Corner) -> Result<FixedVertexHandle> {
+        let inserted = match self.hint() {
+            Some(hint) => self.plane.insert_with_hint(corner, hint),
+            None => self.plane.insert(corner),
+        };
+        inserted.map_err(|_| Error::unresolved("a face could not be meshed", corner.point))
+    }
+
+    /// Puts in the ends of the border's chords.
+    fn lay_border<'d>(&mut self, divisions: impl Fn(&Edge) -> &'d Vec<f64>) -> Result<Border> {
+        let (mut border, mut visits) = (Border::default(), FxHashMap::<_, Vec<FixedVertexHandle>>::default());
+        for each in self.face.loops().iter() {
+            let first = border.chords.len();
+            for coedge in each.coedges() {
+                let divisions = divisions(coedge.edge);
+                for step in 0..divisions.len() - 1 {
+                    let [i, next] =
+                        [step, step + 1].map(|step| if coedge.forward { step } else { divisions.len() - 1 - step });
+                    let new = self.corner(coedge.pcurve.at(divisions[i]).0, edge_point(coedge.edge, divisions, i));
+                    let earlier = (step == 0).then(|| visits.entry(coedge.ends()[0].id()).or_default());
+                    let same = |handle: &&FixedVertexHandle| {
+                        self.plane.vertex(**handle).position().distance_2(new.position) < SAME_CORNER
+                    };
+                    let known = earlier.as_ref().and_then(|earlier| earlier.iter().find(same).copied());
+                    let count = self.plane.num_vertices();
+                    let handle = known.map_or_else(|| self.insert(new), Ok)?;
+                    border.is_tangled |= known.is_none() && self.plane.num_vertices() == count;
+                    border.starts.push(new);
+                    earlier.into_iter().for_each(|earlier| earlier.push(handle));
+                    let middle = (coedge.edge.id(), (divisions[i] + divisions[next]) / 2.0);
+                    border.chords.push(([handle; 2], (!coedge.pcurve.curve().is_line()).then_some(middle)));
+                }
+            }
+            let Border { chords, following, .. } = &mut border;
+            following.extend((first + 1..chords.len()).chain([first]));
+            (first..chords.len()).for_each(|i| chords[i].0[1] = chords[following[i]].0[0]);
+        }
+        Ok(border)
+    }
+
+    /// Makes the chords sides of triangles, and gives the middles of those that cross others.
+    fn constrain(&mut self, border: &mut Border) -> Vec<(EdgeId, f64)> {
+        let (plane, mut crossed) = (&mut self.plane, Vec::new());
+        let middles = LazyCell::new(|| {
+            FxHashMap::from_iter(
+                border.chords.iter().flat_map(|&([a, b], middle)| [([a, b], middle), ([b, a], middle)]),
+            )
+        });
+        for &([a, b], middle) in border.chords.iter().filter(|chord| chord.0[0] != chord.0[1]) {
+            let sides = plane.try_add_constraint(a, b);
+            for side in &sides {
+                let count = plane.undirected_edge_data_mut(side.as_undirected()).data_mut();
+                *count = *count % 2 + 1;
+            }
+            border.is_tangled |= sides.len() != 1;
+            if sides.len() > 1 {
+                // It runs through a corner, as where two circles that touch are divided alike.
+                crossed.extend(middle);
+            } else if sides.is_empty() {
+                let others = plane
+                    .get_conflicting_edges_between_vertices(a, b)
+                    .filter_map(|edge| *middles.get(&edge.vertices().map(|end| end.fix()))?);
+                crossed.extend(others.chain(middle));
+                let [from, to] = [a, b].map(|end| *plane.vertex(end).data());
+                if self.last_try {
+                    plane.add_constraint_and_split(a, b, |position| from.towards(&to, position));
+                }
+            }
+        }
+        self.within = inside(plane);
+        crossed
+    }
+
+    /// Whether a corner is in the face and clear of the border, which must stay as its neighbours have it. Each `round` of
+    /// refining may come twice as near.
+    fn is_clear(&self, new: &Corner, round: u32) -> bool {
+        let (plane, at) = (&self.plane, new.position);
+        let least = 0.04 * self.squash * self.squash / f64::from(1 << (2 * round));
+        match self.hint().map_or_else(|| plane.locate(at), |hint| plane.locate_with_hint(at, hint)) {
+            PositionInTriangulation::OnFace(face) => {
+                let sides = plane.face(face).adjacent_edges();
+                self.within[face.index()]
+                    && sides.iter().all(|edge| !edge.is_constraint_edge() || edge.distance_2(at) > least)
+            }
+            PositionInTriangulation::OnEdge(edge) => {
+                let edge = plane.directed_edge(edge);
+                !edge.is_constraint_edge() && self.within[edge.face().index()]
+            }
+            _ => false,
+        }
+    }
+
+    /// Puts in those of some places that are clear, and says whether there were any.
+    fn add(&mut self, places: &[Vec2], round: u32) -> Result<bool> {
+        let corners = places.iter().map(|&uv| self.corner(uv, self.face.surface().point(uv)));
+        let accepted = Vec::from_iter(corners.filter(|new| self.is_clear(new, round)));
+        accepted.iter().try_for_each(|&new| self.insert(new).map(drop))?;
+        if !accepted.is_empty() {
+            self.within = inside(&self.plane);
+        }
+        Ok(!accepted.is_empty())
+    }
+
+    /// The middles of the inner sides that span too many cells, or stray from the surface by more than `deflection`.
+    fn strays(&self, deflection: f64) -> Vec<Vec2> {
+        let surface = self.face.surface();
+        let strays = |[a, b]: [Corner; 2]| {
+            let uv = (a.uv + b.uv) / 2.0;
+            let (miss, cells) = (surface.point(uv) - (a.point + b.point) / 2.0, a.position.distance_2(b.position));
+            (cells > 6.0 || (miss.magnitude() > deflection && miss.dot(surface.normal(uv)).abs() > 1.1 * deflection))
+                .then_some(uv)
+        };
+        let sides = self.plane.undirected_edges();
+        let inner = sides.filter(|edge| !edge.is_constraint_edge() && self.within[edge.as_directed().face().index()]);
+        inner.filter_map(|edge| strays(edge.vertices().map(|end| *end.data()))).collect()
+    }
+
+    fn patch(&self) -> Patch {
+        let (plane, face) = (&self.plane, self.face);
+        let points = Vec::from_iter(plane.vertices().map(|vertex| vertex.data().point));
+        let triangles = plane
+            .inner_faces()
+            .filter(|triangle| self.within[triangle.index()])
+            .map(|triangle| triangle.vertices().map(|vertex| vertex.index()))
+            // At a pole two corners are one point.
+            .filter(|&[a, b, c]| [(a, b), (b, c), (c, a)].iter().all(|&(a, b)| points[a] != points[b]))
+            .map(|[a, b, c]| if face.is_reversed() { [a, c, b] } else { [a, b, c] }.map(|corner| corner as u32))
+            .collect();
+        let normals = plane.vertices().map(|vertex| face.outward(vertex.data().uv)).collect();
+        Patch { points, normals, triangles, crossed: Vec::new() }
+    }
+}
+
 /// On the `last_try`, chords that still cross get a corner where they do.
 pub fn triangulate<'a>(
     face: &Face,
@@ -88,146 +275,23 @@ pub fn triangulate<'a>(
     last_try: bool,
     divisions: impl Fn(&Edge) -> &'a Vec<f64>,
 ) -> Result<Patch> {
-    let surface = face.surface();
-    // Along a straight direction the plane is squashed, so that triangles run that way and not round the bend.
-    let squash = if surface.is_ruled() && lines[1].len() == 2 { 0.05 } else { 1.0 };
-    let corner = |uv: Vec2, point: Vec3| {
-        let at = if surface.is_plane() {
-            uv
-        } else {
-            Vec2::new(in_cells(&lines[0], uv.x), squash * in_cells(&lines[1], uv.y))
-        };
-        // Rounded, so that a loop which comes back to a vertex comes back to the same corner.
-        let [x, y] = [at.x, at.y].map(|c| (c * 2f64.powi(30)).round() / 2f64.powi(30));
-        Corner { position: Point2::new(x, y), uv, point }
-    };
-    let (mut plane, mut patch) = (Plane::default(), Patch::default());
-    // spade leaves the corners of split chords out of its search tree, which is then wrong. A search from a corner needs no tree.
-    let start = |plane: &Plane| plane.fixed_vertices().next_back().filter(|_| last_try);
-    let insert = |plane: &mut Plane, corner: Corner| {
-        let inserted = match start(plane) {
-            Some(hint) => plane.insert_with_hint(corner, hint),
-            None => plane.insert(corner),
-        };
-        inserted.map_err(|_| Error::unresolved("a face could not be meshed", corner.point))
-    };
-    let mut chords: Vec<([FixedVertexHandle; 2], Option<_>)> = Vec::new();
-    let mut visits: FxHashMap<_, Vec<FixedVertexHandle>> = FxHashMap::default();
-    // The start of each chord, with the number of the next; and whether any chords cross or have ends in one place.
-    let (mut border, mut following, mut tangled) = (Vec::new(), Vec::new(), false);
-    for each in face.loops().iter() {
-        let first = chords.len();
-        for coedge in each.coedges() {
-            let divisions = divisions(coedge.edge);
-            for step in 0..divisions.len() - 1 {
-                let [i, next] =
-                    [step, step + 1].map(|step| if coedge.forward { step } else { divisions.len() - 1 - step });
-                let new = corner(coedge.pcurve.at(divisions[i]).0, edge_point(coedge.edge, divisions, i));
-                let earlier = (step == 0).then(|| visits.entry(coedge.ends()[0].id()).or_default());
-                let same = |handle: &&FixedVertexHandle| {
-                    plane.vertex(**handle).position().distance_2(new.position) < SAME_CORNER
-                };
-                let known = earlier.as_ref().and_then(|earlier| earlier.iter().find(same).copied());
-                let count = plane.num_vertices();
-                let handle = known.map_or_else(|| insert(&mut plane, new), Ok)?;
-                tangled |= known.is_none() && plane.num_vertices() == count;
-                border.push(new);
-                earlier.into_iter().for_each(|earlier| earlier.push(handle));
-                let middle = (coedge.edge.id(), (divisions[i] + divisions[next]) / 2.0);
-                chords.push(([handle; 2], (!coedge.pcurve.curve().is_line()).then_some(middle)));
-            }
-        }
-        following.extend((first + 1..chords.len()).chain([first]));
-        (first..chords.len()).for_each(|i| chords[i].0[1] = chords[following[i]].0[0]);
-    }
-    let middles: FxHashMap<_, _> =
-        chords.iter().flat_map(|&([a, b], middle)| [([a, b], middle), ([b, a], middle)]).collect();
-    for ([a, b], middle) in chords.into_iter().filter(|chord| chord.0[0] != chord.0[1]) {
-        let sides = plane.try_add_constraint(a, b);
-        for side in &sides {
-            let count = plane.undirected_edge_data_mut(side.as_undirected()).data_mut();
-            *count = *count % 2 + 1;
-        }
-        if sides.len() > 1 {
-            // It runs through a corner, as where two circles that touch are divided alike.
-            patch.crossed.extend(middle);
-            tangled = true;
-        } else if sides.is_empty() {
-            let others = plane
-                .get_conflicting_edges_between_vertices(a, b)
-                .filter_map(|edge| *middles.get(&edge.vertices().map(|end| end.fix()))?);
-            patch.crossed.extend(others.chain(middle));
-            let [from, to] = [a, b].map(|end| *plane.vertex(end).data());
-            let crossing = |position| {
-                let share = (from.position.distance_2(position) / from.position.distance_2(to.position)).sqrt();
-                Corner {
-                    position,
-                    uv: from.uv + (to.uv - from.uv) * share,
-                    point: from.point + (to.point - from.point) * share,
-                }
-            };
-            if last_try {
-                plane.add_constraint_and_split(a, b, crossing);
-            }
-            tangled = true;
-        }
-    }
-    // A point goes in only if it is in the face and clear of the border, which must stay as its neighbours have it.
-    let add = |plane: &mut Plane, within: &mut Vec<bool>, places: &[Vec2], round: u32| {
-        let locate = |at| start(plane).map_or_else(|| plane.locate(at), |hint| plane.locate_with_hint(at, hint));
-        let clear = |new: &Corner| match locate(new.position) {
-            spade::PositionInTriangulation::OnFace(face) => {
-                within[face.index()]
-                    && plane.face(face).adjacent_edges().iter().all(|edge| {
-                        !edge.is_constraint_edge()
-                            || edge.distance_2(new.position) > 0.04 * squash * squash / f64::from(1 << (2 * round))
-                    })
-            }
-            spade::PositionInTriangulation::OnEdge(edge) => {
-                !plane.directed_edge(edge).is_constraint_edge() && within[plane.directed_edge(edge).face().index()]
-            }
-            _ => false,
-        };
-        let accepted: Vec<Corner> = places.iter().map(|&uv| corner(uv, surface.point(uv))).filter(clear).collect();
-        accepted.iter().try_for_each(|&new| insert(plane, new).map(drop))?;
-        if !accepted.is_empty() {
-            *within = inside(plane);
-        }
-        Ok::<_, Error>(accepted.len())
-    };
-    let mut within = inside(&plane);
+    let squash = if face.surface().is_ruled() && lines[1].len() == 2 { 0.05 } else { 1.0 };
+    let mut mesher = Mesher { face, lines, squash, last_try, plane: Plane::default(), within: Vec::new() };
+    let mut border = mesher.lay_border(divisions)?;
+    let crossed = mesher.constrain(&mut border);
     for wave in waves(lines) {
-        add(&mut plane, &mut within, &wave, 0)?;
+        mesher.add(&wave, 0)?;
     }
-    for round in (1..5).filter(|_| !surface.is_plane()) {
-        let open = plane
-            .undirected_edges()
-            .filter(|edge| !edge.is_constraint_edge() && within[edge.as_directed().face().index()]);
-        let strays = |[a, b]: [Corner; 2]| {
-            let uv = (a.uv + b.uv) / 2.0;
-            let (miss, cells) = (surface.point(uv) - (a.point + b.point) / 2.0, a.position.distance_2(b.position));
-            (cells > 6.0
-                || (miss.magnitude() > quality.deflection
-                    && miss.dot(surface.normal(uv)).abs() > 1.1 * quality.deflection))
-                .then_some(uv)
-        };
-        let more = Vec::from_iter(open.filter_map(|edge| strays(edge.vertices().map(|end| *end.data()))));
-        if add(&mut plane, &mut within, &more, round)? == 0 {
+    for round in (1..5).filter(|_| !face.surface().is_plane()) {
+        if !mesher.add(&mesher.strays(quality.deflection), round)? {
             break;
         }
     }
-    patch.points = plane.vertices().map(|vertex| vertex.data().point).collect();
-    patch.normals = plane.vertices().map(|vertex| face.outward(vertex.data().uv)).collect();
-    for triangle in plane.inner_faces().filter(|triangle| within[triangle.index()]) {
-        let [a, b, c] = triangle.vertices().map(|vertex| vertex.index());
-        // At a pole two corners are one point.
-        if [(a, b), (b, c), (c, a)].iter().all(|&(a, b)| patch.points[a] != patch.points[b]) {
-            patch.triangles.push(if face.is_reversed() { [a, c, b] } else { [a, b, c] }.map(|corner| corner as u32));
-        }
-    }
-    if tangled {
+    let mut patch = Patch { crossed, ..mesher.patch() };
+    if border.is_tangled {
+        let Border { starts, following, .. } = border;
         let chord = |i: usize| if face.is_reversed() { [following[i], i] } else { [i, following[i]] };
-        patch.mend((0..border.len()).map(|i| chord(i).map(|end| (border[end].point, face.outward(border[end].uv)))));
+        patch.mend((0..starts.len()).map(|i| chord(i).map(|end| (starts[end].point, face.outward(starts[end].uv)))));
     }
     Ok(patch)
 }

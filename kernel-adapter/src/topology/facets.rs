@@ -39,7 +39,8 @@ impl Facets {
         let hash = |point: Vec3| FxBuildHasher.hash_one(key(point));
         // The table holds only the points' numbers, to stay in the cache. A closed mesh has half as many points as triangles.
         let expected = triangles.size_hint().0;
-        let (mut points, mut numbers) = (Vec::with_capacity(expected / 2 + 2), HashTable::with_capacity(expected / 2 + 2));
+        let (mut points, mut numbers) =
+            (Vec::with_capacity(expected / 2 + 2), HashTable::with_capacity(expected / 2 + 2));
         let mut number = |point: Vec3| {
             let is_same = |&known: &u32| key(points[known as usize]) == key(point);
             let entry = numbers.entry(hash(point), is_same, |&known| hash(points[known as usize]));
