@@ -223,13 +223,16 @@ pub struct Picture {
 }
 
 impl Picture {
-    /// As a PNG file.
+    /// As a PNG file. That of a drawing, which has only greys, takes one byte for each pixel.
     pub fn png(&self) -> Vec<u8> {
         let mut bytes = Vec::new();
         let mut encoder = png::Encoder::new(&mut bytes, self.size[0] as u32, self.size[1] as u32);
-        encoder.set_color(png::ColorType::Rgba);
+        let is_grey = |&[red, green, blue, alpha]: &[u8; 4]| red == green && red == blue && alpha == u8::MAX;
+        let greys = self.pixels.iter().all(is_grey).then(|| Vec::from_iter(self.pixels.iter().map(|pixel| pixel[0])));
+        encoder.set_color(if greys.is_some() { png::ColorType::Grayscale } else { png::ColorType::Rgba });
+        let samples = greys.as_deref().unwrap_or(self.pixels.as_flattened());
         encoder.set_compression(png::Compression::Fast);
-        let written = encoder.write_header().and_then(|mut writer| writer.write_image_data(self.pixels.as_flattened()));
+        let written = encoder.write_header().and_then(|mut writer| writer.write_image_data(samples));
         written.expect("a picture has as many pixels as its size says");
         bytes
     }

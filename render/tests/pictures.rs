@@ -80,3 +80,17 @@ fn a_section_is_filled_and_picked_on_its_plane() {
     let pixels = draw(bodies, &options).unwrap().pixels;
     assert!(pixels[120 * 320 + 40..][..60].iter().all(|pixel| pixel[0] > pixel[2]));
 }
+
+#[test]
+fn a_png_file_has_the_pixels_of_its_picture() {
+    let mut picture = draw(&bodies(), &options(|_| {})).unwrap();
+    let decoded = |picture: &Picture| {
+        let mut reader = png::Decoder::new(std::io::Cursor::new(picture.png())).read_info().unwrap();
+        let mut samples = vec![0; reader.output_buffer_size().unwrap()];
+        reader.next_frame(&mut samples).unwrap();
+        samples
+    };
+    assert_eq!(decoded(&picture), picture.pixels.as_flattened());
+    picture.pixels.iter_mut().for_each(|pixel| *pixel = [pixel[1], pixel[1], pixel[1], 255]);
+    assert_eq!(decoded(&picture), Vec::from_iter(picture.pixels.iter().map(|pixel| pixel[1])));
+}
