@@ -104,3 +104,14 @@ fn the_script_in_the_description_of_execute_script_runs() {
         json!({"bodies": [{"id": "part"}]}),
     );
 }
+
+/// The loader's trace stands in for a graphics driver's warnings. It is more than a pipe holds.
+#[test]
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+fn what_libraries_write_to_stderr_holds_up_no_call() {
+    let mut client = Client::start(tempfile::tempdir().unwrap().into(), |command| {
+        command.env("LD_DEBUG", "all").stderr(std::process::Stdio::null())
+    });
+    client.build("part = Shape.box(1, 2, 3)").unwrap();
+    close(&client.volume("part"), 6.0);
+}

@@ -8,12 +8,25 @@ use std::io;
 use std::process::Stdio;
 use std::time::Duration;
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader, Lines};
-use tokio::process::{Child, ChildStdin, ChildStdout, Command};
+use tokio::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command};
+use tokio::task::JoinHandle;
 
 struct Worker {
     child: Child,
     input: ChildStdin,
     output: Lines<BufReader<ChildStdout>>,
+    last_words: JoinHandle<String>,
+}
+
+/// The end of what a worker writes to stderr. That is read as it comes, since a full pipe would stop the worker, and a
+/// graphics driver may write warnings there.
+async fn last_words(mut errors: ChildStderr) -> String {
+    const KEPT: usize = 1 << 16;
+    let mut words = Vec::new();
+    while errors.read_buf(&mut words).await.is_ok_and(|count| count > 0) {
+        words.drain(..words.len().saturating_sub(KEPT));
+    }
+    String::from_utf8_lossy(&words).into()
 }
 
 impl Worker {
@@ -30,9 +43,10 @@ impl Worker {
             .kill_on_drop(true)
             .spawn()?;
         let (input, output) = child.stdin.take().zip(child.stdout.take()).ok_or(io::ErrorKind::BrokenPipe)?;
+        let last_words = tokio::spawn(last_words(child.stderr.take().ok_or(io::ErrorKind::BrokenPipe)?));
         let mut output = BufReader::with_capacity(1 << 16, output).lines();
         output.next_line().await?;
-        Ok(Self { child, input, output })
+        Ok(Self { child, input, output, last_words })
     }
 
     async fn exchange(&mut self, line: &str) -> io::Result<String> {
@@ -41,11 +55,9 @@ impl Worker {
     }
 
     /// Why it died, from its last words.
-    async fn cause_of_death(mut self, options: &Options) -> String {
-        let mut words = String::new();
-        if let Some(mut errors) = self.child.stderr.take() {
-            _ = tokio::time::timeout(Duration::from_secs(2), errors.read_to_string(&mut words)).await;
-        }
+    async fn cause_of_death(self, options: &Options) -> String {
+        let words = tokio::time::timeout(Duration::from_secs(2), self.last_words).await;
+        let words = words.ok().and_then(Result::ok).unwrap_or_default();
         if words.contains("memory allocation") || words.to_lowercase().contains("out of memory") {
             format!("The call ran out of memory: the limit is {} MiB (--max-memory-mb).", options.max_memory_mb)
         } else if words.contains("overflowed its stack") {
