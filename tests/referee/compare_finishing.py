@@ -1,10 +1,11 @@
 """Times the `finish` parts beside OCCT, from script to .brep, where both build a valid solid.
 
 Usage: python compare_finishing.py SERVER FIRST_SEED END_SEED. The best of three counts, and ours has a new process and scene
-each time. Refusals are timed too, beside the median success.
+each time. A refusal is timed beside its family's median success, and beside the same step at the size that it offers.
 """
 
 import multiprocessing
+import re
 import statistics
 import sys
 import time
@@ -43,34 +44,44 @@ def theirs(script, path):
 
 
 def ours(server, script):
-    """The seconds, and whether it was built."""
-    times, is_built = [], True
+    """The seconds, and the refusal if there was one."""
+    times, refusal = [], None
     for _ in range(ROUNDS):
         server.restart(empty=True)
         start = time.perf_counter()
         try:
             server.call("execute_script", code=script + BREP_ONLY)
-        except Refused:
-            is_built = False
+        except Refused as error:
+            refusal = str(error)
         times.append(time.perf_counter() - start)
-    return min(times), is_built
+    return min(times), refusal
+
+
+def as_offered(script, refusal):
+    """The script up to the step that was refused, with the size that the refusal offers, if it does."""
+    if found := re.search(r"Line (\d+),.* that works is ([\d.]*\d)", refusal):
+        *before, step = script.splitlines(keepends=True)[: int(found[1])]
+        return "".join(before) + re.sub(r"\([\d.]+", "(" + found[2], step, count=1)
 
 
 def main(command, first, end):
     everything = []
     with Server(command) as server:
         for family in finish_cases.FAMILIES:
-            ratios, built, refused = [], [], []
+            ratios, built, refused, beside_offer = [], [], [], []
             for seed in range(int(first), int(end)):
                 script, steps = finish_cases.make(family, seed)
                 script += "".join(step.line for step in steps)
-                seconds, is_built = ours(server, script)
-                (built if is_built else refused).append(seconds)
-                if is_built and (other := theirs(script, str(server.scratch / "occt.brep"))):
+                seconds, refusal = ours(server, script)
+                (refused if refusal else built).append(seconds)
+                if refusal and (smaller := as_offered(script, refusal)):
+                    beside_offer.append(round(seconds / ours(server, smaller)[0], 1))
+                if not refusal and (other := theirs(script, str(server.scratch / "occt.brep"))):
                     ratios.append(other / seconds)
             everything += ratios
             print(f"{family}: both build {len(ratios)}, geometric mean {statistics.geometric_mean(ratios or [1]):.2f}x, least {min(ratios, default=0):.2f}x")
-            print("  refusals, in median successes:", [round(each / statistics.median(built), 1) for each in refused], flush=True)
+            print("  refusals, in median successes:", [round(each / statistics.median(built), 1) for each in refused])
+            print("  and in successes at the size that they offer:", beside_offer, flush=True)
     print(f"OCCT's time over the server's on {len(everything)} parts: geometric mean {statistics.geometric_mean(everything):.2f}x")
 
 
