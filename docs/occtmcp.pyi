@@ -142,7 +142,7 @@ class Shape:
     def holes(self) -> list[Hole]:
         """As recognize_features finds them."""
     def extreme_face(self, direction: Any) -> Face:
-        """The face whose centre lies farthest that way."""
+        """The face whose centre lies farthest that way; of several that are level, the first."""
     def nearest_face(self, point: Point) -> Face: ...
     def nearest_edge(self, point: Point) -> Edge:
         """Seams do not count."""

@@ -68,3 +68,12 @@ near([part.distance_to(p) for p in [O, (0, 0, 4), (0, 0, 7)]], [3, 0, 2])
 assert part.distance_to(Shape.sphere(4)) == 0 and part.overlap(Shape.sphere(1)) == 0 and part.overlap(Shape.sphere(3)) == 0
 near(part.overlap(Shape.sphere(4)), 4 / 3 * pi * 37)
 assert [part.contains(p) for p in [O, (0, 0, 4), (0, 0, 5), (0, 0, 6)]] == [False, True, True, False]
+
+
+#--- the-first-of-level-faces-is-the-extreme-one
+comb = Shape.box(20, 20, 10) - Shape.cylinder(3, 40, at=(-3, -20, -5), direction=(0, 1, 0))
+for turn in range(1, 20):
+    posed = comb.rotated((1, 0, 0), turn / 7)
+    down = Vec(0, math.sin(turn / 7), -math.cos(turn / 7))
+    feet = [face for face in posed.faces() if face.center.dot(down) > 4.999]
+    assert len(feet) == 2 and posed.extreme_face(down).area == feet[0].area

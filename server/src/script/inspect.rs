@@ -7,7 +7,7 @@ use super::value::Value;
 use crate::failure::{Failure, Result, excerpt, fail, suggest};
 use crate::naming::names::Names;
 use kernel_adapter::geometry::Curve;
-use kernel_adapter::numeric::tolerance::PARALLEL;
+use kernel_adapter::numeric::tolerance::{LINEAR, PARALLEL};
 use kernel_adapter::numeric::{InnerSpace, unit};
 use kernel_adapter::query::features::Survey;
 use kernel_adapter::{Entity, Face, Gauge, Region, Shape, Vec3};
@@ -162,12 +162,13 @@ pub const CALLS: &[Call] = &[
     Call::new(
         "shape",
         "extreme_face(direction) -> Face",
-        "The face whose centre lies farthest that way.",
+        "The face whose centre lies farthest that way; of several that are level, the first.",
         "shape.extreme_face((0, 0, 1))",
         |g| {
             let (shape, direction) = (g.shape()?, direction(g, "direction")?);
-            let reach = |index: &usize| shape.faces()[*index].center().dot(direction);
-            let farthest = (0..shape.faces().len()).rev().max_by(|a, b| reach(a).total_cmp(&reach(b)));
+            let reaches = Vec::from_iter(shape.faces().iter().map(|face| face.center().dot(direction)));
+            let level = reaches.iter().copied().fold(f64::MIN, f64::max) - LINEAR;
+            let farthest = reaches.iter().position(|&reach| reach >= level);
             Ok(Thing::Face(shape.clone(), farthest.ok_or_else(|| Failure::new("the shape has no faces"))?).into())
         },
     ),
