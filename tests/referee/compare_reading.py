@@ -4,6 +4,7 @@ Usage: python compare_reading.py FILE.step...
 """
 
 import math
+import os
 import statistics
 import subprocess
 import sys
@@ -39,7 +40,7 @@ def main(paths):
     rows = []
     for path in paths:
         deflection, theirs = occt(path)
-        answer = subprocess.check_output(["cargo", "bench", "--quiet", "-p", "bench", "--bench", "files", "--", str(ANGLE), path, str(deflection)])
+        answer = subprocess.check_output(["cargo", "bench", "--quiet", "-p", "bench", "--bench", "files", "--", str(ANGLE), os.path.abspath(path), str(deflection)])
         rows.append(list(zip(map(float, answer.split()), theirs)))
         (read, mesh, count), name = rows[-1], path.split("/")[-1]
         times = ", ".join(f"{what} {1e3 * a:.1f} ms to {1e3 * b:.1f}" for what, (a, b) in [("read", read), ("mesh", mesh)])
