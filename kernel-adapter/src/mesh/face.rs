@@ -6,6 +6,7 @@ use crate::numeric::error::{Error, Result};
 use crate::numeric::*;
 use crate::topology::{Edge, EdgeId, Face};
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 use spade::handles::FixedVertexHandle;
 use spade::{
     ConstrainedDelaunayTriangulation, HasPosition, HierarchyHintGenerator, Point2, PositionInTriangulation,
@@ -15,6 +16,9 @@ use std::cell::LazyCell;
 
 /// The squared distance, in cells, within which two visits to a vertex are one corner.
 const SAME_CORNER: f64 = 1e-8;
+/// The plane is sheared by this. Otherwise the corners of every cell and every circle would lie on circles, which takes the slow,
+/// exact arithmetic to tell. As a power of two, it leaves straight rows exactly straight.
+const SHEAR: f64 = 1.0 / 256.0;
 
 #[derive(Clone, Default)]
 pub struct Patch {
@@ -92,16 +96,22 @@ fn waves([us, vs]: &[Vec<f64>; 2]) -> Vec<Vec<Vec2>> {
     waves
 }
 
-/// A chord of the border, with its edge and the parameter of its middle unless it is straight in the plane.
-type Chord = ([FixedVertexHandle; 2], Option<(EdgeId, f64)>);
+/// A chord of the border.
+struct Chord {
+    start: Corner,
+    /// The number of the corner at which it starts.
+    corner: usize,
+    /// The number of the chord that starts where it ends.
+    next: usize,
+    /// Its edge and the parameter of its middle, unless it is straight in the plane.
+    middle: Option<(EdgeId, f64)>,
+}
 
 /// The border of a face as chords.
-#[derive(Default)]
 struct Border {
     chords: Vec<Chord>,
-    /// The start of each chord, and the number of the next.
-    starts: Vec<Corner>,
-    following: Vec<usize>,
+    /// For each corner.
+    handles: Vec<FixedVertexHandle>,
     /// Whether any chords cross, or have ends in one place.
     is_tangled: bool,
 }
@@ -126,7 +136,7 @@ impl Mesher<'_> {
         };
         // Rounded, so that a loop which comes back to a vertex comes back to the same corner.
         let [x, y] = [at.x, at.y].map(|c| (c * 2f64.powi(30)).round() / 2f64.powi(30));
-        Corner { position: Point2::new(x, y), uv, point }
+        Corner { position: Point2::new(x + SHEAR * y, y), uv, point }
     }
 
     /// spade leaves the corners of split chords out of its search tree, which is then wrong. A search from a corner needs no tree.
@@ -134,55 +144,65 @@ impl Mesher<'_> {
         self.plane.fixed_vertices().next_back().filter(|_| self.last_try)
     }
 
-    fn insert(&mut self, corner: Corner) -> Result<FixedVertexHandle> {
-        let inserted = match self.hint() {
+    fn insert(&mut self, corner: Corner, near: Option<FixedVertexHandle>) -> Result<FixedVertexHandle> {
+        let inserted = match near {
             Some(hint) => self.plane.insert_with_hint(corner, hint),
             None => self.plane.insert(corner),
         };
         inserted.map_err(|_| Error::unresolved("a face could not be meshed", corner.point))
     }
 
-    /// Puts in the ends of the border's chords.
-    fn lay_border<'d>(&mut self, divisions: impl Fn(&Edge) -> &'d Vec<f64>) -> Result<Border> {
-        let (mut border, mut visits) = (Border::default(), FxHashMap::<_, Vec<FixedVertexHandle>>::default());
+    /// The chords of the border, and their corners.
+    fn border<'d>(&self, divisions: impl Fn(&Edge) -> &'d Vec<f64>) -> (Vec<Chord>, Vec<Corner>) {
+        let (mut chords, mut corners) = (Vec::<Chord>::new(), Vec::<Corner>::new());
+        let mut visits = FxHashMap::<_, SmallVec<[usize; 2]>>::default();
         for each in self.face.loops().iter() {
-            let first = border.chords.len();
+            let first = chords.len();
             for coedge in each.coedges() {
-                let divisions = divisions(coedge.edge);
+                let (divisions, earlier) = (divisions(coedge.edge), visits.entry(coedge.ends()[0].id()).or_default());
                 for step in 0..divisions.len() - 1 {
                     let [i, next] =
                         [step, step + 1].map(|step| if coedge.forward { step } else { divisions.len() - 1 - step });
-                    let new = self.corner(coedge.pcurve.at(divisions[i]).0, edge_point(coedge.edge, divisions, i));
-                    let earlier = (step == 0).then(|| visits.entry(coedge.ends()[0].id()).or_default());
-                    let same = |handle: &&FixedVertexHandle| {
-                        self.plane.vertex(**handle).position().distance_2(new.position) < SAME_CORNER
-                    };
-                    let known = earlier.as_ref().and_then(|earlier| earlier.iter().find(same).copied());
-                    let count = self.plane.num_vertices();
-                    let handle = known.map_or_else(|| self.insert(new), Ok)?;
-                    border.is_tangled |= known.is_none() && self.plane.num_vertices() == count;
-                    border.starts.push(new);
-                    earlier.into_iter().for_each(|earlier| earlier.push(handle));
+                    let start = self.corner(coedge.pcurve.at(divisions[i]).0, edge_point(coedge.edge, divisions, i));
+                    let is_same =
+                        |&known: &usize| step == 0 && corners[known].position.distance_2(start.position) < SAME_CORNER;
+                    let corner = earlier.iter().copied().find(is_same).unwrap_or(corners.len());
+                    corners.extend((corner == corners.len()).then_some(start));
+                    earlier.extend((step == 0).then_some(corner));
                     let middle = (coedge.edge.id(), (divisions[i] + divisions[next]) / 2.0);
-                    border.chords.push(([handle; 2], (!coedge.pcurve.curve().is_line()).then_some(middle)));
+                    let middle = (!coedge.pcurve.curve().is_line()).then_some(middle);
+                    chords.push(Chord { start, corner, next: chords.len() + 1, middle });
                 }
             }
-            let Border { chords, following, .. } = &mut border;
-            following.extend((first + 1..chords.len()).chain([first]));
-            (first..chords.len()).for_each(|i| chords[i].0[1] = chords[following[i]].0[0]);
+            chords[first..].last_mut().into_iter().for_each(|last| last.next = first);
         }
-        Ok(border)
+        (chords, corners)
+    }
+
+    /// Puts in the ends of the border's chords: every so many first, and then those halfway between. In their own order each would
+    /// be joined to a whole row of earlier ones, only to be parted from them by the next.
+    fn lay_border<'d>(&mut self, divisions: impl Fn(&Edge) -> &'d Vec<f64>) -> Result<Border> {
+        let (chords, corners) = self.border(divisions);
+        let first = corners.first().map(|&first| self.insert(first, None)).transpose()?;
+        let mut handles = first.as_slice().repeat(corners.len());
+        for stride in (0..corners.len().next_power_of_two().ilog2()).rev().map(|level| 1 << level) {
+            for i in (stride..corners.len()).step_by(2 * stride) {
+                handles[i] = self.insert(corners[i], Some(handles[i - stride]))?;
+            }
+        }
+        Ok(Border { chords, handles, is_tangled: self.plane.num_vertices() < corners.len() })
     }
 
     /// Makes the chords sides of triangles, and gives the middles of those that cross others.
     fn constrain(&mut self, border: &mut Border) -> Vec<(EdgeId, f64)> {
         let (plane, mut crossed) = (&mut self.plane, Vec::new());
-        let middles = LazyCell::new(|| {
-            FxHashMap::from_iter(
-                border.chords.iter().flat_map(|&([a, b], middle)| [([a, b], middle), ([b, a], middle)]),
-            )
+        let chords = border.chords.iter().map(|chord| {
+            ([chord.corner, border.chords[chord.next].corner].map(|end| border.handles[end]), chord.middle)
         });
-        for &([a, b], middle) in border.chords.iter().filter(|chord| chord.0[0] != chord.0[1]) {
+        let middles = LazyCell::new(|| {
+            FxHashMap::from_iter(chords.clone().flat_map(|([a, b], middle)| [([a, b], middle), ([b, a], middle)]))
+        });
+        for ([a, b], middle) in chords.clone().filter(|([a, b], _)| a != b) {
             let sides = plane.try_add_constraint(a, b);
             for side in &sides {
                 let count = plane.undirected_edge_data_mut(side.as_undirected()).data_mut();
@@ -197,8 +217,8 @@ impl Mesher<'_> {
                     .get_conflicting_edges_between_vertices(a, b)
                     .filter_map(|edge| *middles.get(&edge.vertices().map(|end| end.fix()))?);
                 crossed.extend(others.chain(middle));
-                let [from, to] = [a, b].map(|end| *plane.vertex(end).data());
                 if self.last_try {
+                    let [from, to] = [a, b].map(|end| *plane.vertex(end).data());
                     plane.add_constraint_and_split(a, b, |position| from.towards(&to, position));
                 }
             }
@@ -230,7 +250,7 @@ impl Mesher<'_> {
     fn add(&mut self, places: &[Vec2], round: u32) -> Result<bool> {
         let corners = places.iter().map(|&uv| self.corner(uv, self.face.surface().point(uv)));
         let accepted = Vec::from_iter(corners.filter(|new| self.is_clear(new, round)));
-        accepted.iter().try_for_each(|&new| self.insert(new).map(drop))?;
+        accepted.iter().try_for_each(|&new| self.insert(new, self.hint()).map(drop))?;
         if !accepted.is_empty() {
             self.within = inside(&self.plane);
         }
@@ -289,9 +309,12 @@ pub fn triangulate<'a>(
     }
     let mut patch = Patch { crossed, ..mesher.patch() };
     if border.is_tangled {
-        let Border { starts, following, .. } = border;
-        let chord = |i: usize| if face.is_reversed() { [following[i], i] } else { [i, following[i]] };
-        patch.mend((0..starts.len()).map(|i| chord(i).map(|end| (starts[end].point, face.outward(starts[end].uv)))));
+        let ends = |chord: &Chord| {
+            let mut ends = [chord.start, border.chords[chord.next].start].map(|end| (end.point, face.outward(end.uv)));
+            ends.rotate_left(face.is_reversed().into());
+            ends
+        };
+        patch.mend(border.chords.iter().map(ends));
     }
     Ok(patch)
 }

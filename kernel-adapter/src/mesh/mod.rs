@@ -13,7 +13,8 @@ use crate::numeric::error::{Error, ErrorKind, Result};
 use crate::numeric::*;
 use crate::topology::{Facets, Shape, originals};
 use face::{Patch, triangulate};
-use spacing::{sample_edge, spacing};
+use smallvec::SmallVec;
+use spacing::{refined, sample_edge, spacing};
 
 /// The finest angular deflection, in radians.
 const LEAST_ANGLE: f64 = 1e-3;
@@ -83,12 +84,15 @@ impl Shape {
         let index = self.index();
         let lines = map_all(self.faces(), |face| spacing(face, &quality));
         quality.allow(lines.iter().map(|[us, vs]| 2 * (us.len() - 1) * (vs.len() - 1)).sum())?;
-        let mut divisions: Vec<Vec<f64>> = map_all(self.edges(), |edge| sample_edge(edge, &quality));
+        let mut uses = Vec::from_iter(self.edges().iter().map(|edge| (edge, SmallVec::<[_; 2]>::new())));
         for (face, lines) in self.faces().iter().zip(&lines).filter(|(face, _)| !face.surface().is_plane()) {
-            face.coedges().for_each(|coedge| {
-                spacing::refine_edge(&coedge, lines, &mut divisions[index.edge_numbers[&coedge.edge.id()]])
-            });
+            face.coedges()
+                .for_each(|coedge| uses[index.edge_numbers[&coedge.edge.id()]].1.push((coedge.pcurve, lines)));
         }
+        let mut divisions = map_all(&uses, |(edge, uses)| {
+            uses.iter()
+                .fold(sample_edge(edge, &quality), |divisions, (pcurve, lines)| refined(&divisions, pcurve, lines))
+        });
         quality.allow(2 * divisions.iter().map(Vec::len).sum::<usize>())?;
 
         let mut patches: Vec<Patch> = vec![Patch::default(); lines.len()];
@@ -115,8 +119,12 @@ impl Shape {
             waiting.sort_unstable();
             waiting.dedup();
         }
-        quality.allow(patches.iter().map(|patch| patch.triangles.len()).sum::<usize>() + self.triangle_count())?;
+        let triangles = patches.iter().map(|patch| patch.triangles.len()).sum::<usize>() + self.triangle_count();
+        quality.allow(triangles)?;
         let mut mesh = Mesh::default();
+        let points = patches.iter().map(|patch| patch.points.len()).sum();
+        [&mut mesh.points, &mut mesh.normals].into_iter().for_each(|list| list.reserve(points));
+        mesh.triangles.reserve(triangles);
         for patch in patches {
             let (base, first) = (mesh.points.len() as u32, mesh.triangles.len());
             mesh.triangles.extend(patch.triangles.iter().map(|triangle| triangle.map(|corner| corner + base)));
@@ -125,10 +133,9 @@ impl Shape {
             mesh.normals.extend(patch.normals);
         }
         self.facets().for_each(|facets| mesh.add(facets));
-        let points = |(edge, divisions): (_, &Vec<f64>)| {
+        mesh.edges = map_all(&Vec::from_iter(self.edges().iter().zip(&divisions)), |(edge, divisions)| {
             (0..divisions.len()).map(|i| face::edge_point(edge, divisions, i)).collect()
-        };
-        mesh.edges = self.edges().iter().zip(&divisions).map(points).collect();
+        });
         Ok(mesh)
     }
 }

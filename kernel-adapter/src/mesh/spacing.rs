@@ -1,10 +1,10 @@
 //! How finely edges and faces are sampled.
 
 use super::MeshQuality;
-use crate::geometry::Surface;
+use crate::geometry::{Pcurve, Surface};
 use crate::numeric::tolerance::{NEAR, NOT_ZERO, ROUNDING};
 use crate::numeric::*;
-use crate::topology::{Coedge, Edge, Face};
+use crate::topology::{Edge, Face};
 
 /// A need that passes a whole number of steps by less than this gets no further step.
 const SPARE_STEP: f64 = 1e-6;
@@ -55,6 +55,17 @@ pub fn sample_edge(edge: &Edge, quality: &MeshQuality) -> Vec<f64> {
     }
 }
 
+/// Whether the diagonals of any cell between some lines pass each other at more than twice `deflection`.
+fn is_twisted(surface: &Surface, [us, vs]: &[Vec<f64>; 2], deflection: f64) -> bool {
+    let points = surface.lattice_points(us, vs);
+    (1..us.len()).flat_map(|i| (1..vs.len()).map(move |j| (i, j))).any(|(i, j)| {
+        let corner = |i: usize, j: usize| points[i * vs.len() + j];
+        let twist = corner(i - 1, j - 1) + corner(i, j) - corner(i - 1, j) - corner(i, j - 1);
+        let middle = Vec2::new(us[i - 1] + us[i], vs[j - 1] + vs[j]) / 2.0;
+        twist.magnitude() > 4.0 * deflection && twist.dot(surface.normal(middle)).abs() > 4.0 * deflection
+    })
+}
+
 /// The values of u and of v between which a face keeps to the quality.
 pub fn spacing(face: &Face, quality: &MeshQuality) -> [Vec<f64>; 2] {
     let (surface, rect) = (face.surface(), face.rect());
@@ -79,15 +90,7 @@ pub fn spacing(face: &Face, quality: &MeshQuality) -> [Vec<f64>; 2] {
     if let Surface::Freeform(_) = surface {
         // A twisted patch is straight both ways and still needs cells.
         for _ in 0..6 {
-            let cells = lines[0]
-                .windows(2)
-                .flat_map(|us| lines[1].windows(2).map(move |vs| Rect([[us[0], us[1]], [vs[0], vs[1]]])));
-            let twisted = |cell: Rect| {
-                let [a, b, c, d] =
-                    [(0.0, 0.0), (1.0, 1.0), (0.0, 1.0), (1.0, 0.0)].map(|(u, v)| surface.point(cell.at(u, v)));
-                (a + b - c - d).dot(surface.normal(cell.at(0.5, 0.5))).abs() > 4.0 * quality.deflection
-            };
-            if lines[0].len() * lines[1].len() > MOST_STEPS || !cells.into_iter().any(twisted) {
+            if lines[0].len() * lines[1].len() > MOST_STEPS || !is_twisted(surface, &lines, quality.deflection) {
                 break;
             }
             let axis = usize::from(lines[1].len() < lines[0].len());
@@ -106,10 +109,10 @@ pub fn in_cells(lines: &[f64], value: f64) -> f64 {
     (i - 1) as f64 + (value - lines[i - 1]) / (lines[i] - lines[i - 1]).max(NOT_ZERO)
 }
 
-/// Adds divisions to an edge so that no chord spans much more than a cell of a face.
-pub fn refine_edge(coedge: &Coedge, lines: &[Vec<f64>; 2], divisions: &mut Vec<f64>) {
+/// An edge's divisions, and more so that no chord of its pcurve spans much more than a cell of the face.
+pub fn refined(divisions: &[f64], pcurve: &Pcurve, lines: &[Vec<f64>; 2]) -> Vec<f64> {
     let cells = |t: f64| {
-        let uv = coedge.pcurve.at(t).0;
+        let uv = pcurve.at(t).0;
         [0, 1].map(|axis| in_cells(&lines[axis], uv[axis]))
     };
     let (mut refined, mut last) = (vec![divisions[0]], cells(divisions[0]));
@@ -119,5 +122,5 @@ pub fn refine_edge(coedge: &Coedge, lines: &[Vec<f64>; 2], divisions: &mut Vec<f
         let spanned = (from[0] - to[0]).abs().max((from[1] - to[1]).abs());
         refined.extend(steps([pair[0], pair[1]], ((spanned - 0.25).ceil() as usize).clamp(1, MOST_STEPS)).skip(1));
     }
-    *divisions = refined;
+    refined
 }
