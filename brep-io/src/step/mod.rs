@@ -3,6 +3,7 @@
 mod amend;
 mod kinds;
 mod read;
+mod statements;
 mod syntax;
 mod values;
 mod write;

@@ -1,8 +1,10 @@
 //! The records of a STEP file. One pass finds them; each is parsed only when something refers to it, so drawings,
 //! tolerances and parameter curves cost nothing more.
 
+use super::statements::{Statement, Statements, first};
 use super::values::{Entity, Parser};
 use crate::{ReadError, Result};
+use kernel_adapter::numeric::both;
 use rustc_hash::FxHashMap;
 use std::ops::Range;
 
@@ -17,7 +19,7 @@ pub struct Record {
 
 #[derive(Default)]
 pub struct File {
-    /// The file with no comments, no spaces but those in strings, and no small letters but those.
+    /// See [`Statements`].
     plain: Vec<u8>,
     pub records: Vec<Record>,
     positions: FxHashMap<u64, usize>,
@@ -26,104 +28,35 @@ pub struct File {
     pub data_end: usize,
 }
 
-/// The bytes that cannot be copied as they are.
-const IS_SPECIAL: [bool; 256] = {
-    let (mut table, mut byte) = ([false; 256], 0);
-    while byte < 128 {
-        table[byte] = matches!(byte as u8, 0..=b' ' | b';' | b'/' | b'\'' | b'a'..=b'z');
-        byte += 1;
-    }
-    table
-};
-
-/// Copies one statement plainly. Line ends may come anywhere, and mean nothing.
-struct Scanner<'a> {
-    bytes: &'a [u8],
-    at: usize,
-    line: usize,
-}
-
-impl Scanner<'_> {
-    /// Moves past the next `end`, and gives what came before.
-    fn until(&mut self, end: &[u8]) -> Option<&[u8]> {
-        let rest = &self.bytes[self.at..];
-        let passed = &rest[..rest.windows(end.len()).position(|window| window == end)?];
-        self.at += passed.len() + end.len();
-        self.line += passed.iter().filter(|&&byte| byte == b'\n').count();
-        Some(passed)
-    }
-
-    /// Gives the place and the line at which the statement starts, unless the file ends first.
-    fn statement(&mut self, plain: &mut Vec<u8>) -> Option<(usize, usize)> {
-        let mut start = None;
-        loop {
-            let byte = *self.bytes.get(self.at)?;
-            self.at += 1;
-            match byte {
-                b';' => return start.or(Some((self.at, self.line))),
-                b'\n' => self.line += 1,
-                ..=b' ' => {}
-                b'/' if self.bytes.get(self.at) == Some(&b'*') => {
-                    self.at += 1;
-                    self.until(b"*/")?;
-                }
-                b'\'' => {
-                    plain.push(byte);
-                    plain.extend(self.until(b"'")?.iter().filter(|byte| !b"\r\n".contains(byte)));
-                    plain.push(byte);
-                }
-                _ => {
-                    start = start.or(Some((self.at - 1, self.line)));
-                    let (rest, from) = (&self.bytes[self.at..], plain.len());
-                    let run = rest.iter().position(|&byte| IS_SPECIAL[usize::from(byte)]).unwrap_or(rest.len());
-                    plain.extend_from_slice(&self.bytes[self.at - 1..self.at + run]);
-                    plain[from].make_ascii_uppercase();
-                    self.at += run;
-                }
-            }
-        }
-    }
-}
-
 impl File {
     pub fn parse(bytes: &[u8]) -> Result<Self> {
-        let (mut file, mut scanner) =
-            (Self { plain: Vec::with_capacity(bytes.len()), ..Self::default() }, Scanner { bytes, at: 0, line: 1 });
-        if scanner.statement(&mut file.plain).is_none() || !file.plain.ends_with(b"ISO-10303-21") {
+        if first(bytes).is_none_or(|first| !first.ends_with(b"ISO-10303-21")) {
             return Err(ReadError::new(
                 1,
                 "this is not a STEP file in UTF-8 or ASCII: it does not start with ISO-10303-21",
             ));
         }
-        let mut in_data = false;
-        loop {
-            let (from, before) = (file.plain.len(), scanner.line);
-            let cut_off = || ReadError::new(before, "the file ends too soon: it is cut off, or a string is not closed");
-            let (start, line) = scanner.statement(&mut file.plain).ok_or_else(cut_off)?;
-            match &file.plain[from..] {
-                b"END-ISO-10303-21" => return Ok(file.indexed()),
-                b"ENDSEC" if in_data => (in_data, file.data_end) = (false, start),
+        let Statements { plain, all, line_ends, .. } = Statements::of(bytes);
+        let (mut file, mut in_data) =
+            (Self { plain, records: Vec::with_capacity(all.len()), ..Self::default() }, false);
+        for Statement { source, line, plain } in all {
+            match &file.plain[plain.clone()] {
+                b"END-ISO-10303-21" => return file.indexed(),
+                b"ENDSEC" if in_data => (in_data, file.data_end) = (false, source.start),
                 [b'D', b'A', b'T', b'A'] | [b'D', b'A', b'T', b'A', b'(', ..] => in_data = true,
-                text if in_data && !text.is_empty() => {
+                text if in_data => {
                     let head = text.strip_prefix(b"#").and_then(|rest| rest.split(|&byte| byte == b'=').next());
                     let id = head
                         .filter(|head| head.len() + 2 < text.len())
                         .and_then(|head| str::from_utf8(head).ok()?.parse().ok());
                     let (id, head) =
                         id.zip(head).ok_or_else(|| ReadError::new(line, "expected an entity, such as #1=NAME(...)"))?;
-                    if file.positions.insert(id, file.records.len()).is_some() {
-                        return Err(ReadError::new(line, format!("#{id} is defined twice")));
-                    }
-                    file.records.push(Record {
-                        id,
-                        line,
-                        source: start..scanner.at,
-                        value: from + head.len() + 2..file.plain.len(),
-                    });
+                    file.records.push(Record { id, line, source, value: plain.start + head.len() + 2..plain.end });
                 }
                 _ => {}
             }
         }
+        Err(ReadError::new(line_ends + 1, "the file ends too soon: it is cut off, or a string is not closed"))
     }
 
     pub fn record(&self, id: u64) -> Option<&Record> {
@@ -163,11 +96,24 @@ impl File {
         self.by_kind.iter().map(|(kind, records)| (&kind[..], &records[..]))
     }
 
-    fn indexed(self) -> Self {
+    fn positions(&self) -> Result<FxHashMap<u64, usize>> {
+        let mut positions = FxHashMap::with_capacity_and_hasher(self.records.len(), Default::default());
+        match self.records.iter().enumerate().find(|(at, record)| positions.insert(record.id, *at).is_some()) {
+            Some((_, record)) => Err(ReadError::new(record.line, format!("#{} is defined twice", record.id))),
+            None => Ok(positions),
+        }
+    }
+
+    fn by_kind(&self) -> FxHashMap<Vec<u8>, Vec<usize>> {
         let mut by_kind: FxHashMap<&[u8], Vec<usize>> = FxHashMap::default();
         for (at, record) in self.records.iter().enumerate() {
             self.kinds(record).for_each(|kind| by_kind.entry(kind).or_default().push(at));
         }
-        Self { by_kind: by_kind.into_iter().map(|(kind, records)| (kind.to_vec(), records)).collect(), ..self }
+        by_kind.into_iter().map(|(kind, records)| (kind.to_vec(), records)).collect()
+    }
+
+    fn indexed(self) -> Result<Self> {
+        let (by_kind, positions) = both(|| self.by_kind(), || self.positions());
+        Ok(Self { by_kind, positions: positions?, ..self })
     }
 }

@@ -118,6 +118,26 @@ fn names_may_be_in_latin_1_or_utf_8() {
 }
 
 #[test]
+fn a_long_file_may_have_semicolons_in_any_string_or_comment() {
+    let file = text(write_step(&named(block())).unwrap());
+    let plain = "#9000=CARTESIAN_POINT('',(0.,0.,0.));\n";
+    for odd in [plain, "#9000=CARTESIAN_POINT('a;''b;#1=X();',(0.,0.,0.));\n", "/* it's;\t#1=X(); */\n"] {
+        for start in [0, 3000] {
+            let line = |i: usize| if i < start { plain } else { odd }.replace("9000", &(9000 + i).to_string());
+            let long = file.replacen("DATA;\n", &format!("DATA;\n{}", String::from_iter((0..9000).map(line))), 1);
+            close(read_step(long.as_bytes()).unwrap().shape.volume(), block().volume());
+            let end = long.rfind("ENDSEC").unwrap();
+            let doubled = format!("{}#1=X();\n{}", &long[..end], &long[end..]);
+            let error = read_step(doubled.as_bytes()).err().unwrap().to_string();
+            assert!(
+                error.contains(&format!("line {}", long[..end].lines().count() + 1)) && error.contains("twice"),
+                "{error}"
+            );
+        }
+    }
+}
+
+#[test]
 fn an_instance_may_have_its_own_colour() {
     let contents = read_step(&sample("two-instance-colours.step")).unwrap();
     for contents in [read_step(&write_step(&contents.components).unwrap()).unwrap(), contents] {

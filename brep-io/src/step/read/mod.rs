@@ -18,7 +18,7 @@ use crate::bytes::unpacked;
 use crate::{About, Beside, Component, Contents, Level, MOST_FACES, ReadError, Result};
 use items::{Built, Item};
 use kernel_adapter::Transform;
-use kernel_adapter::numeric::map_all;
+use kernel_adapter::numeric::{both, map_all};
 use std::collections::BTreeMap;
 use styles::Styles;
 
@@ -183,9 +183,9 @@ fn gather(product: &Product, items: &[Result<Item>], warnings: &mut Vec<String>)
 
 fn read(bytes: &[u8], library: &mut Library) -> Result<Contents> {
     let file = File::parse(&unpacked(bytes)?)?;
-    let (tree, mut warnings) = (Tree::of(&file)?, Vec::new());
-    let styles =
-        Styles::of(&file).map_err(|error| warnings.push(format!("Skipped the colours: {error}."))).unwrap_or_default();
+    let (tree, styles) = both(|| Tree::of(&file), || Styles::of(&file));
+    let (tree, mut warnings) = (tree?, Vec::new());
+    let styles = styles.map_err(|error| warnings.push(format!("Skipped the colours: {error}."))).unwrap_or_default();
     let jobs: Vec<_> = tree.products.iter().flat_map(|product| &product.items).collect();
     let read = |curves: bool| map_all(&jobs, |listed| Item::read(&file, &styles, listed, curves));
     let is_bare = |items: &[Result<Item>]| items.iter().flatten().all(|item| item.built.is_none());
