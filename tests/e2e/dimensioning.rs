@@ -110,6 +110,14 @@ fn a_block_has_three_sizes_and_a_turned_part_one_view() {
 }
 
 #[test]
+fn a_crown_is_placed_by_its_summit_if_its_centre_is_far_off() {
+    let script = "part = Shape.box(90, 50, 30, origin=(-35, -25, 0)) & Shape.cylinder(400, 200, at=(0, -100, -380), direction=(0, 1, 0))";
+    let all = written(&mut Client::with_part(script), Value::Null);
+    let has = |word: &str| all.iter().any(|own| own == word);
+    assert!(has("R400") && has("20") && has("35") && !has("380"), "{all:?}");
+}
+
+#[test]
 fn a_face_that_no_size_fixes_is_named() {
     let script = "top = Wire.circle(6, origin=(0, 0, 25))
 part = Shape.box(40, 40, 10, origin=(-20, -20, 0)) + Shape.loft([Wire.ellipse(12, 8).translated((0, 0, 10)), top]).named('horn')";

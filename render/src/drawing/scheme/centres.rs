@@ -77,6 +77,13 @@ impl Reader<'_> {
         size.lines.push(format!("EQ SP ON ⌀{}", figures(2.0 * circle.radius)));
     }
 
+    /// Where a round is square to one of some axes, if its centre is so far off that the sheet would be mostly empty.
+    fn summit(&self, round: Round, axes: &[usize]) -> Option<Vec3> {
+        let is_far = |point: Vec3| self.bounds.gap(&Bounds::of([point])) > self.bounds.diagonal();
+        let ways = axes.iter().flat_map(|&axis| [along_axis(axis), -along_axis(axis)]);
+        ways.map(|way| round.center + way * round.radius).find(|&point| is_far(round.center) && !is_far(point))
+    }
+
     fn place_each(&mut self, size: &Size) {
         for (feature, round) in rounds(size) {
             let axes = match axis_of(round.axis) {
@@ -87,6 +94,10 @@ impl Reader<'_> {
                     continue;
                 }
             };
+            if let Some(summit) = self.summit(round, &axes) {
+                axes.into_iter().for_each(|axis| self.place(axis, summit, None, feature));
+                continue;
+            }
             let zone = match size.form {
                 Form::Hole { mouth, .. } => Bounds::ball(round.center, mouth),
                 _ => Bounds::of([round.center]),
