@@ -39,7 +39,6 @@ impl Overlay<'_> {
         if self.known.touching.is_empty() {
             return None;
         }
-
         let own = self.segment_info[segment].faces.iter().copied().filter(|&own| self.are_touching(own, face));
         let bears_both = |&&under: &&usize| {
             self.is_declared(segment, under)

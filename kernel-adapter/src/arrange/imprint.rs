@@ -17,7 +17,7 @@ use crate::numeric::tolerance::fuzz;
 use crate::numeric::*;
 use crate::topology::{Bounded, Face, Place};
 use smallvec::{SmallVec, smallvec};
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 
 /// How two faces meet.
 enum Meeting {
@@ -55,11 +55,12 @@ impl Overlay<'_> {
     }
 
     fn meeting<'s>(
-        &self,
+        &'s self,
         (a, b): (usize, usize),
         nodes_on: &[Vec<usize>],
-        survey: &(dyn Fn() -> &'s Survey<'s> + Sync),
+        survey: &OnceLock<Survey<'s>>,
     ) -> Result<Meeting> {
+        let survey = || survey.get_or_init(|| Survey::new(self.faces.iter().map(|active| active.face)));
         let (first, second) = (&self.faces[a], &self.faces[b]);
         if coincide(
             first.face,
@@ -102,8 +103,8 @@ impl Overlay<'_> {
         pairs.iter().for_each(|&(a, b)| (paired[a], paired[b]) = (true, true));
         let faces: Vec<usize> = (0..self.faces.len()).collect();
         let nodes_on = map_all(&faces, |&face| if paired[face] { self.nodes_on(face) } else { Vec::new() });
-        let survey = LazyLock::new(|| Survey::new(self.faces.iter().map(|active| active.face)));
-        let meetings = map_all(&pairs, |&pair| self.meeting(pair, &nodes_on, &|| &survey));
+        let survey = OnceLock::new();
+        let meetings = map_all(&pairs, |&pair| self.meeting(pair, &nodes_on, &survey));
         drop(survey);
         for ((a, b), meeting) in pairs.into_iter().zip(meetings) {
             let Meeting::Sections(nodes, vertices, sections) = meeting? else {
@@ -271,7 +272,7 @@ impl Overlay<'_> {
             }
         }
         self.merge_segments();
-        self.faces.iter_mut().for_each(|active| active.proto.half_edges = self.graph.current(&active.proto.half_edges));
+        self.faces.iter_mut().for_each(|active| self.graph.update(&mut active.proto.half_edges));
         for (across, active) in
             map_all(&self.faces, |active| self.segments_across(active)).into_iter().zip(&mut self.faces)
         {

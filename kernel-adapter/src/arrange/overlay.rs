@@ -93,7 +93,6 @@ struct Loading {
 impl<'a> Overlay<'a> {
     pub fn load(operands: Vec<Operand<'a>>, known: Known) -> Result<Self> {
         let bounding_boxes = Vec::from_iter(operands.iter().map(Operand::bounding_box));
-
         let mut overlay = Self {
             operand_index: BoxIndex::new(bounding_boxes.clone()),
             operands,

@@ -8,7 +8,7 @@ use super::gaps::{Needs, widest_gap};
 use super::join::join_segments;
 use super::seams::open_up;
 use super::{Graph, HalfEdge, ProtoFace, Ring, Side};
-use crate::geometry::{Outline, Path, Surface};
+use crate::geometry::{Outline, Surface};
 use crate::numeric::error::{Error, Result};
 use crate::numeric::tolerance::{FIT, NEAR};
 use crate::numeric::*;
@@ -77,7 +77,7 @@ fn settle(
     for round in 0..=protos.len() + 1 {
         let mut held = pinned.clone();
         for proto in protos.iter_mut() {
-            proto.half_edges = graph.current(&proto.half_edges);
+            graph.update(&mut proto.half_edges);
             held.extend(graph.original_face(proto).iter().flat_map(|_| &proto.seam_nodes));
         }
         let known = graph.segments.len();
@@ -89,7 +89,7 @@ fn settle(
         }
         let mut fresh = Vec::new();
         for (i, (proto, layout)) in protos.iter_mut().zip(&mut layouts).enumerate() {
-            proto.half_edges = graph.current(&proto.half_edges);
+            graph.update(&mut proto.half_edges);
             if layout.is_none() && graph.original_face(proto).is_none() && !proto.surface.is_plane() {
                 proto.original = None;
                 proto.aim_poles(graph);
@@ -99,7 +99,7 @@ fn settle(
             }
         }
         if graph.segments.len() > known {
-            protos.iter_mut().for_each(|proto| proto.half_edges = graph.current(&proto.half_edges));
+            protos.iter_mut().for_each(|proto| graph.update(&mut proto.half_edges));
             held.extend(&pinned);
             join_segments(graph, protos, &held);
         }
@@ -216,12 +216,12 @@ fn make(graph: &Graph, protos: &[ProtoFace], layouts: &[Layout]) -> (Assembly, V
             let new = || node.original.clone().unwrap_or_else(|| Vertex::new(node.point, node.tolerance));
             made.vertices[id].get_or_insert_with(new).clone()
         });
-        let path = || {
-            let (curve, range) = (segment.path.curve(), segment.path.range());
-            curve.shortened(range).map_or_else(|| segment.path.clone(), |curve| Path::new(curve, range))
+        let new = || {
+            graph
+                .original(half.segment)
+                .cloned()
+                .unwrap_or_else(|| Edge::new(segment.path.shortened(), ends, segment.tolerance))
         };
-        let new =
-            || graph.original(half.segment).cloned().unwrap_or_else(|| Edge::new(path(), ends, segment.tolerance));
         made.edges[half.segment].get_or_insert_with(new);
     }
     let jobs: Vec<(&ProtoFace, &Layout)> = protos.iter().zip(layouts).collect();

@@ -236,6 +236,13 @@ impl Graph {
         current
     }
 
+    /// Replaces half-edges by what now stands for them.
+    pub fn update(&self, half_edges: &mut Vec<HalfEdge>) {
+        if half_edges.iter().any(|half| self.segments[half.segment].replaced.is_some()) {
+            *half_edges = self.current(half_edges);
+        }
+    }
+
     /// The edge of an input that a segment still is.
     pub fn original(&self, segment: usize) -> Option<&Edge> {
         let segment = &self.segments[segment];

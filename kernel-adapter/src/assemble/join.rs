@@ -143,6 +143,6 @@ pub fn join_segments(graph: &mut Graph, protos: &mut [ProtoFace], pinned: &FxHas
         }
     }
     if !joined_into.is_empty() {
-        protos.iter_mut().for_each(|proto| proto.half_edges = graph.current(&proto.half_edges));
+        protos.iter_mut().for_each(|proto| graph.update(&mut proto.half_edges));
     }
 }

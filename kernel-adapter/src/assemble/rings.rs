@@ -161,11 +161,7 @@ impl ProtoFace {
         let range = segment.path.range();
         let spans = |pcurve: &&Pcurve| pcurve.range()[0] <= range[0] && range[1] <= pcurve.range()[1];
         let gap = segment.ends.iter().map(|&node| graph.nodes[node].tolerance).fold(segment.tolerance, f64::max);
-        let inherited =
-            self.pcurves.get(&segment.root).filter(spans).map(|whole| match whole.curve().shortened(range) {
-                Some(curve) => Pcurve::new(curve, range),
-                None => whole.part(range),
-            });
+        let inherited = self.pcurves.get(&segment.root).filter(spans).map(|whole| whole.shortened(range));
         let pcurve = inherited.or_else(|| Pcurve::project(&self.surface, &segment.path, segment.tolerance, gap));
         pcurve.ok_or_else(|| Error::unresolved("an edge could not be laid on its face", segment.path.along(0.5).0))
     }

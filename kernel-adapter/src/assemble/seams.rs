@@ -234,7 +234,7 @@ fn sew(graph: &mut Graph, proto: &mut ProtoFace, axis: usize, plan: Plan, pinned
         graph.segments[of_segment[0].0].ends.into_iter().for_each(|node| graph.nodes[node].spare = true);
         graph.cut(of_segment[0].0, &of_segment.iter().map(|cut| (cut.1, cut.2)).collect::<Vec<_>>());
     }
-    proto.half_edges = graph.current(&proto.half_edges);
+    graph.update(&mut proto.half_edges);
     Some(())
 }
 
@@ -275,7 +275,7 @@ pub fn turns(graph: &mut Graph, mut proto: ProtoFace) -> Result<Vec<ProtoFace>> 
     if proto.surface.is_plane() || !proto.surface.is_analytic() || !proto.half_edges.iter().any(winds) {
         return Ok(vec![proto]);
     }
-    proto.half_edges = graph.current(&proto.half_edges);
+    graph.update(&mut proto.half_edges);
     let (rings, mut pinned) = (proto.rings(graph)?, FxHashSet::default());
     let planner = Planner {
         graph,
@@ -298,13 +298,13 @@ pub fn halved(graph: &mut Graph, mut proto: ProtoFace, rect: Rect) -> Result<Vec
     let wide = |axis: &usize| proto.surface.period(*axis).is_some_and(|period| rect.width(*axis) > 0.9 * period);
     let (axes, mut pinned): (Vec<usize>, _) = ((0..2).filter(wide).collect(), FxHashSet::default());
     if !axes.is_empty() {
-        proto.half_edges = graph.current(&proto.half_edges);
+        graph.update(&mut proto.half_edges);
         open_up(graph, &mut proto, &mut pinned)?;
     }
     let mut protos = vec![proto];
     for axis in axes {
         for mut proto in std::mem::take(&mut protos) {
-            proto.half_edges = graph.current(&proto.half_edges);
+            graph.update(&mut proto.half_edges);
             let (rings, surface) = (proto.rings(graph)?, proto.surface.clone());
             let outer = rings.iter().max_by(|a, b| a.area.total_cmp(&b.area)).map_or(rect, |ring| ring.outline.rect);
             let period = surface.period(axis).unwrap_or(TAU);

@@ -29,6 +29,11 @@ impl Spans {
         Self { degree, joints, firsts: starts.iter().map(|span| span - degree).collect(), reciprocals }
     }
 
+    /// The number of the first basis function that is not zero at `t`.
+    pub fn first(&self, t: f64) -> usize {
+        self.firsts[self.joints.piece(t)]
+    }
+
     /// See [`Knots::basis`].
     pub fn basis<const N: usize>(&self, flat: &[f64], t: f64, out: &mut [[f64; N]]) -> usize {
         let span = self.joints.piece(t);

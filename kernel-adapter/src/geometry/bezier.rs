@@ -6,7 +6,7 @@ use super::knots::MOST_DEGREE;
 use crate::numeric::*;
 
 /// Pascal's triangle.
-const BINOMIALS: &[[f64; MOST_DEGREE]; MOST_DEGREE] = &{
+pub const BINOMIALS: &[[f64; MOST_DEGREE]; MOST_DEGREE] = &{
     let (mut rows, mut at) = ([[1.0; MOST_DEGREE]; MOST_DEGREE], 0);
     while at < MOST_DEGREE * MOST_DEGREE {
         let (n, k) = (at / MOST_DEGREE, at % MOST_DEGREE);
@@ -83,7 +83,8 @@ impl Pieces {
     pub fn bending_at(&self, t: f64) -> [Vec4; 3] {
         let (points, share, width) = self.piece(t);
         if self.degree == 1 {
-            return [self.at(t).0, self.at(t).1, Vec4::zero()];
+            let (point, slope) = self.at(t);
+            return [point, slope, Vec4::zero()];
         }
         let ([a, b, c], rate) = (near_tip(points, share), self.degree as f64 / width);
         let [before, after] = [[a, b], [b, c]].map(|[from, to]| from * (1.0 - share) + to * share);

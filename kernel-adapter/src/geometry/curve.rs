@@ -319,7 +319,7 @@ impl Curve {
     }
 
     /// Little more than `range` of it, if it is a spline of which that is a small part.
-    pub(crate) fn shortened(&self, range: Range) -> Option<Self> {
+    pub(super) fn shortened(&self, range: Range) -> Option<Self> {
         if let Self::Spline(spline) = self { spline.shortened(range).map(Self::from) } else { None }
     }
 

@@ -3,6 +3,7 @@
 //! Each piece is the polynomial of degree 7 through the function's values at Chebyshev points, halved until it is
 //! close enough. The error falls with the eighth power of a piece's length, so a few pieces reach any tolerance.
 
+use super::bezier::BINOMIALS;
 use super::{Curve, Form, Freeform, Knots, Path, Spline, SplineSurface, Surface};
 use crate::numeric::tolerance::noise;
 use crate::numeric::*;
@@ -65,9 +66,7 @@ struct Scheme {
 
 static SCHEME: LazyLock<Scheme> = LazyLock::new(|| {
     let nodes = from_fn(|i| if i == DEGREE { 1.0 } else { (1.0 - sin_cos(PI * i as f64 / DEGREE as f64).1) / 2.0 });
-    let bernstein = |i: usize, s: f64| {
-        [1.0, 7.0, 21.0, 35.0, 35.0, 21.0, 7.0, 1.0][i] * s.powi(i as i32) * (1.0 - s).powi((DEGREE - i) as i32)
-    };
+    let bernstein = |i: usize, s: f64| BINOMIALS[DEGREE][i] * s.powi(i as i32) * (1.0 - s).powi((DEGREE - i) as i32);
     let at_nodes = SMatrix::<f64, 8, 8>::from_fn(|row, column| bernstein(column, nodes[row]));
     let inverse = at_nodes.try_inverse().expect("the nodes are distinct");
     let controls = from_fn(|row| from_fn(|i| inverse[(row, i)]));

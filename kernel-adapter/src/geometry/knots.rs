@@ -138,12 +138,16 @@ impl Knots {
     /// is 3 its second too. Beyond the domain the end pieces carry on.
     #[inline]
     pub fn basis<const N: usize>(&self, t: f64, out: &mut [[f64; N]]) -> usize {
-        self.spans.get_or_init(|| Spans::of(self).into()).basis(&self.flat, self.wrapped(t), out)
+        self.spans().basis(&self.flat, self.wrapped(t), out)
     }
 
     /// The number of the knot at which the piece for `t` starts.
     pub(super) fn span(&self, t: f64) -> usize {
-        let within = t.max(self.domain()[0]).min(self.domain()[1].next_down());
-        self.degree + self.flat[self.degree + 1..self.count()].partition_point(|&knot| knot <= within)
+        self.spans().first(t) + self.degree
+    }
+
+    #[inline]
+    fn spans(&self) -> &Spans {
+        self.spans.get_or_init(|| Spans::of(self).into())
     }
 }

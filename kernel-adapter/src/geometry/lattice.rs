@@ -7,9 +7,6 @@ use smallvec::SmallVec;
 /// Takes the numbers of two lines, and the point and the derivatives where they cross.
 pub type Visit<'a> = &'a mut dyn FnMut(usize, usize, [Vec3; 3]);
 
-/// Values of one parameter.
-pub type Lines = SmallVec<[f64; 16]>;
-
 impl Surface {
     /// Visits each v of the first u, then each of the next.
     pub(crate) fn lattice(&self, us: &[f64], vs: &[f64], visit: Visit) {

@@ -18,6 +18,7 @@ mod recognize;
 mod signed_distance;
 mod spline;
 mod spline_surface;
+pub(crate) mod sums;
 mod surface;
 mod window;
 

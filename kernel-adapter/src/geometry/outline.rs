@@ -1,6 +1,6 @@
 //! A closed chain of pcurves in a parameter plane, with material on its left.
 
-use super::{Curve, Pcurve, Surface};
+use super::{Pcurve, Surface};
 use crate::numeric::quadrature::gauss;
 use crate::numeric::search::BoxIndex;
 use crate::numeric::*;
@@ -76,7 +76,7 @@ impl Piece<'_> {
     /// Its v, if it runs along u.
     pub fn level(self) -> Option<f64> {
         let Self::Along(pcurve, ..) = self else { return None };
-        matches!(pcurve.curve(), Curve::Line { direction, .. } if direction.y == 0.0).then(|| pcurve.ends()[0].y)
+        pcurve.is_level().then(|| pcurve.ends()[0].y)
     }
 
     /// The points and the weighted steps of a rule for integrals along it.
@@ -135,7 +135,7 @@ impl Outline {
         pcurve.ends()[usize::from(!forward)]
     }
 
-    fn next_start(&self, side: usize) -> Vec2 {
+    pub(super) fn next_start(&self, side: usize) -> Vec2 {
         if side + 1 < self.sides.len() { self.start(side + 1) } else { self.start(0) + self.wrap }
     }
 

@@ -64,6 +64,11 @@ impl Path {
         if range == self.range() { self.clone() } else { Self::new(self.curve().clone(), range) }
     }
 
+    /// The same path, with little more of a long spline than it uses.
+    pub(crate) fn shortened(&self) -> Self {
+        self.curve().shortened(self.range()).map_or_else(|| self.clone(), |curve| Self::new(curve, self.range()))
+    }
+
     /// The point and the derivative a share of the way along.
     pub fn along(&self, share: f64) -> (Vec3, Vec3) {
         self.curve().at(lerp(self.range(), share))

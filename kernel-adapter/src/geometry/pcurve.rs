@@ -1,8 +1,9 @@
 //! Pcurves: an edge's curve in the parameter plane of a face.
 //!
 //! A pcurve has the parameter of its edge, so that `surface(pcurve(t))` is `curve(t)` within the edge's tolerance. On a plane
-//! it is the edge's own curve in other coordinates. Elsewhere it is projected: a guide of points is walked outward from the
-//! middle of the edge, so that no period is skipped, and a line or a spline is fitted to projections that start from there.
+//! it is the edge's own curve in other coordinates, and round or along an axis it is a line. Elsewhere it is projected: a guide of
+//! points is walked outward from the middle of the edge, so that no period is skipped, and a line or a spline is fitted to
+//! projections that start from there.
 //!
 //! Its nodes are where u or v turns back. Between two nodes it crosses any parameter line once at most, so that a crossing
 //! is one bracketed root.
@@ -62,6 +63,11 @@ impl Pcurve {
         if let Surface::Plane(frame) = surface {
             return Some(Self::new(path.curve().flattened(frame), path.range()));
         }
+        if let Some(way) = parameter_way(surface, path, reach) {
+            let (middle, [from, to]) = (surface.parameters(path.along(0.5).0, None), path.range());
+            let half = way * ((to - from) / 2.0);
+            return Some(Self::straight(middle - half, middle + half, [from, to]));
+        }
         let projector = Projector { surface, path, gap: reach };
         let guide = projector.guide();
         let function = |t: f64| {
@@ -119,6 +125,11 @@ impl Pcurve {
         Rect::of(self.nodes().iter().map(|node| node.1))
     }
 
+    /// Whether it runs along u.
+    pub(super) fn is_level(&self) -> bool {
+        matches!(self.curve(), Curve::Line { direction, .. } if direction.y == 0.0)
+    }
+
     /// The point at `t` and the derivative there.
     pub fn at(&self, t: f64) -> (Vec2, Vec2) {
         let (point, slope) = self.curve().at(t);
@@ -140,6 +151,11 @@ impl Pcurve {
     /// The same curve over another range.
     pub fn part(&self, range: Range) -> Self {
         if range == self.range() { self.clone() } else { Self::new(self.curve().clone(), range) }
+    }
+
+    /// The same, with little more of a long spline than it uses.
+    pub(crate) fn shortened(&self, range: Range) -> Self {
+        self.curve().shortened(range).map_or_else(|| self.part(range), |curve| Self::new(curve, range))
     }
 
     pub fn shifted(&self, by: Vec2) -> Self {
@@ -246,6 +262,24 @@ impl Pcurve {
             }
         }
         widest.get()
+    }
+}
+
+/// How the parameters change along a path that is a circle about the axis of a round surface, or a line along a cylinder.
+fn parameter_way(surface: &Surface, path: &Path, reach: f64) -> Option<Vec2> {
+    let (frame, [from, to]) = (surface.frame()?, path.range());
+    match (path.curve(), surface) {
+        (Curve::Circle { frame: own, radius }, _) => {
+            let axis = own.x.cross(own.y);
+            let miss =
+                across(own.origin - frame.origin, frame.z).magnitude() + axis.cross(frame.z).magnitude() * radius;
+            let is_clear_of_pole = *radius > 10.0 * reach;
+            (miss < FIT && is_clear_of_pole).then(|| Vec2::unit_x() * sign(axis.dot(frame.x.cross(frame.y)) > 0.0))
+        }
+        (Curve::Line { direction, .. }, Surface::Cylinder { .. }) => {
+            (direction.cross(frame.z).magnitude() * (to - from) < FIT).then(|| Vec2::unit_y() * direction.dot(frame.z))
+        }
+        _ => None,
     }
 }
 

@@ -82,6 +82,8 @@ impl SplineSurface {
     fn curve_at<const N: usize>(&self, u: f64, first: usize, curve: &mut [[Vec4; N]]) {
         // The usual orders get loops of a known length, which the compiler unrolls.
         match self.orders()[0] {
+            2 => self.blend_rows(u, &mut [[0.0; N]; 2], first, curve),
+            3 => self.blend_rows(u, &mut [[0.0; N]; 3], first, curve),
             4 => self.blend_rows(u, &mut [[0.0; N]; 4], first, curve),
             8 => self.blend_rows(u, &mut [[0.0; N]; 8], first, curve),
             order => self.blend_rows(u, &mut [[0.0; N]; MOST_DEGREE + 1][..order], first, curve),
@@ -107,6 +109,7 @@ impl SplineSurface {
     fn jet<const N: usize>(&self, uv: Vec2) -> Jet<N> {
         match self.orders()[1] {
             order @ ..=4 => self.jet_with_room::<N, 4>(uv, order),
+            order @ ..=8 => self.jet_with_room::<N, 8>(uv, order),
             order => self.jet_with_room::<N, { MOST_DEGREE + 1 }>(uv, order),
         }
     }

@@ -241,11 +241,13 @@ pub fn coincidence(path: &Path, surface: &Surface, region: Bounds, tolerance: f6
         _ => path.range(),
     };
     let is_on = |t: f64| Some(path.curve().point(t)).is_some_and(|point| region.contains(point) && on(point));
-    // Of any two neighbours, one is among these.
-    if !steps(range, 12).skip(1).step_by(2).any(is_on) {
+    // Of any two neighbours one is odd, so the even ones are seldom needed.
+    let state = |i: usize| is_on(lerp(range, i as f64 / 12.0));
+    let mut states: [bool; 13] = std::array::from_fn(|i| i % 2 == 1 && state(i));
+    if !states.contains(&true) {
         return Coincidence::Not;
     }
-    let states = Vec::from_iter(steps(range, 12).map(is_on));
+    (0..states.len()).step_by(2).for_each(|i| states[i] = state(i));
     if states.iter().all(|&on| on) {
         Coincidence::Wholly
     } else if states.windows(2).any(|pair| pair[0] && pair[1]) {

@@ -83,27 +83,27 @@ fn on_grid(pair: &Pair, surface: &Surface, rect: Rect, other: &Face) -> Vec<Vec3
     let reach = |k: usize| {
         1.5 * neighbours(k).into_iter().flatten().map(|n| points[n].distance2(points[k])).fold(0.0, greater).sqrt()
     };
-    let (bounds, known) = (other.bounding_box(), vec![std::sync::OnceLock::new(); points.len()]);
-    let near = |k: usize| Bounds::ball(points[k], reach(k)).overlaps(&bounds);
-    let height_at = |k: usize| *known[k].get_or_init(|| near(k).then(|| other.surface().signed_distance(points[k])));
+    let (bounds, reaches) = (other.bounding_box(), Vec::from_iter((0..points.len()).map(reach)));
+    let is_near = |k: usize| Bounds::ball(points[k], reaches[k]).overlaps(&bounds);
     let may_reach = |&k: &usize| match other.surface() {
-        Surface::Freeform(freeform) => near(k) && freeform.may_reach(points[k], reach(k)),
-        _ => true,
+        Surface::Freeform(freeform) => is_near(k) && freeform.may_reach(points[k], reaches[k]),
+        _ => is_near(k),
+    };
+    let near = Vec::from_iter((0..points.len()).filter(may_reach));
+    let (measured, mut known) =
+        (map_all(&near, |&k| other.surface().signed_distance(points[k])), vec![None; points.len()]);
+    near.iter().zip(&measured).for_each(|(&k, signed)| known[k] = Some(signed.height));
+    let mut height_at = |k: usize| {
+        is_near(k).then(|| *known[k].get_or_insert_with(|| other.surface().signed_distance(points[k]).height))
     };
     let between = |a: Vec2, from: f64, b: Vec2, to: f64| {
         let (mut probe, at) = (Probe::new(other.surface()), |s: f64| surface.point(a + (b - a) * s));
         at(root(|s| probe.height(at(s)).height, (0.0, from), (1.0, to)))
     };
     let mut seeds = Vec::new();
-    let of_row = |&row: &usize| {
-        Vec::from_iter((row * columns..(row + 1) * columns).filter(may_reach).filter_map(|k| Some((k, height_at(k)?))))
-    };
-    for (k, signed) in map_all(&Vec::from_iter(0..rows), of_row).into_iter().flatten() {
-        if signed.distance > reach(k) {
-            continue;
-        }
+    for (k, signed) in near.into_iter().zip(measured).filter(|(k, signed)| signed.distance <= reaches[*k]) {
         let (height, mut lowest) = (signed.height, true);
-        for (n, beside) in neighbours(k).into_iter().flatten().filter_map(|n| Some((n, height_at(n)?.height))) {
+        for (n, beside) in neighbours(k).into_iter().flatten().filter_map(|n| Some((n, height_at(n)?))) {
             let crosses = (height < 0.0) != (beside < 0.0);
             if crosses && n > k && (height - beside).abs() > pair.tolerance {
                 seeds.push(between(uv(k), height, uv(n), beside));

@@ -1,6 +1,7 @@
 //! Areas, volumes and moments, from the integrals over each face. Volumes follow from the divergence theorem.
 
-use crate::geometry::integrals::{Summable, Sums, integrate, points_along_v};
+use crate::geometry::integrals::{Summable, integrate, points_along_v};
+use crate::geometry::sums::Sums;
 use crate::numeric::*;
 use crate::topology::{BoxTree, Face, Facets, Shape, originals};
 use nalgebra::{Matrix3, Vector3};

@@ -70,7 +70,6 @@ pub fn least_squares(a: Vec3, b: Vec3, target: Vec3, damping: f64) -> Vec2 {
 pub fn normal_equations(a: Vec3, b: Vec3, Vec2 { x: at, y: bt }: Vec2, damping: f64) -> Vec2 {
     let floor = COLUMN_FLOOR * (a.dot(a) + b.dot(b)) + LEAST_WEIGHT;
     let (aa, ab, bb) = (a.dot(a) * (1.0 + damping) + floor, a.dot(b), b.dot(b) * (1.0 + damping) + floor);
-
     Vec2::new(at * bb - bt * ab, bt * aa - at * ab) / (aa * bb - ab * ab)
 }
 

@@ -7,7 +7,7 @@
 //!    before ─► [ A  B  C ]       [ A  B' C ] ◄─ after      A and C are shared, with their boxes and integrals.
 //! ```
 
-use crate::geometry::integrals::Sums;
+use crate::geometry::sums::Sums;
 use crate::numeric::{Bounds, once};
 use smallvec::SmallVec;
 use std::iter::Peekable;

@@ -15,7 +15,7 @@
 
 use super::extent::face_box;
 use super::{Bounded, BoxTree, Edge, Label, Vertex};
-use crate::geometry::integrals::Sums;
+use crate::geometry::sums::Sums;
 use crate::geometry::{Form, Outline, Pcurve, Surface};
 use crate::numeric::*;
 use rustc_hash::FxHashMap;

@@ -8,7 +8,6 @@ use crate::arrange::{Meeting, Survey, coincide};
 use crate::assemble::windings;
 use crate::geometry::Probe;
 use crate::numeric::error::{Defect, Error};
-
 use crate::numeric::search::BoxIndex;
 use crate::numeric::tolerance::{MOST_GROWTH, fuzz};
 use crate::numeric::*;

@@ -14,18 +14,31 @@ const SETTLED: f64 = 1e-11;
 struct Stretch<'a> {
     coedge: Coedge<'a>,
     range: Range,
-    rect: Rect,
+    ends: [Vec2; 2],
 }
 
 fn stretches(coedge: Coedge<'_>) -> impl Iterator<Item = Stretch<'_>> {
     let count = if coedge.pcurve.curve().is_analytic() { 1 } else { 3 };
     coedge.pcurve.nodes().windows(2).flat_map(move |pair| {
-        (0..count).map(move |i| {
-            let range = [i, i + 1].map(|i| lerp([pair[0].0, pair[1].0], f64::from(i) / f64::from(count)));
-            let ends = if count == 1 { [pair[0].1, pair[1].1] } else { range.map(|t| coedge.pcurve.at(t).0) };
-            Stretch { coedge, range, rect: Rect::of(ends) }
+        let mut last = pair[0];
+        steps([pair[0].0, pair[1].0], count).skip(1).map(move |t| {
+            let from = std::mem::replace(&mut last, if t == pair[1].0 { pair[1] } else { (t, coedge.pcurve.at(t).0) });
+            Stretch { coedge, range: [from.0, t], ends: [from.1, last.1] }
         })
     })
+}
+
+impl Stretch<'_> {
+    /// Whether it leaves a vertex to one side of a parameter line, and `other` keeps to the other side. Then they can meet
+    /// only at that vertex, as most neighbours do.
+    fn leads_away_from(&self, other: &Self) -> bool {
+        let at_vertex = (0..2).filter(|&end| self.range[end] == self.coedge.pcurve.range()[end]);
+        at_vertex.flat_map(|end| [(end, 0), (end, 1)]).any(|(end, axis)| {
+            let (tip, far) = (self.ends[end][axis], self.ends[1 - end][axis]);
+            let is_ahead = |at: f64| (at - tip) * sign(far > tip) > SETTLED * (1.0 + tip.abs());
+            is_ahead(far) && !other.ends.iter().any(|end| is_ahead(end[axis]))
+        })
+    }
 }
 
 /// Where Newton's method, started a share of the way along `a`, finds the two stretches to cross clearly.
@@ -78,14 +91,18 @@ fn touch(a: &Stretch, b: &Stretch) -> Option<Vec3> {
 pub fn find_crossing(surface: &Surface, loops: &[Loop]) -> Option<Vec3> {
     let coedges = loops.iter().flat_map(Loop::coedges).filter(|coedge| !coedge.edge.is_degenerate());
     let all: Vec<Stretch> = coedges.flat_map(stretches).collect();
-    BoxIndex::new(all.iter().map(|stretch| stretch.rect.flat().grown(LINEAR))).pairs().find_map(|(i, j)| {
+    BoxIndex::new(all.iter().map(|stretch| Rect::of(stretch.ends).flat().grown(LINEAR))).pairs().find_map(|(i, j)| {
         let (a, b) = (&all[i], &all[j]);
         let simple = a.coedge.pcurve.curve().is_analytic() || j == i + 1;
         if a.coedge.edge.id() == b.coedge.edge.id() && simple {
             return None;
         }
         let straight = a.coedge.pcurve.curve().is_line() && b.coedge.pcurve.curve().is_line();
-        let starts: &[f64] = if straight { &[0.5] } else { &[0.2, 0.8] };
+        let starts: &[f64] = match a.leads_away_from(b) || b.leads_away_from(a) {
+            true => &[],
+            false if straight => &[0.5],
+            false => &[0.2, 0.8],
+        };
         let ([from, to], one_edge) =
             (a.coedge.pcurve.range(), a.coedge.edge.id() == b.coedge.edge.id() && !a.coedge.seam);
         let may_touch = one_edge && (a.range[0], b.range[1]) != (from, to);

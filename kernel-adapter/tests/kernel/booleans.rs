@@ -122,3 +122,19 @@ fn spline_faces_that_barely_dip_into_each_other_are_not_taken_to_be_apart() {
         }
     }
 }
+
+#[test]
+fn a_segment_has_its_area_and_centroid_however_flat_its_arc() {
+    for radius in [5.0, 20.0, 99.0, 101.0, 1e4] {
+        let sunk = (radius * radius - 25.0f64).sqrt();
+        let cap = rod(-Y * sunk, Z, radius, 2.0).intersect(&block(v(-6, 0, -1), v(12, 6, 4))).unwrap();
+        let height = |angle: f64| radius * angle.cos() - sunk;
+        let half = (5.0 / radius).asin();
+        let area = integral(-half, half, |angle| height(angle) * radius * angle.cos());
+        let moment = integral(-half, half, |angle| height(angle).powi(2) / 2.0 * radius * angle.cos());
+        let top = &cap.faces()[faces(&cap, |face| face.normal() == Some(Z))[0]];
+        close(top.area(), area, 1e-7);
+        close(top.center().y, moment / area, 1e-7);
+        close(cap.volume(), 2.0 * area, 1e-6);
+    }
+}

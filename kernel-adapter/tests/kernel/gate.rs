@@ -101,6 +101,37 @@ fn a_loop_may_have_a_slit_but_no_spike() {
 }
 
 #[test]
+fn a_face_with_a_slit_is_meshed_whole() {
+    let side = [(0.0, 0.0), (4.0, 0.0), (4.0, 2.0), (1.0, 2.0), (4.0, 2.0), (4.0, 4.0), (0.0, 4.0)];
+    let mesh = alone(face_on(&floor(), &[&side])).mesh(MeshQuality::new(0.1, 0.5)).unwrap();
+    let triangles = mesh.triangles.iter().map(|triangle| triangle.map(|corner| mesh.points[corner as usize]));
+    close(triangles.map(|[a, b, c]| (b - a).cross(c - a).z / 2.0).sum(), 16.0, 1e-12);
+}
+
+#[test]
+fn neighbours_in_a_loop_may_not_cross_away_from_their_vertex() {
+    // A chord and an arc that leave one vertex, and cross where the arc comes back.
+    let (top, below) = (v(0, 1, 0), v(0, -2, 0));
+    let circle = geometry::Curve::Circle { frame: numeric::Frame::with_x(O, Z, Y), radius: 1.0 };
+    let arc = geometry::Path::new(circle, [0.0, 1.2 * PI]);
+    let tip = arc.ends()[1];
+    let [a, b, c] = [top, tip, below].map(|point| Vertex::new(point, 0.0));
+    let sides = [
+        (arc, [&a, &b]),
+        (geometry::Path::between(tip, below), [&b, &c]),
+        (geometry::Path::between(below, top), [&c, &a]),
+    ];
+    let side = |(path, ends): (geometry::Path, [&Vertex; 2])| {
+        let trace = Pcurve::project(&floor(), &path, 0.0, 0.0).unwrap();
+        (Edge::new(path, ends.map(Vertex::clone), 0.0), (trace, true))
+    };
+    let (edges, sides) = sides.into_iter().map(side).unzip();
+    let border = Loop::new(edges, Outline::new(sides, Vec2::new(0.0, 0.0)), None);
+    let face = Face::new(floor(), [border].into_iter().collect(), false).unwrap();
+    close(has(&alone(face), Defect::LoopsCross).y, -1.0, 1e-9);
+}
+
+#[test]
 fn a_shell_must_be_closed_and_face_outward() {
     let cube = cube();
     assert!(solid([shell_of(&cube)]).check().is_empty());

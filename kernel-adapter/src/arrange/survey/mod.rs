@@ -125,7 +125,7 @@ impl<'a> Survey<'a> {
         part
     }
 
-    /// The first answer of `look` for any face, in their order. Faces are looked at side by side if that is worth it.
+    /// The first answer of `look` for any face, in their order. They are looked at side by side, a run at a time.
     pub fn find<T: Send>(&self, look: impl Fn(usize) -> Option<T> + Sync) -> Option<T> {
         let numbers = Vec::from_iter(0..self.sheets.len());
         numbers.chunks(256).find_map(|run| map_all(run, |&face| look(face)).into_iter().flatten().next())

@@ -153,13 +153,12 @@ impl Tree {
             }
             Self::grow(face, half, breaks, &border_in(face, &half, border)?, halvings)
         };
-        let is_large = breaks[0].len() * breaks[1].len() > 16;
-        match if is_large { both(|| grow(0), || grow(1)).into() } else { [0, 1].map(grow) } {
-            [Some(a), Some(b)] => {
+        match both(|| grow(0), || grow(1)) {
+            (Some(a), Some(b)) => {
                 let (bounds, cones) = (a.bounds.union(b.bounds), a.cones.union(b.cones));
                 Some(Self { rect, bounds, cones, branch: Branch::Fork(Box::new([a, b])) })
             }
-            [a, b] => a.or(b),
+            (a, b) => a.or(b),
         }
     }
 

@@ -6,13 +6,14 @@ mod nearest;
 
 pub(super) use nearest::{Aim, Foot};
 
-use super::lattice::{Lines, Visit, point_by_point};
+use super::lattice::{Visit, point_by_point};
 use super::offset::raised;
 use super::spline_surface::Bending;
 use super::{Curve, Pole, SplineSurface, Surface};
 use crate::numeric::tolerance::{LINEAR, SLACK};
 use crate::numeric::*;
 use nearest::Grid;
+use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
 
 /// At a pole the normal is taken a little way in: by the first of these shares of the way to the middle that has one.
@@ -238,8 +239,9 @@ impl Freeform {
         du.cross(dv).magnitude2() > (SLACK * (du.magnitude2() + dv.magnitude2())).powi(2)
     }
 
-    fn wrapped_lines(&self, axis: usize, lines: &[f64]) -> Lines {
-        lines.iter().map(|&line| self.wrapped(axis, line)).collect()
+    fn wrapped_lines<'a>(&self, axis: usize, lines: &'a [f64]) -> Cow<'a, [f64]> {
+        let wrapped = lines.iter().map(|&line| self.wrapped(axis, line));
+        if wrapped.clone().eq(lines.iter().copied()) { lines.into() } else { wrapped.collect() }
     }
 
     pub(super) fn lattice(&self, us: &[f64], vs: &[f64], visit: Visit) {

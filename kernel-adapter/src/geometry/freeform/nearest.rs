@@ -54,11 +54,14 @@ pub(super) struct Grid {
 /// by a secant: over the `last` one, the derivatives turned away from the point by `turning`. Those that are not `free` are zero.
 fn allowing_for_bend(step: Vec2, free: [Vec3; 2], miss: Vec3, (last, turning): (Vec2, Vec2)) -> Vec2 {
     let squared_length = |step: Vec2| (free[0] * step.x + free[1] * step.y).magnitude2();
+    // It is known only once the point is above the surface, and if the last step had a fair part across the bend.
+    if 4.0 * squared_length(step) >= miss.magnitude2() {
+        return step;
+    }
     let turning = Vec2::from([0, 1].map(|axis| if free[axis].is_zero() { 0.0 } else { turning[axis] }));
     let way = normal_equations(free[0], free[1], turning, NEWTON_DAMPING);
     let (along_last, along_way) = (turning.dot(last), turning.dot(way));
-    // It is known only once the point is above the surface, and if the last step had a fair part across the bend.
-    if 4.0 * squared_length(step) < miss.magnitude2() && along_last.powi(2) > 0.01 * squared_length(last) * along_way {
+    if along_last.powi(2) > 0.01 * squared_length(last) * along_way {
         let stiffness = (1.0 + along_way / along_last).clamp(STIFFNESS[0], STIFFNESS[1]);
         return step - way * (turning.dot(step) / along_way * (1.0 - stiffness.recip()));
     }
@@ -172,8 +175,8 @@ impl Freeform {
 
     /// Gauss–Newton towards the nearest point about a start, with steps shortened until they come nearer.
     pub(in crate::geometry) fn settle(&self, point: Vec3, (mut uv, mut at): Foot, aim: Aim) -> Foot {
-        let limits = self.borders().limits;
-        let clamp = |uv: Vec2| Vec2::from([0, 1].map(|axis| uv[axis].max(limits[axis][0]).min(limits[axis][1])));
+        let [low, high] = [0, 1].map(|end| Vec2::from(self.borders().limits.map(|limits| limits[end])));
+        let clamp = |uv: Vec2| high.zip(low.zip(uv, greater), lesser);
         let mut before = None::<Foot>;
         for _ in 0..30 {
             work::spend(STEP_WORK);

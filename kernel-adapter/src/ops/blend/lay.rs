@@ -79,8 +79,9 @@ impl Round<'_> {
     }
 
     /// The piece on a sheet, between the sections `ends` that it shares with its neighbours.
-    fn piece(&self, chain: &Chain, run: &Run, sheet: Sheet, ends: [Section; 2], closed: bool) -> Piece {
-        let (Sheet { surface, curves: [left, right, spine], tolerance }, sections) = (sheet, &run.sections);
+    fn piece(&self, chain: &Chain, run: &Run, sheet: &Sheet, ends: [Section; 2], closed: bool) -> Piece {
+        let (&Sheet { ref surface, curves: [ref left, ref right, ref spine], tolerance }, sections) =
+            (sheet, &run.sections);
         let rail = |side: usize, path: &Path| {
             let along = |t: f64| Vec2::new(t, side as f64);
             let [from, to] = path.range();
@@ -140,12 +141,12 @@ impl Round<'_> {
         };
         let widest = sections.iter().max_by(|a, b| a.width().total_cmp(&b.width())).unwrap_or(&sections[0]);
         Piece {
-            surface,
+            surface: surface.clone(),
             sample: (
                 widest.path().along(0.5).0,
                 widest.heading.cross(widest.touches[0].point - widest.touches[1].point),
             ),
-            border: [rail(1, &right), across(1), rail(0, &left), across(0)].into_iter().flatten().collect(),
+            border: [rail(1, right), across(1), rail(0, left), across(0)].into_iter().flatten().collect(),
             supports: run.seat.supports.iter().flat_map(|support| support.faces(self.bench)).collect(),
             touched: Vec::new(),
             crossed: (0..2)
@@ -158,8 +159,8 @@ impl Round<'_> {
             bounds: left.bounds().union(right.bounds()).union(Bounds::of(sections.iter().map(apex))),
             wedge: Wedge::Swept {
                 guide: spine.clone(),
-                spine,
-                rails: [left, right],
+                spine: spine.clone(),
+                rails: [left.clone(), right.clone()],
                 is_round: widest.center.is_some(),
                 convex: self.convex,
                 undercut,
@@ -211,7 +212,7 @@ impl Round<'_> {
             .chain([Some(if closed { first } else { last })])
             .collect::<Option<_>>()?;
         let piece = |&at: &usize| {
-            let mut piece = self.piece(chain, &parts[at].0, parts[at].1.clone(), [joints[at], joints[at + 1]], is_ring);
+            let mut piece = self.piece(chain, &parts[at].0, &parts[at].1, [joints[at], joints[at + 1]], is_ring);
             let neighbours =
                 [(at > 0, at + count - 1), (at + 1 < count, at + 1)].into_iter().filter(|found| closed || found.0);
             for (_, other) in neighbours {

@@ -29,7 +29,6 @@ fn search(failed: f64, start: u64, works: impl Fn(f64) -> bool) -> Option<f64> {
 /// The edit at `size`, or its refusal with the largest size that works. `what` names the size.
 pub fn or_largest<T>(what: &'static str, size: f64, edit: impl Fn(f64) -> Result<T>) -> Result<T> {
     let start = spent();
-
     edit(size).map_err(|error| match error.kind {
         ErrorKind::Argument | ErrorKind::Limit => error,
         _ => Error { works: search(size, start, |size| edit(size).is_ok()).map(|size| (what, size)), ..error },

@@ -13,7 +13,7 @@ use smallvec::{SmallVec, smallvec};
 impl Workbench<'_> {
     /// The segments that proto-faces use, rising, once their half-edges are current.
     fn live_segments(&mut self) -> Vec<usize> {
-        self.protos.iter_mut().for_each(|proto| proto.half_edges = self.graph.current(&proto.half_edges));
+        self.protos.iter_mut().for_each(|proto| self.graph.update(&mut proto.half_edges));
         let mut segments: Vec<usize> =
             self.protos.iter().flat_map(|proto| &proto.half_edges).map(|half| half.segment).collect();
         segments.sort_unstable();
