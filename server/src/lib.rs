@@ -68,6 +68,15 @@ impl Server {
         Self { store: Store::new(settings.scene.clone()), settings }
     }
 
+    /// Builds a small part and throws it away, so that the first call finds the tables made and the code in memory.
+    #[doc(hidden)]
+    pub fn warm_up(&self) {
+        const CODE: &str = "part = Shape.box(4, 4, 2) - Shape.cylinder(1, 4)";
+        _ = tools::Call::new("execute_script", serde_json::json!({"code": CODE}));
+        let bodies = script::run_alone(CODE, self.settings.clone()).map(|outcome| outcome.emitted.bodies);
+        bodies.iter().flatten().for_each(|(_, shape)| _ = brep_io::write_brep(shape));
+    }
+
     /// Calls a tool with a JSON object of arguments. If it fails, the scene is as it was.
     pub fn call(&mut self, tool: &str, arguments: serde_json::Value) -> Result<Reply, Failure> {
         self.call_with_consent(tool, arguments, || true)

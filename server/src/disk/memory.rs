@@ -66,14 +66,16 @@ pub fn write_durably(path: &Path, bytes: &[u8]) -> Result<()> {
 
 pub(crate) fn sync(_: &Path) {}
 
-pub(crate) struct Syncing;
+pub(crate) struct Syncer;
 
-impl Syncing {
-    pub fn start(_: Vec<PathBuf>) -> Self {
+impl Syncer {
+    pub fn new() -> Self {
         Self
     }
 
-    pub fn wait(self) {}
+    pub fn start(&mut self, _: Vec<PathBuf>) {}
+
+    pub fn wait(&mut self) {}
 }
 
 pub(crate) fn is_writable(_: &Path) -> bool {

@@ -5,6 +5,8 @@ use super::Entry;
 use std::fs::{self, File};
 use std::io::{Result, Write};
 use std::path::{Path, PathBuf};
+use std::sync::mpsc::{SendError, Sender, channel};
+use std::sync::{Arc, OnceLock};
 use std::time::SystemTime;
 
 pub use std::fs::{create_dir_all, read, remove_dir_all, remove_file, rename, write};
@@ -55,17 +57,36 @@ pub fn sync(path: &Path) {
     _ = File::options().read(true).write(cfg!(windows)).open(path).and_then(|file| file.sync_all());
 }
 
-/// Files and folders that are being synced while the caller goes on.
-pub struct Syncing(Option<std::thread::JoinHandle<()>>);
+/// A thread that syncs files and folders while the caller goes on.
+pub struct Syncer {
+    /// Each comes with a cell that is set when it is done.
+    orders: Sender<Order>,
+    last: Option<Arc<OnceLock<()>>>,
+}
 
-impl Syncing {
-    pub fn start(paths: Vec<PathBuf>) -> Self {
-        let work = move || paths.iter().for_each(|path| sync(path));
-        Self(std::thread::Builder::new().spawn(work.clone()).inspect_err(|_| work()).ok())
+type Order = (Vec<PathBuf>, Arc<OnceLock<()>>);
+
+fn carry_out((paths, done): Order) {
+    paths.iter().for_each(|path| sync(path));
+    _ = done.set(());
+}
+
+impl Syncer {
+    pub fn new() -> Self {
+        let (orders, taken) = channel();
+        // If there is no thread to be had, orders come back.
+        _ = std::thread::Builder::new().spawn(move || taken.into_iter().for_each(carry_out));
+        Self { orders, last: None }
     }
 
-    pub fn wait(self) {
-        _ = self.0.map(std::thread::JoinHandle::join);
+    pub fn start(&mut self, paths: Vec<PathBuf>) {
+        let done = self.last.insert(Arc::default()).clone();
+        self.orders.send((paths, done)).unwrap_or_else(|SendError(order)| carry_out(order));
+    }
+
+    /// Waits for all that was started.
+    pub fn wait(&mut self) {
+        _ = self.last.take().map(|done| *done.wait());
     }
 }
 

@@ -107,17 +107,28 @@ fn unless_missing(result: io::Result<()>) -> io::Result<()> {
 /// Makes the changes to one scene directory. Its caller holds the directory's lock.
 pub struct Changes {
     folder: PathBuf,
-    /// The file of the last plan that this process carried out, and the syncing of that plan's files.
-    syncing: Option<(disk::Entry, disk::Syncing)>,
+    syncer: disk::Syncer,
+    /// The file of the last plan that this process carried out, whose files the syncer was given.
+    last: Option<disk::Entry>,
 }
 
 impl Changes {
     pub fn new(folder: &Path) -> Self {
-        Self { folder: folder.into(), syncing: None }
+        Self { folder: folder.into(), syncer: disk::Syncer::new(), last: None }
     }
 
     fn pending(&self, name: impl ToString) -> PathBuf {
         self.folder.join(OWN_FOLDER).join("pending").join(name.to_string())
+    }
+
+    /// Makes the folder for pending files, if it is missing. The disk takes the new folders while the change is worked out.
+    pub fn prepare(&mut self) -> io::Result<()> {
+        let pending = self.pending("");
+        if !disk::is_folder(&pending) {
+            disk::create_dir_all(&pending)?;
+            self.syncer.start(pending.ancestors().take(3).map(Path::to_path_buf).collect());
+        }
+        Ok(())
     }
 
     /// Whether a process died in the middle of a change.
@@ -156,18 +167,18 @@ impl Changes {
     }
 
     /// Starts to sync what the disk may have only in the plan.
-    fn sync(&self, plan: &Plan) -> disk::Syncing {
+    fn sync(&mut self, plan: &Plan) {
         let files = plan.copies.iter().map(|copy| self.folder.join(&plan.moves[copy.0]));
-        disk::Syncing::start(files.chain(self.destinations(plan)).collect())
+        self.syncer.start(files.chain(self.destinations(plan)).collect());
     }
 
     /// Waits until the last plan is needed no more, whoever carried it out.
     fn retire_last(&mut self) {
-        let own = self.syncing.take().map(|(entry, syncing)| (entry, syncing.wait()).0);
-        if own != disk::entry(&self.pending(LAST)).ok() {
+        if self.last.take() != disk::entry(&self.pending(LAST)).ok() {
             let bytes = disk::read(self.pending(LAST)).unwrap_or_default();
-            Plan::parse(&bytes).into_iter().for_each(|(plan, _)| self.sync(&plan).wait());
+            Plan::parse(&bytes).into_iter().for_each(|(plan, _)| self.sync(&plan));
         }
+        self.syncer.wait();
     }
 
     fn carry_out(&self, plan: &Plan) -> io::Result<()> {
@@ -201,7 +212,6 @@ impl Changes {
 
     /// Writes the files and, while the disk takes that, a draft of the plan with their copies. Then it makes the draft the plan.
     fn stage(&self, plan: &mut Plan, files: &[&Contents]) -> io::Result<()> {
-        disk::create_dir_all(self.pending(""))?;
         let copies = plan.note_copies(files);
         let draft = [&[&serde_json::to_vec(plan)?[..], b"\n"], &copies[..]].concat().concat();
         let (drafted, written) =
@@ -218,12 +228,14 @@ impl Changes {
         let (moves, files): (Vec<String>, Vec<&Contents>) = written.into_iter().unzip();
         let deletions = contents.iter().filter(|file| file.1.is_none()).map(|file| file.0.clone()).collect();
         let mut plan = Plan { moves, deletions, ..Plan::default() };
+        self.prepare()?;
         self.retire_last();
         self.stage(&mut plan, &files).inspect_err(|_| _ = disk::remove_dir_all(self.pending("")))?;
         let stuck =
             |error| io::Error::other(format!("{error}. The change is stored, and takes effect once that is mended"));
         self.carry_out(&plan).map_err(stuck)?;
-        self.syncing = disk::entry(&self.pending(LAST)).ok().map(|entry| (entry, self.sync(&plan)));
+        self.last = disk::entry(&self.pending(LAST)).ok();
+        self.sync(&plan);
         Ok(())
     }
 }

@@ -37,13 +37,13 @@ impl Scene<'_> {
     /// Keeps the present contents of the files that are about to change.
     fn archive(&mut self, tool: &str) -> Result<Change> {
         let (mut files, past) = (BTreeMap::new(), self.settings.scene.join(PAST));
-        disk::create_dir_all(&past).map_err(|error| files::io_failure("write", &past, error))?;
         for name in Vec::from_iter(self.pending.keys().filter(|name| *name != ATTEMPT).cloned()) {
             let (before, after) = (self.on_disk(&name)?, self.pending[&name].as_ref().map(|new| new.digest.clone()));
             if let Some(kept) =
                 before.as_ref().map(|before| past.join(before)).filter(|kept| before != after && !disk::exists(kept))
             {
-                let stored = disk::duplicate(&self.settings.scene.join(&name), &kept);
+                let stored =
+                    disk::create_dir_all(&past).and_then(|()| disk::duplicate(&self.settings.scene.join(&name), &kept));
                 stored.map_err(|error| files::io_failure("write", &kept, error))?;
             }
             files.extend((before != after).then_some((name, [before, after])));

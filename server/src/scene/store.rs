@@ -143,6 +143,10 @@ impl Store {
                 if !std::mem::replace(&mut self.mended, true) {
                     self.changes.mend();
                 }
+                if access == Access::Create {
+                    // What stops this is reported when there is a change to make.
+                    _ = self.changes.prepare();
+                }
                 Ok(Some(lock))
             }
             // A scene that cannot be written to, or that no server has changed, can still be read.

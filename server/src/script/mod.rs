@@ -40,6 +40,7 @@ pub use stubs::stubs;
 
 use crate::failure::{Result, fail};
 use crate::scene::{Choices, Language, Scene};
+use crate::settings::Settings;
 use kernel_adapter::{Gauge, Shape};
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -49,7 +50,7 @@ use std::rc::Rc;
 trait Host {
     fn body(&mut self, id: &str) -> Result<Shape>;
     fn has_body(&mut self, id: &str) -> bool;
-    fn settings(&self) -> &crate::settings::Settings;
+    fn settings(&self) -> &Settings;
 }
 
 impl Host for Scene<'_> {
@@ -61,8 +62,22 @@ impl Host for Scene<'_> {
         self.existing().ok().flatten().is_some_and(|manifest| manifest.position(id).is_some())
     }
 
-    fn settings(&self) -> &crate::settings::Settings {
+    fn settings(&self) -> &Settings {
         self.settings
+    }
+}
+
+impl Host for Settings {
+    fn body(&mut self, _: &str) -> Result<Shape> {
+        fail!("There is no scene.")
+    }
+
+    fn has_body(&mut self, _: &str) -> bool {
+        false
+    }
+
+    fn settings(&self) -> &Settings {
+        self
     }
 }
 
@@ -82,12 +97,21 @@ struct Run<'a> {
 
 /// Runs a script. It reads the scene and files, and changes nothing. With `again`, steps of the last run are reused.
 pub fn run(source: &str, language: Language, given: Choices, again: bool, scene: &mut Scene) -> Result<Outcome> {
+    run_in(source, language, given, again, scene)
+}
+
+/// Runs a script that has no scene to read.
+pub fn run_alone(source: &str, mut settings: Settings) -> Result<Outcome> {
+    run_in(source, Language::Python, Choices::default(), false, &mut settings)
+}
+
+fn run_in(source: &str, language: Language, given: Choices, again: bool, host: &mut dyn Host) -> Result<Outcome> {
     // As in Python, every kind of line end is a line feed, also inside a string.
     let source = &source.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
-    let steps = scene.settings.limits.script_steps;
+    let steps = host.settings().limits.script_steps;
     let (progress, outcome, gauges, parts) = Default::default();
     let bridge = bridge::Bridge(RefCell::new(Run {
-        host: scene,
+        host,
         given,
         progress,
         outcome,

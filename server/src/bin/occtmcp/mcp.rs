@@ -140,10 +140,14 @@ pub async fn serve(options: &Options) -> anyhow::Result<()> {
         eprintln!("{notice}");
         (instructions, options.scene) = (format!("{instructions}\n{notice}"), Some(scene.clone()));
     }
-    let (supervisor, (ours, theirs)) = (Mutex::new(Supervisor::new(options).await), tokio::io::duplex(1 << 16));
-    let (tools, relay) =
-        (serde_json::from_value(occtmcp::describe_tools(core_only).into())?, tokio::spawn(relay(ours)));
-    Handler { supervisor, tools, app_tools: app::tools(core_only)?, core_only, instructions }
+    let describe = async {
+        anyhow::Ok((serde_json::from_value(occtmcp::describe_tools(core_only).into())?, app::tools(core_only)?))
+    };
+    // The worker starts up meanwhile.
+    let (supervisor, described) = tokio::join!(Supervisor::new(options), describe);
+    let ((tools, app_tools), (ours, theirs)) = (described?, tokio::io::duplex(1 << 16));
+    let relay = tokio::spawn(relay(ours));
+    Handler { supervisor: Mutex::new(supervisor), tools, app_tools, core_only, instructions }
         .serve(tokio::io::split(theirs))
         .await?
         .waiting()

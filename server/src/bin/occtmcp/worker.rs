@@ -19,10 +19,11 @@ const STACK: usize = 64 << 20;
 /// The allocator takes this much from the system at a time, for each thread.
 const HEAP_STEP: u64 = 16 << 20;
 
-/// Geometry makes and drops many values. These have glibc's allocator keep what is freed, and ask the system for more seldom.
-/// Other systems ignore them.
+/// Geometry makes and drops many values. These have glibc's allocator keep what is freed, and ask the system for more seldom
+/// and in huge pages, which spares most page faults. Other systems ignore them.
 pub fn allocator_settings() -> String {
-    let settings = [("top_pad", HEAP_STEP), ("mmap_threshold", HEAP_STEP), ("trim_threshold", 4 * HEAP_STEP)];
+    let settings =
+        [("top_pad", HEAP_STEP), ("mmap_threshold", HEAP_STEP), ("trim_threshold", 4 * HEAP_STEP), ("hugetlb", 1)];
     settings.map(|(name, value)| format!("glibc.malloc.{name}={value}")).join(":")
 }
 
@@ -53,6 +54,7 @@ fn work(options: &Options, lines: &mpsc::Receiver<String>) -> anyhow::Result<()>
     // As one of the pool, this thread starts on parallel work at once, and does not sleep until others have done it.
     _ = rayon::ThreadPoolBuilder::new().use_current_thread().build_global();
     let mut server = Server::new(options.settings());
+    server.warm_up();
     say("")?;
     for line in lines {
         let call = || {

@@ -272,7 +272,7 @@ fn measured(scene: &mut Scene, given: &Analyze) -> Result<(Vec<String>, Found, P
     }
     let pairs = (0..ids.len()).flat_map(|a| (a + 1..ids.len()).map(move |b| [a, b])).collect();
     let (pairs, paging) = page(pairs, given.offset, given.limit);
-    // Each is meshed here, on all threads: a thread that waited for one inside a pair could be the one to make it.
+    // Each is meshed here, on all threads: inside the pairs, two threads could both mesh one body.
     pairs.iter().flatten().for_each(|&body| _ = bodies.0[body].0.gauge());
     let found = map_all(&pairs, |&pair| (pair, bodies.clearance(pair)));
     Ok((ids, found, paging))

@@ -11,6 +11,7 @@ use crate::protocol::reply::Pictured;
 use crate::protocol::tool::{Effect, Tool};
 use crate::scene::{Body, Format, Note, Scene};
 use crate::selection::remap::Mapper;
+use kernel_adapter::numeric::both;
 use kernel_adapter::topology::originals;
 use kernel_adapter::{Entity, Shape, Thread, Vec3};
 use render::drawing::spec::{CenterMark, Spec, Switch};
@@ -219,12 +220,8 @@ fn generate_drawing(scene: &mut Scene, given: Draw) -> Result<Pictured<Drawn>> {
     let mut find = |name: &str| points_of(scene, name, &keys).map_err(|failure| failure.message);
     let drawing = Drawing::new(&parts, &spec, &mut find);
     let drawing = drawing.map_err(|error| Failure::new(format!("Cannot make the drawing: {error}.")))?;
-    let mut png = Vec::new();
-    let (path, file_size) = rayon::in_place_scope(|scope| {
-        scope.spawn(|_| png = drawing.picture(PICTURE).png());
-        let bytes = write(&drawing);
-        scene.export(&given.output_path, format, &bytes).map(|path| (path, bytes.len()))
-    })?;
+    let (bytes, png) = both(|| write(&drawing), || drawing.picture(PICTURE).png());
+    let (path, file_size) = (scene.export(&given.output_path, format, &bytes)?, bytes.len());
     let (views, view_origins): (Vec<_>, _) = drawing.views.into_iter().unzip();
     let drawn = Drawn {
         output_path: path,
