@@ -20,7 +20,18 @@ struct Records<'a> {
     meshes: usize,
 }
 
-impl Records<'_> {
+impl<'a> Records<'a> {
+    /// The first of `total` records.
+    fn of_vertices(index: &'a Index, total: usize) -> Self {
+        let mut records = Self { index, text: Text::default(), total, written: 0, meshes: 0 };
+        for vertex in &index.vertices {
+            records.text.word("Ve\n").numbers(&[vertex.tolerance()]).word("\n");
+            records.text.points(false, &[vertex.point()]).word("\n0 0\n");
+            records.finish("0101101", []);
+        }
+        records
+    }
+
     /// Ends a record with its flags and children, and gives its position.
     fn finish(&mut self, flags: &str, children: impl IntoIterator<Item = (usize, bool)>) -> usize {
         self.finish_placed(flags, children.into_iter().map(|child| (child, 0)))
@@ -239,23 +250,15 @@ fn write(originals: &[&Shape], instances: &[(usize, Transform)], shared: bool) -
         + parts.iter().map(containers).sum::<usize>()
         + originals.iter().filter(|original| original.parts().len() != 1).count()
         + usize::from(instances.len() > 1);
-    let mut records = Records { index, text: Text::default(), total, written: 0, meshes: 0 };
-    for vertex in &index.vertices {
-        records
-            .text
-            .word("Ve\n")
-            .numbers(&[vertex.tolerance()])
-            .word("\n")
-            .points(false, &[vertex.point()])
-            .word("\n0 0\n");
-        records.finish("0101101", []);
-    }
     let valences = LazyLock::new(|| valences(index));
     let start =
         |edge: &Edge, uses: &[Traces]| restart(edge, uses, |vertex| valences[index.vertex_numbers[&vertex.id()]]);
     let course = |(edge, uses): (_, Vec<_>)| Course { edge, start: start(edge, &uses), uses };
     let courses = Vec::from_iter(index.edges.iter().zip(pcurves(index)).map(course));
-    let ((surfaces, surface_of), texts) = both(|| surface_table(index, shared), || map_all(&courses, Course::texts));
+    let ((mut records, (surfaces, surface_of)), texts) = both(
+        || (Records::of_vertices(index, total), surface_table(index, shared)),
+        || map_all(&courses, Course::texts),
+    );
     let (mut spatial, mut flats, mut flat_count) = (Table::new(shared), Vec::new(), 0);
     for (course @ Course { edge, uses, .. }, [curve, pcurves]) in courses.iter().zip(texts) {
         flats.push(pcurves);

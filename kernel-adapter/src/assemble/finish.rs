@@ -52,16 +52,20 @@ impl Assembly {
 /// A proto-face's rings, and the half-edges that they were laid out for.
 type Layout = Option<(Vec<HalfEdge>, Vec<Ring>)>;
 
-/// Fits the pcurves of several proto-faces at once. One that fails is left for its layout to report, and a sphere's must wait
-/// until it has its poles.
-fn fit_ahead(graph: &Graph, protos: &mut [ProtoFace]) {
-    let is_ready = |proto: &&mut ProtoFace| {
-        !matches!(proto.surface, Surface::Sphere { .. }) && proto.unfitted(graph).next().is_some()
+/// The rings of the curved proto-faces before any has a seam, found side by side. One that fails is left for `open_up` to
+/// report, and a sphere must wait until it has its poles.
+fn lay_ahead(graph: &Graph, protos: &mut [ProtoFace]) -> Vec<Layout> {
+    let is_ready = |(_, proto): &(usize, &mut ProtoFace)| {
+        !matches!(proto.surface, Surface::Plane(_) | Surface::Sphere { .. }) && graph.original_face(proto).is_none()
     };
-    let ready = Vec::from_iter(protos.iter_mut().filter(is_ready));
-    for (found, proto) in map_all(&ready, |proto| proto.fit_pcurves(graph)).into_iter().zip(ready) {
-        proto.pcurves.extend(found.into_iter().flatten());
+    let mut layouts = vec![None; protos.len()];
+    let lay = |(i, proto): (usize, &mut ProtoFace)| {
+        (i, proto.rings(graph).ok().map(|rings| (proto.half_edges.clone(), rings)))
+    };
+    for (i, layout) in map_each(protos.iter_mut().enumerate().filter(is_ready), lay) {
+        layouts[i] = layout;
     }
+    layouts
 }
 
 /// Lays out every proto-face that has changed, until that changes no other. `fail` may let one go without rings.
@@ -85,15 +89,17 @@ fn settle(
             join_segments(graph, protos, &held);
             pinned
                 .extend(protos.iter().filter(|d| graph.original_face(d).is_some()).flat_map(|d| d.seam_nodes.clone()));
-            fit_ahead(graph, protos);
         }
+        let mut ahead = if round == 0 { lay_ahead(graph, protos) } else { Vec::new() }.into_iter();
         let mut fresh = Vec::new();
         for (i, (proto, layout)) in protos.iter_mut().zip(&mut layouts).enumerate() {
             graph.update(&mut proto.half_edges);
+            let rings = ahead.next().flatten().filter(|laid| laid.0 == proto.half_edges).map(|laid| laid.1);
             if layout.is_none() && graph.original_face(proto).is_none() && !proto.surface.is_plane() {
                 proto.original = None;
                 proto.aim_poles(graph);
-                let rings = open_up(graph, proto, &mut pinned).or_else(|error| fail(i, error).map(|()| Vec::new()))?;
+                let rings =
+                    open_up(graph, proto, rings, &mut pinned).or_else(|error| fail(i, error).map(|()| Vec::new()))?;
                 *layout = Some((proto.half_edges.clone(), rings));
                 fresh.push(i);
             }
@@ -103,18 +109,21 @@ fn settle(
             held.extend(&pinned);
             join_segments(graph, protos, &held);
         }
-        let mut waiting = false;
-        for (i, (proto, layout)) in protos.iter_mut().zip(&mut layouts).enumerate() {
+        let (mut waiting, mut to_lay) = (false, Vec::new());
+        for (i, (proto, layout)) in protos.iter_mut().zip(&layouts).enumerate() {
             let stale =
                 layout.as_ref().map_or_else(|| graph.original_face(proto).is_none(), |laid| laid.0 != proto.half_edges);
             if stale && layout.is_none() && !proto.surface.is_plane() {
                 waiting = true;
             } else if stale {
                 proto.original = None;
-                let rings = proto.rings(graph).or_else(|error| fail(i, error).map(|()| Vec::new()))?;
-                *layout = Some((proto.half_edges.clone(), rings));
-                fresh.push(i);
+                to_lay.push((i, proto));
             }
+        }
+        for (i, rings) in map_each(to_lay, |(i, proto)| (i, proto.rings(graph))) {
+            let rings = rings.or_else(|error| fail(i, error).map(|()| Vec::new()))?;
+            layouts[i] = Some((protos[i].half_edges.clone(), rings));
+            fresh.push(i);
         }
         if fresh.is_empty() && !waiting {
             return Ok(layouts);

@@ -214,7 +214,7 @@ impl ProtoFace {
     }
 
     /// The segments whose pcurves are missing, and may have to be fitted.
-    pub(super) fn unfitted(&self, graph: &Graph) -> impl Iterator<Item = usize> {
+    fn unfitted(&self, graph: &Graph) -> impl Iterator<Item = usize> {
         let halves = if self.surface.is_plane() { &[] } else { &self.half_edges[..] };
         let segments = halves.iter().map(|half| half.segment);
         let is_plain = |id: usize| self.surface.is_analytic() && graph.segments[id].path.curve().is_line();
@@ -222,7 +222,7 @@ impl ProtoFace {
     }
 
     /// Their pcurves, which are most of the work of laying it out, and are found side by side.
-    pub(super) fn fit_pcurves(&self, graph: &Graph) -> Result<Vec<(usize, Pcurve)>> {
+    fn fit_pcurves(&self, graph: &Graph) -> Result<Vec<(usize, Pcurve)>> {
         let mut unfitted = Vec::from_iter(self.unfitted(graph));
         unfitted.sort_unstable();
         unfitted.dedup();

@@ -238,10 +238,15 @@ fn sew(graph: &mut Graph, proto: &mut ProtoFace, axis: usize, plan: Plan, pinned
     Some(())
 }
 
-/// Adds the seams that a proto-face needs, and gives its rings.
-pub fn open_up(graph: &mut Graph, proto: &mut ProtoFace, pinned: &mut FxHashSet<usize>) -> Result<Vec<Ring>> {
+/// Adds the seams that a proto-face needs, and gives its rings. `known` are those that it has now, if they have been laid.
+pub fn open_up(
+    graph: &mut Graph,
+    proto: &mut ProtoFace,
+    mut known: Option<Vec<Ring>>,
+    pinned: &mut FxHashSet<usize>,
+) -> Result<Vec<Ring>> {
     for round in 0.. {
-        let rings = proto.rings(graph)?;
+        let rings = known.take().map_or_else(|| proto.rings(graph), Ok)?;
         let wrapping = rings.iter().find(|ring| ring.wraps());
         if wrapping.is_none() && rings.iter().any(|ring| ring.area > 0.0) {
             return Ok(rings);
@@ -299,7 +304,7 @@ pub fn halved(graph: &mut Graph, mut proto: ProtoFace, rect: Rect) -> Result<Vec
     let (axes, mut pinned): (Vec<usize>, _) = ((0..2).filter(wide).collect(), FxHashSet::default());
     if !axes.is_empty() {
         graph.update(&mut proto.half_edges);
-        open_up(graph, &mut proto, &mut pinned)?;
+        open_up(graph, &mut proto, None, &mut pinned)?;
     }
     let mut protos = vec![proto];
     for axis in axes {

@@ -124,8 +124,8 @@ impl Patchwork {
         let size = Bounds::around(self.edges.iter().map(|edge| Bounds::of([0.0, 0.3, 0.6].map(|s| edge.0.along(s).0))))
             .diagonal();
         graph.allowance = self.allowance.max(WIDEST_FOREIGN_GAP * size);
-        let laid = map_all(&protos, |proto| {
-            let mut proto = proto.as_ref().map_err(Error::clone)?.0.clone();
+        let laid = map_each(protos, |proto| {
+            let mut proto = proto?.0;
             lay(&graph, &mut proto).map(|turned| (proto, turned))
         });
         let mut turned = laid.iter().flatten().map(|laid| laid.1).sum();

@@ -21,6 +21,7 @@ pub(crate) use cone::Cone;
 pub use frame::Frame;
 pub use plane::Plane;
 pub use std::f64::consts::{FRAC_PI_2, PI, TAU};
+pub(crate) use threads::map_each;
 pub use threads::{both, map_all, once};
 pub use transform::Transform;
 pub use truck_base::cgmath64::{InnerSpace, MetricSpace, Zero};

@@ -144,6 +144,13 @@ pub fn map_all<'a, T: Sync, U: Send>(items: &'a [T], f: impl Fn(&'a T) -> U + Sy
     slots.into_iter().filter_map(|slot| slot.into_inner().ok()?).collect()
 }
 
+/// The same, for items that `f` takes over.
+pub(crate) fn map_each<T: Send, U: Send>(items: impl IntoIterator<Item = T>, f: impl Fn(T) -> U + Sync) -> Vec<U> {
+    let slots = Vec::from_iter(items.into_iter().map(|item| Mutex::new(Some(item))));
+    let take = |slot: &Mutex<Option<T>>| slot.lock().ok()?.take();
+    map_all(&slots, |slot| f(take(slot).expect("each job is done once")))
+}
+
 /// Does two jobs, side by side if a thread is free.
 pub fn both<A: Send, B: Send>(first: impl Fn() -> A + Sync, second: impl Fn() -> B + Sync) -> (A, B) {
     let mut made = map_all(&[true, false], |&is_first| (is_first.then(&first), (!is_first).then(&second))).into_iter();

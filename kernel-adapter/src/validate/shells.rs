@@ -44,7 +44,8 @@ pub(super) fn check_patch(made: &[(Face, Vec<Loop>)], is_new: &dyn Fn(&Edge) -> 
 
 /// The connected shells that faces form, which must be closed.
 pub fn shells(faces: &[Face]) -> Result<Vec<Shell>> {
-    check_closed(faces.iter()).map(|()| connected(faces))
+    let (shells, checked) = both(|| connected(faces), || check_closed(faces.iter()));
+    checked.map(|()| shells)
 }
 
 /// Checks that no closed shell is only faces back to back, whose volume is a matter of rounding.
